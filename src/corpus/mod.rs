@@ -1,0 +1,1 @@
+//! Finding files, identities and expected answers.

@@ -1,0 +1,119 @@
+//! The traits through which the rest of the program sees puzzles.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rand_chacha::ChaCha8Rng;
+
+use super::{
+    Film, Fingerprint, InputError, Outcome, Request, Rule, Rules, Sink, Sizes, Source, VariantInfo,
+};
+use crate::search::{Budget, Limit};
+
+/// A kind of puzzle: its files, rules and solvers.
+pub(crate) trait Family: Sync {
+    fn name(&self) -> &'static str;
+
+    /// In lower case, without the dot. The first is that of the plain format.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// Whether a file of this name is the family's.
+    fn claims(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|found| {
+            self.extensions()
+                .iter()
+                .any(|known| found.eq_ignore_ascii_case(known))
+        })
+    }
+
+    /// What `--rule` may set.
+    fn rules(&self) -> &'static [Rule] {
+        &[]
+    }
+
+    fn variants(&self) -> Vec<&'static VariantInfo>;
+
+    /// Streams a file's instances to `sink` in order, bad ones too, and stops when it says so.
+    /// An error stands for whatever is left of the file, and becomes one `invalid` row. A file that
+    /// holds no instance gives neither entries nor an error.
+    fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError>;
+
+    /// The extension of the contest format that `judge` reads, if there is one.
+    fn contest_extension(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether `line` could be a line of an answer, to find one in an outside solver's output.
+    fn is_notation(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Adds the family's options to its `generate` subcommand; `None` if it has no generator.
+    fn generator_command(&self, _command: clap::Command) -> Option<clap::Command> {
+        None
+    }
+
+    /// The generator that those options describe, or what is wrong with them.
+    fn generator(
+        &self,
+        _options: &clap::ArgMatches,
+        _rules: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        Err(format!("{} has no generator", self.name()))
+    }
+}
+
+/// One puzzle, read and found well-formed.
+pub(crate) trait Instance: Send + Sync {
+    fn fingerprint(&self) -> Fingerprint;
+
+    /// Does the preparation that several instances share, once for each `request.series`, and
+    /// returns its time to the one caller that paid for it.
+    fn prepare(&self, _request: &Request) -> Option<Duration> {
+        None
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit>;
+
+    /// Replays `answer` and measures it, or says why it is no solution. Shares no move code with
+    /// the solvers, and takes any text without a panic.
+    fn verify(&self, answer: &str) -> Result<Sizes, String>;
+
+    /// Whether two verified answers are different solutions, which proves `unique` false.
+    fn distinct(&self, first: &str, second: &str) -> bool {
+        first != second
+    }
+
+    /// The instance as a file of its family's plain format, which reads back the same.
+    fn plain(&self) -> String;
+
+    /// The board for a terminal, with a verified answer if there is one.
+    fn draw(&self, answer: Option<&str>) -> String;
+
+    /// A verified answer step by step, for the report's viewer.
+    fn film(&self, _answer: &str) -> Option<Film> {
+        None
+    }
+
+    /// The number of states at each depth; `None` where there is no state space to walk.
+    fn explore(&self, _request: &Request, _budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
+        None
+    }
+
+    /// Exactly what the contest expects for this case, each line ended; `None` outside a contest
+    /// format.
+    fn judge(&self) -> Option<String> {
+        None
+    }
+}
+
+/// Makes solvable instances. Each draws on its own random stream, so they can be made in parallel.
+pub(crate) trait Generator: Sync {
+    /// What a file of `count` instances opens with.
+    fn header(&self, _count: u64) -> String {
+        String::new()
+    }
+
+    /// The text of instance `number`, from 1, with whatever separates it from the next.
+    fn instance(&self, number: u64, random: &mut ChaCha8Rng) -> Result<String, String>;
+}

@@ -1,0 +1,24 @@
+//! The `link` family.
+
+pub mod api;
+#[cfg(feature = "bench-hooks")]
+pub mod bench_hooks;
+
+use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+
+pub(crate) struct Link;
+
+impl Family for Link {
+    fn name(&self) -> &'static str {
+        "link"
+    }
+    fn extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+    fn variants(&self) -> Vec<&'static VariantInfo> {
+        Vec::new()
+    }
+    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
+        Ok(())
+    }
+}

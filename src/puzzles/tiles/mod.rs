@@ -1,0 +1,20 @@
+//! The `tiles` family.
+
+use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+
+pub(crate) struct Tiles;
+
+impl Family for Tiles {
+    fn name(&self) -> &'static str {
+        "tiles"
+    }
+    fn extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+    fn variants(&self) -> Vec<&'static VariantInfo> {
+        Vec::new()
+    }
+    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Summaries, statistics, plots and the page.

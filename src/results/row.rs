@@ -1,0 +1,63 @@
+//! A row of `runs.csv`.
+
+use serde::{Deserialize, Serialize};
+
+/// How a run ended.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Status {
+    Solved,
+    Unsolvable,
+    Timeout,
+    Memout,
+    NodeLimit,
+    GaveUp,
+    #[default]
+    Invalid,
+    Unsupported,
+    Crashed,
+}
+
+/// Whether to believe a run's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Verdict {
+    Correct,
+    Wrong,
+    Unconfirmed,
+}
+
+/// One run of one variant on one instance. Text is held as the user wrote it, without the guard
+/// that the file puts before a formula.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Row {
+    pub(crate) file: String,
+    pub(crate) index: u64,
+    pub(crate) title: String,
+    pub(crate) family: String,
+    /// Empty for invalid input.
+    pub(crate) fingerprint: String,
+    pub(crate) algo: String,
+    pub(crate) goal: String,
+    pub(crate) repeat: u32,
+    pub(crate) threads: usize,
+    pub(crate) status: Status,
+    pub(crate) verdict: Option<Verdict>,
+    pub(crate) optimal: Option<bool>,
+    pub(crate) moves: Option<u64>,
+    pub(crate) pushes: Option<u64>,
+    pub(crate) cost: Option<f64>,
+    /// A decimal of any length.
+    pub(crate) count: Option<String>,
+    pub(crate) unique: Option<bool>,
+    pub(crate) wall_ms: Option<f64>,
+    pub(crate) cpu_ms: Option<f64>,
+    pub(crate) setup_ms: Option<f64>,
+    pub(crate) expanded: Option<u64>,
+    pub(crate) generated: Option<u64>,
+    pub(crate) peak_bytes: Option<u64>,
+    pub(crate) answer: String,
+    pub(crate) detail: String,
+}
