@@ -1,0 +1,9 @@
+//! Outside solvers: programs named in a solvers file, run under the same limits as our own.
+
+mod answer;
+mod config;
+mod solver;
+mod watch;
+
+pub(crate) use config::Solvers;
+pub(crate) use solver::{Ending, Solver};
