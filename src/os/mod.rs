@@ -1,1 +1,3 @@
 //! Everything that depends on the operating system.
+
+pub(crate) mod process;

@@ -2,3 +2,4 @@
 
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+pub(crate) mod external;

@@ -8,7 +8,10 @@ use std::time::Duration;
 use super::Resources;
 
 pub(crate) fn is_executable(path: &Path) -> bool {
-    path.is_file() || path.with_extension(std::env::consts::EXE_EXTENSION).is_file()
+    path.is_file()
+        || path
+            .with_extension(std::env::consts::EXE_EXTENSION)
+            .is_file()
 }
 
 pub(crate) struct Group(Child);

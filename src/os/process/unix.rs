@@ -15,7 +15,11 @@ use super::Resources;
 use super::members::{self, Members};
 
 /// The unit of `ru_maxrss`.
-const MAXRSS_BYTES: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+const MAXRSS_BYTES: u64 = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1024
+};
 
 pub(crate) fn is_executable(path: &Path) -> bool {
     (path.metadata()).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)

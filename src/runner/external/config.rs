@@ -46,7 +46,10 @@ impl Solvers {
         let path = source.path().to_owned();
         let shown = path.display();
         let mut text = String::new();
-        while source.advance().map_err(|error| anyhow!("{shown}:{error}"))? {
+        while source
+            .advance()
+            .map_err(|error| anyhow!("{shown}:{error}"))?
+        {
             text.extend([source.line(), "\n"]);
             ensure!(
                 text.len() <= MAX_FILE_BYTES,
@@ -108,8 +111,12 @@ impl Entry {
             let relative = pattern.trim_start_matches("{dir}/");
             glob::Pattern::new(relative.trim_start_matches("./"))
         });
-        let unsolvable = (self.unsolvable)
-            .map(|pattern| RegexBuilder::new(&pattern).multi_line(true).crlf(true).build());
+        let unsolvable = (self.unsolvable).map(|pattern| {
+            RegexBuilder::new(&pattern)
+                .multi_line(true)
+                .crlf(true)
+                .build()
+        });
         Ok(Solver {
             name: name.to_owned(),
             family,

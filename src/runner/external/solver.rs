@@ -70,7 +70,9 @@ impl Solver {
     /// The program runs in a folder of its own, so its path is made absolute first.
     fn find_program(&self) -> Result<PathBuf> {
         let typed = Path::new(&self.program);
-        let typed = typed.strip_prefix("{here}").map_or(typed.into(), |rest| self.home.join(rest));
+        let typed = typed
+            .strip_prefix("{here}")
+            .map_or(typed.into(), |rest| self.home.join(rest));
         let (folders, place) = if typed.components().count() > 1 {
             (vec![self.home.clone(), PathBuf::new()], "at that path")
         } else {
@@ -104,10 +106,13 @@ impl Solver {
     fn try_run(&self, instance: &dyn Instance, budget: &Budget) -> Result<Report> {
         let folder = tempfile::tempdir().context("cannot make a working folder")?;
         let dir = std::path::absolute(folder.path())?;
-        let input = dir.join("level").with_extension(self.family.extensions()[0]);
+        let input = dir
+            .join("level")
+            .with_extension(self.family.extensions()[0]);
         fs::write(&input, instance.plain()).context("cannot write the instance")?;
 
-        let seconds = (budget.time_left()).map_or(UNLIMITED, |left| left.as_secs_f64().ceil() as u64);
+        let seconds =
+            (budget.time_left()).map_or(UNLIMITED, |left| left.as_secs_f64().ceil() as u64);
         let mebibytes = (budget.memory_limit()).map_or(UNLIMITED, |bytes| bytes as u64 >> 20);
         let values = [
             ("{input}", input.into()),
@@ -136,7 +141,10 @@ impl Solver {
             Ok(status) => status,
             Err(limit) => return Ending::Limit(limit),
         };
-        let written = self.answer.as_ref().map(|name| answer::read_newest(dir, name));
+        let written = self
+            .answer
+            .as_ref()
+            .map(|name| answer::read_newest(dir, name));
         let text = written.as_deref().unwrap_or(&watched.stdout);
         let block = answer::last_block(text, |line| self.family.is_notation(line));
         if !block.is_empty() {

@@ -41,7 +41,11 @@ pub(super) fn run(mut command: Command, budget: &Budget) -> io::Result<Watched> 
     let memory_limit = budget.memory_limit().map_or(u64::MAX, |bytes| bytes as u64);
     let mut interval = FIRST_POLL;
     let limit = loop {
-        if group.ends_within(budget.time_left().map_or(interval, |left| left.min(interval))) {
+        if group.ends_within(
+            budget
+                .time_left()
+                .map_or(interval, |left| left.min(interval)),
+        ) {
             break None;
         } else if let Err(limit) = budget.check() {
             break Some(limit);
