@@ -1,9 +1,21 @@
-//! The `sokoban` family.
+//! Sokoban: push every box onto a goal.
 
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod draw;
+mod formats;
+mod level;
+mod solver;
+mod verify;
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+use std::path::Path;
+
+use self::level::Level;
+use super::frame::{
+    Entry, Family, Film, Fingerprint, InputError, Instance, Outcome, Request, Rules, Sink, Sizes,
+    Source, Variant, VariantInfo,
+};
+use crate::search::{Budget, Limit};
 
 pub(crate) struct Sokoban;
 
@@ -11,13 +23,65 @@ impl Family for Sokoban {
     fn name(&self) -> &'static str {
         "sokoban"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["xsb", "sok", "txt", "slc"]
     }
+
+    /// XSokoban's `screen.12` too.
+    fn claims(&self, path: &Path) -> bool {
+        let (Some(stem), Some(extension)) = (path.file_stem(), path.extension()) else {
+            return false;
+        };
+        let digits = extension.as_encoded_bytes();
+        let is_number = !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
+        (is_number && stem.eq_ignore_ascii_case("screen"))
+            || self
+                .extensions()
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, _: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        formats::read(source, |record| {
+            sink(Entry {
+                solutions: record.solutions,
+                ..Entry::new(record.title, record.level)
+            })
+        })
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        formats::is_moves(line)
+    }
+}
+
+impl Instance for Level {
+    fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint()
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        solver::solve(self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        verify::replay(self, answer)
+    }
+
+    fn plain(&self) -> String {
+        self.plain()
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        draw::text(self, answer)
+    }
+
+    fn film(&self, answer: &str) -> Option<Film> {
+        draw::film(self, answer)
     }
 }

@@ -1,0 +1,73 @@
+//! Move lists: inside a level file, in a `.sol` beside it, and in other solvers' output.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use crate::puzzles::frame::{InputError, Source};
+
+/// The most text of move lists that is kept for one level, or from one `.sol` file.
+pub(super) const MAX_MOVES_BYTES: usize = 16 << 20;
+
+/// Whether `line` holds moves and nothing else.
+pub(crate) fn is_moves(line: &str) -> bool {
+    let is_move = |byte: u8| b"lurdLURD)".contains(&byte);
+    line.bytes()
+        .all(|byte| is_move(byte) || byte.is_ascii_digit() || b"( \t*".contains(&byte))
+        && line.bytes().any(is_move)
+}
+
+/// The solutions of a `.sol` file, which blank lines or headings separate.
+#[derive(Default)]
+pub(super) struct Companion {
+    lists: VecDeque<String>,
+    started: bool,
+}
+
+impl Companion {
+    pub(super) fn read(path: &Path) -> Self {
+        // What cannot be read is still handed to the verifier, so that it is not lost in silence.
+        let lists = read_lists(path).unwrap_or_else(|error| [format!("? {error}")].into());
+        Self {
+            lists,
+            started: false,
+        }
+    }
+
+    /// A file of one level takes every list; the levels of a collection take one each, in order.
+    pub(super) fn take(&mut self, is_last_level: bool) -> Vec<String> {
+        if !std::mem::replace(&mut self.started, true) {
+            if is_last_level {
+                return std::mem::take(&mut self.lists).into();
+            }
+            if self.lists.len() == 1 {
+                self.lists = self.lists[0].lines().map(String::from).collect();
+            }
+        }
+        self.lists.pop_front().into_iter().collect()
+    }
+}
+
+fn read_lists(path: &Path) -> Result<VecDeque<String>, InputError> {
+    let mut source = Source::open(path).map_err(|error| InputError::new(1, error))?;
+    let (mut lists, mut list, mut bytes) = (VecDeque::new(), String::new(), 0);
+    let mut other_text = None;
+    while source.advance()? {
+        let line = source.line();
+        bytes += line.len() + size_of::<String>();
+        if bytes > MAX_MOVES_BYTES {
+            return Err(source.error("the solutions are larger than 16 MiB"));
+        }
+        if is_moves(line) {
+            list.extend([line, "\n"]);
+        } else if !list.is_empty() {
+            lists.push_back(std::mem::take(&mut list));
+        } else if !line.is_empty() {
+            other_text = Some(line.to_owned());
+        }
+    }
+    lists.extend(Some(list).filter(|list| !list.is_empty()));
+    if lists.is_empty() {
+        lists.extend(other_text);
+    }
+    Ok(lists)
+}

@@ -1,0 +1,226 @@
+//! Tells a board's rows from the text around them, and makes a level of them.
+
+use super::run_length::{self, Fault};
+use crate::puzzles::frame::InputError;
+use crate::puzzles::sokoban::level::{Flaw, Level, MAX_SIDE, Square};
+
+const FLOOR: u8 = 1;
+const WALL: u8 = 2;
+const GOAL: u8 = 4;
+const BOX: u8 = 8;
+const PLAYER: u8 = 16;
+/// A digit, a bracket or the bar that ends a row.
+const RUN_LENGTH: u8 = 32;
+const STRAY: u8 = 64;
+
+/// What each byte stands for.
+const MEANING: [u8; 256] = {
+    let mut table = [STRAY; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = match byte as u8 {
+            b' ' | b'-' | b'_' => FLOOR,
+            b'#' => WALL,
+            b'.' => GOAL,
+            b'$' | b'b' => BOX,
+            b'*' | b'B' => BOX | GOAL,
+            b'@' | b'p' => PLAYER,
+            b'+' | b'P' => PLAYER | GOAL,
+            b'0'..=b'9' | b'(' | b')' | b'|' => RUN_LENGTH,
+            _ => STRAY,
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// Boards copied from web pages have these for spaces.
+const NO_BREAK_SPACE: char = '\u{a0}';
+/// The longest expansion of a line: the largest board with its bars.
+const MAX_EXPANDED: usize = (MAX_SIDE + 1) * (MAX_SIDE + 1);
+
+fn meanings(text: &str) -> u8 {
+    text.bytes()
+        .fold(0, |all, byte| all | MEANING[usize::from(byte)])
+}
+
+/// How much a line looks like part of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Likeness {
+    Row,
+    /// No wall, as in `-` or `. .`: a row only between two others.
+    Filler,
+    /// Starts or ends with a wall but holds other characters: a damaged row, or a heading.
+    Doubtful,
+    Text,
+}
+
+pub(super) fn likeness(line: &str) -> Likeness {
+    let line = line.trim_start();
+    let mut found = meanings(line);
+    if found & STRAY != 0 && line.contains(NO_BREAK_SPACE) {
+        found = meanings(&line.replace(NO_BREAK_SPACE, " "));
+    }
+    let is_encoded = found & RUN_LENGTH != 0;
+    let is_malformed = || run_length::expand(line, MAX_EXPANDED) == Err(Fault::Malformed);
+    if found & STRAY != 0 || (is_encoded && is_malformed()) {
+        let (starts, ends) = (line.starts_with('#'), line.ends_with('#'));
+        let has_word = || {
+            line.split(|c: char| !c.is_alphanumeric())
+                .any(|word| word.len() > 1)
+        };
+        return match (starts, ends) {
+            (true, true) if !has_word() => Likeness::Row,
+            (true, _) | (_, true) if !line.starts_with(';') => Likeness::Doubtful,
+            _ => Likeness::Text,
+        };
+    }
+    let body = line.trim_matches(['-', '_', ' ', '|']);
+    if found & WALL != 0 || (body.starts_with('*') && body.ends_with('*')) {
+        Likeness::Row
+    } else if line.is_empty() || (is_encoded && found & (GOAL | BOX | PLAYER) != 0) {
+        Likeness::Text
+    } else {
+        Likeness::Filler
+    }
+}
+
+struct Row {
+    line: usize,
+    /// Its part of [`Rows::meanings`].
+    start: usize,
+    end: usize,
+}
+
+/// The rows of one board. The buffers serve a whole file.
+#[derive(Default)]
+pub(super) struct Rows {
+    meanings: Vec<u8>,
+    rows: Vec<Row>,
+    /// The tabs before the first row, which every other must repeat.
+    tabs: Option<usize>,
+    seen: u8,
+    walled_rows: usize,
+    error: Option<InputError>,
+}
+
+impl Rows {
+    pub(super) fn clear(&mut self) {
+        self.meanings.clear();
+        self.rows.clear();
+        (self.tabs, self.seen, self.walled_rows, self.error) = (None, 0, 0, None);
+    }
+
+    /// Whether this is meant as a level, and is no rule or frame drawn in the text.
+    pub(super) fn is_board(&self) -> bool {
+        let has_pieces = self.seen & (BOX | GOAL) != 0;
+        self.seen & PLAYER != 0 || self.walled_rows >= if has_pieces { 2 } else { 3 }
+    }
+
+    /// Whether the rows so far lack a bottom wall: they are no level, and do not end in solid wall
+    /// under a row that has floor.
+    pub(super) fn is_unfinished(&self) -> bool {
+        let [.., above, last] = &self.rows[..] else {
+            return true;
+        };
+        let enclosed = |row: &Row| {
+            let cells = &self.meanings[row.start..row.end];
+            let first_wall = cells.iter().position(|&meaning| meaning == WALL);
+            (first_wall.unwrap_or(cells.len())..cells.len()).any(|at| cells[at] != WALL)
+        };
+        (enclosed(last) || !enclosed(above)) && self.level(0).is_err()
+    }
+
+    /// Adds the rows that a line of the file holds. The first fault is kept for [`Self::level`].
+    pub(super) fn add(&mut self, line: usize, text: &str) {
+        let found = meanings(text);
+        self.seen |= found;
+        let added = if found & (RUN_LENGTH | STRAY) == 0 && self.tabs.is_none_or(|tabs| tabs == 0) {
+            self.tabs = Some(0);
+            self.add_row(line, text)
+        } else {
+            self.add_unusual(line, text)
+        };
+        if let Err(cause) = added {
+            self.error.get_or_insert(InputError::new(line, cause));
+        }
+    }
+
+    fn add_unusual(&mut self, line: usize, text: &str) -> Result<(), String> {
+        let body = text.trim_start_matches('\t');
+        let tabs = text.len() - body.len();
+        if *self.tabs.get_or_insert(tabs) != tabs {
+            return Err("rows are indented with unequal numbers of tabs; use spaces".into());
+        }
+        let body = body.replace(NO_BREAK_SPACE, " ");
+        if let Some(stray) = body
+            .chars()
+            .find(|&c| !c.is_ascii() || MEANING[c as usize] == STRAY)
+        {
+            return Err(format!("{stray:?} is no square of a Sokoban board"));
+        }
+        let expanded = run_length::expand(&body, MAX_EXPANDED).map_err(|fault| {
+            if fault != Fault::Malformed {
+                self.seen |= PLAYER;
+            }
+            fault.to_string()
+        })?;
+        expanded
+            .split_terminator('|')
+            .try_for_each(|row| self.add_row(line, row))
+    }
+
+    fn add_row(&mut self, line: usize, text: &str) -> Result<(), String> {
+        let text = text.trim_end_matches([' ', '-', '_']);
+        if text.len() > MAX_SIDE || self.rows.len() == MAX_SIDE {
+            return Err(format!("the board is larger than {MAX_SIDE}x{MAX_SIDE}"));
+        }
+        let start = self.meanings.len();
+        self.meanings
+            .extend(text.bytes().map(|byte| MEANING[usize::from(byte)]));
+        self.walled_rows += usize::from(self.meanings[start..].contains(&WALL));
+        let end = self.meanings.len();
+        self.rows.push(Row { line, start, end });
+        Ok(())
+    }
+
+    /// `first_line` is blamed for what is wrong with the board as a whole.
+    pub(super) fn level(&self, first_line: usize) -> Result<Level, InputError> {
+        if let Some(error) = &self.error {
+            return Err(error.clone());
+        }
+        let is_filled = |row: &Row| row.start < row.end;
+        let first = self.rows.iter().position(is_filled).unwrap_or(0);
+        let rows = &self.rows[first..self.rows.iter().rposition(is_filled).map_or(0, |at| at + 1)];
+        let cells = |row: &Row| &self.meanings[row.start..row.end];
+        let indent = rows
+            .iter()
+            .filter_map(|row| cells(row).iter().position(|&m| m != FLOOR))
+            .min();
+        let indent = indent.unwrap_or(0);
+        let width = rows.iter().map(|row| cells(row).len()).max().unwrap_or(0) - indent;
+
+        let mut squares = vec![Square::default(); width * rows.len()];
+        let mut player = None;
+        for (number, row) in rows.iter().enumerate() {
+            let cells = cells(row).get(indent..).unwrap_or_default();
+            for (at, &meaning) in (number * width..).zip(cells) {
+                squares[at] = Square {
+                    wall: meaning & WALL != 0,
+                    goal: meaning & GOAL != 0,
+                    has_box: meaning & BOX != 0,
+                    inside: false,
+                };
+                if meaning & PLAYER != 0 && player.replace(at).is_some() {
+                    return Err(InputError::new(row.line, "the level has two players"));
+                }
+            }
+        }
+        let player =
+            player.ok_or_else(|| InputError::new(first_line, "the level has no player"))?;
+        Level::new(width, squares, player).map_err(|flaw| match flaw {
+            Flaw::Open { row } => InputError::new(rows[row].line, flaw),
+            _ => InputError::new(first_line, flaw),
+        })
+    }
+}

@@ -1,0 +1,207 @@
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+
+const BOARD: &str = "#####\n#@$.#\n#####";
+
+/// An error that ends the file becomes a last record.
+pub(crate) fn read(name: &str, text: impl AsRef<[u8]>) -> Vec<Record> {
+    read_source(Source::from_text(name, text))
+}
+
+fn read_source(mut source: Source) -> Vec<Record> {
+    let mut records = Vec::new();
+    let ending = super::read(&mut source, |record| {
+        records.push(record);
+        ControlFlow::Continue(())
+    });
+    records.extend(ending.err().map(|error| Record::new(Err(error))));
+    records
+}
+
+/// `%` stands for a small board.
+fn with_boards(text: &str) -> Vec<Record> {
+    read("a.sok", text.replace('%', BOARD))
+}
+
+fn slc(levels: &str) -> Vec<u8> {
+    let text = format!(
+        "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\n\
+         <!DOCTYPE SokobanLevels SYSTEM \"SokobanLev.dtd\">\n\
+         <SokobanLevels><LevelCollection>\n{levels}</LevelCollection></SokobanLevels>"
+    );
+    encoding_rs::WINDOWS_1252.encode(&text).0.into_owned()
+}
+
+#[test]
+fn every_spelling_has_the_pinned_fingerprint() {
+    let xml = slc("<Level><L> #####</L><L> #@$.#</L><L> #&#35;###</L></Level>");
+    let texts = [
+        BOARD,
+        "5#|#@$.#|5#",
+        "--5#|\n2-#pb.#|\n2(_)5#",
+        "; name\r\n\t#####\r\n\t#@$.#  \r\n\t#####",
+        "\u{a0}#####\n\u{a0}#@$.#\n\u{a0}#####",
+        "* *\n-\n ###\n#@$.#*#\n ###\n-----",
+    ];
+    let files = texts.map(|text| read("a.txt", text));
+    for records in files.into_iter().chain([read("a.SLC", xml)]) {
+        let [
+            Record {
+                level: Ok(level), ..
+            },
+        ] = &records[..]
+        else {
+            panic!("{records:?}");
+        };
+        assert_eq!(
+            level.fingerprint().to_string(),
+            "ff84c0a60c6970bf2bfbc43f70dd0990"
+        );
+    }
+    let others = [BOARD, "5#|#.$@#|5#", "5#|#@$.#$.#|5#", "3#|#@#|#$#|#.#|3#"];
+    let prints = others.map(|text| Level::from_text(text).fingerprint());
+    assert_eq!(std::collections::BTreeSet::from(prints).len(), others.len());
+}
+
+#[test]
+fn titles_go_to_the_right_board() {
+    for (text, titles) in [
+        ("; Set\n; by me\n;\n; 1\n\n%\n\n; 2\n%", ["1", "2"]),
+        ("1\r\n%\r\n2\r\n%", ["1", "2"]),
+        (
+            "Title: Set\n\n%\nTITLE: a\nAuthor: me\n\n%\n\ntitle:b",
+            ["a", "b"],
+        ),
+        ("Title: a\n%\n\nTitle: b\nAuthor: me\n%", ["a", "b"]),
+        ("Level 1: a\n\n%\nAuthor: me\n\n%", ["Level 1: a", ""]),
+        ("#50 (3)\n%\n### Two ###\n%", ["#50 (3)", "### Two ###"]),
+        ("some\nprose\n%\n\n-----\n#####\n\nDull\n\n%", ["", "Dull"]),
+        (
+            ":: 5#|#@$.#|5#\na\n%\nComment:\n%\nTitle: no\nComment-End:\n\nb\n%",
+            ["a", "b"],
+        ),
+        ("a\n%\nComment:\n\nb\n%\nComment: never closed", ["a", "b"]),
+    ] {
+        let records = with_boards(text);
+        assert!(records.iter().all(|record| record.level.is_ok()), "{text}");
+        let found: Vec<_> = records.iter().map(|record| &record.title).collect();
+        assert_eq!(found, titles, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_level_names_its_line_and_spares_the_rest() {
+    let tall = "###\n".repeat(300);
+    for (board, line, cause) in [
+        ("######|#@$$.#|######", 1, "boxes (2) and goals (1)"),
+        ("######\n#@$. #\n#  @ #\n######", 3, "two players"),
+        ("#####\n#@$.\n#####", 2, "wall is open"),
+        ("#####\n# $.#\n#####", 1, "no player"),
+        ("####\n#@ #\n####", 1, "no box"),
+        ("######\n#@$.x#\n######", 2, "'x'"),
+        ("######\n#@$. #\n#oops#\n######", 3, "'o'"),
+        ("#####\n#@$.#\n#####?", 3, "'?'"),
+        ("\t#####\n#@$.#\n#####", 2, "tabs"),
+        ("%\nGame: Hexoban", 4, "Hexoban"),
+        ("999(999(999(#)))", 1, "expand"),
+        ("300#|#@$.#|5#", 1, "larger than 255x255"),
+        (&tall, 256, "larger than 255x255"),
+    ] {
+        let records = with_boards(&format!("{board}\n\n%"));
+        let error = records[0].level.as_ref().unwrap_err();
+        assert!(
+            error.line == line && error.cause.contains(cause),
+            "{board}: {error}"
+        );
+        assert!(records.len() == 2 && records[1].level.is_ok(), "{board}");
+    }
+}
+
+#[test]
+fn prose_holds_no_level() {
+    let prose = "# Read me\n\n#######\n# Hi! #\n#######\n\n***\n* a list\n1. one\n---\n@\n";
+    assert_eq!(read("README.txt", prose), []);
+}
+
+#[test]
+fn saved_games_are_not_solutions() {
+    let text = "6#|#@ $.#|6#\n\nSolution 2/1\nr\nR\n\nSaved game\nr\n\nDemo\n2r\n\nSolution: l";
+    assert_eq!(read("a.sok", text)[0].solutions, ["rR", "2r", "l"]);
+}
+
+#[test]
+fn a_sol_file_serves_one_level_or_many() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.xsb");
+    std::fs::write(path.with_extension("sol"), "r\nR\n").unwrap();
+    let solutions = |text: String| -> Vec<_> {
+        let records = read_source(Source::new(&path, std::io::Cursor::new(text)));
+        records.into_iter().map(|record| record.solutions).collect()
+    };
+    assert_eq!(solutions(BOARD.into()), [["r\nR\n"]]);
+    assert_eq!(solutions(format!("{BOARD}\n\n{BOARD}")), [["r"], ["R"]]);
+}
+
+#[test]
+fn slc_keeps_its_encoding_empty_rows_and_line_numbers() {
+    let records = read(
+        "a.slc",
+        slc(
+            "<Level Id=\"é &amp; è\"><L>#</L><L/><L>5#|#@$.#|5#</L></Level>\n\
+             <Level>\n<L>###</L>\n<L>#@x</L></Level>\n<Level>",
+        ),
+    );
+    assert_eq!(records[0].title, "é & è");
+    assert_eq!(records[0].level.as_ref().unwrap().height, 5);
+    assert_eq!(records[1].level.as_ref().unwrap_err().line, 7);
+    assert!(
+        records[2]
+            .level
+            .as_ref()
+            .unwrap_err()
+            .cause
+            .contains("bad XML")
+    );
+    assert!(read("a.slc", "<a>".repeat(99))[0].level.is_err());
+}
+
+#[test]
+fn mangled_files_never_panic_and_what_is_printed_reads_back() {
+    let sok = format!(
+        "; a\n ####\n##  #\n#+$*#\n#####\nTitle: b\nComment:\nComment-End:\n\n2(ud)R\n\n5#|#@$.#|5#\n\n{BOARD}"
+    );
+    let xml = slc("<Level Id='a'><L>#####</L><L>#@$.#</L><L>#####</L></Level>");
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut levels = 0;
+    for (name, clean) in [("a.sok", sok.as_bytes()), ("a.slc", &xml)].repeat(1500) {
+        let mut bytes = clean.to_vec();
+        for _ in 0..random.random_range(1..6) {
+            let symbols = b"#@+$*.-  \n\n\t|()09;:<>/&\xc2\xa0";
+            let (at, symbol) = (
+                random.random_range(0..bytes.len()),
+                random.random_range(0..symbols.len()),
+            );
+            match random.random_range(0..3) {
+                0 => bytes[at] = symbols[symbol],
+                1 => bytes.insert(at, symbols[symbol]),
+                _ => drop(bytes.remove(at)),
+            }
+        }
+        for level in read(name, &bytes)
+            .into_iter()
+            .flat_map(|record| record.level)
+        {
+            let again = Level::from_text(&level.plain());
+            assert_eq!(
+                again.fingerprint(),
+                level.fingerprint(),
+                "{}",
+                level.plain()
+            );
+            levels += 1;
+        }
+    }
+    assert!(levels > 1000);
+}

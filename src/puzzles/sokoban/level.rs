@@ -1,0 +1,197 @@
+//! A level as its file gives it, checked to be well-formed.
+
+use crate::puzzles::frame::{Fingerprint, Fingerprinter};
+
+/// The most rows, and the most columns, of a level.
+pub(crate) const MAX_SIDE: usize = 255;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Square {
+    pub(crate) wall: bool,
+    pub(crate) goal: bool,
+    pub(crate) has_box: bool,
+    /// The player could walk here if there were no boxes. [`Level::new`] sets it.
+    pub(crate) inside: bool,
+}
+
+impl Square {
+    fn symbol(self, has_player: bool) -> char {
+        match (self.goal, self.has_box, has_player) {
+            _ if self.wall => '#',
+            (false, _, true) => '@',
+            (true, _, true) => '+',
+            (false, true, _) => '$',
+            (true, true, _) => '*',
+            (true, false, _) => '.',
+            (false, false, _) => ' ',
+        }
+    }
+}
+
+/// A closed board with one player, at least one box, and as many goals as boxes. Decoration
+/// outside the player's reach is kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Level {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    /// Row by row. No inside square lies on the edge.
+    pub(crate) squares: Vec<Square>,
+    pub(crate) player: usize,
+    pub(crate) interior: Rectangle,
+}
+
+/// The smallest rectangle that holds every inside square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rectangle {
+    pub(crate) top: usize,
+    pub(crate) left: usize,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+/// Why some squares are no level.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("the wall is open: the player can walk off the board")]
+    Open { row: usize },
+    #[error("the level has no box")]
+    NoBox,
+    #[error("the numbers of boxes ({boxes}) and goals ({goals}) differ")]
+    Unequal { boxes: usize, goals: usize },
+}
+
+impl Level {
+    pub(crate) fn new(width: usize, mut squares: Vec<Square>, player: usize) -> Result<Self, Flaw> {
+        let interior = mark_inside(width, &mut squares, player)?;
+        let boxes = squares.iter().filter(|square| square.has_box).count();
+        let goals = squares.iter().filter(|square| square.goal).count();
+        if boxes != goals {
+            return Err(Flaw::Unequal { boxes, goals });
+        }
+        if boxes == 0 {
+            return Err(Flaw::NoBox);
+        }
+        Ok(Self {
+            width,
+            height: squares.len() / width,
+            squares,
+            player,
+            interior,
+        })
+    }
+
+    /// Whether every box stands on a goal. A solution still needs a push then.
+    pub(crate) fn starts_solved(&self) -> bool {
+        self.squares.iter().all(|at| at.has_box == at.goal)
+    }
+
+    /// Whether a box off its goal, or an empty goal, lies where the player can never go.
+    pub(crate) fn is_stranded(&self) -> bool {
+        self.squares
+            .iter()
+            .any(|at| !at.inside && at.has_box != at.goal)
+    }
+
+    /// Covers the inside alone, so that indentation and decoration make no difference.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        let area = self.interior;
+        let mut codes = Vec::with_capacity(area.width * area.height);
+        for row in self
+            .squares
+            .chunks(self.width)
+            .skip(area.top)
+            .take(area.height)
+        {
+            codes.extend(row[area.left..][..area.width].iter().map(|at| {
+                u8::from(at.inside) * (1 + 2 * u8::from(at.goal) + 4 * u8::from(at.has_box))
+            }));
+        }
+        Fingerprinter::new("sokoban")
+            .number(area.width as u64)
+            .number((self.player / self.width - area.top) as u64)
+            .number((self.player % self.width - area.left) as u64)
+            .number(self.is_stranded().into())
+            .bytes(&codes)
+            .finish()
+    }
+
+    /// The board in XSB.
+    pub(crate) fn plain(&self) -> String {
+        let mut text = String::with_capacity(self.squares.len() + self.height);
+        for (start, row) in (0..)
+            .step_by(self.width)
+            .zip(self.squares.chunks(self.width))
+        {
+            let line: String = (start..)
+                .zip(row)
+                .map(|(at, square)| square.symbol(at == self.player))
+                .collect();
+            // A blank line would end the board.
+            text.push_str(match line.trim_end() {
+                "" => "-",
+                line => line,
+            });
+            text.push('\n');
+        }
+        text
+    }
+}
+
+/// Floods from the player, a horizontal run at a time.
+fn mark_inside(width: usize, squares: &mut [Square], player: usize) -> Result<Rectangle, Flaw> {
+    let height = squares.len() / width;
+    let (mut top, mut bottom, mut left, mut right) = (height, 0, width, 0);
+    for square in &mut *squares {
+        square.inside = false;
+    }
+    let is_new = |square: Square| !square.wall && !square.inside;
+    let mut seeds = smallvec::SmallVec::<[_; 32]>::new();
+    seeds.push((player / width, player % width));
+    while let Some((row, column)) = seeds.pop() {
+        let line = &mut squares[row * width..][..width];
+        if line[column].inside {
+            continue;
+        }
+        let wall_before = line[..column].iter().rposition(|square| square.wall);
+        let wall_after = line[column..].iter().position(|square| square.wall);
+        let (Some(before), Some(after), true) =
+            (wall_before, wall_after, 0 < row && row < height - 1)
+        else {
+            return Err(Flaw::Open { row });
+        };
+        let run = before + 1..column + after;
+        for square in &mut line[run.clone()] {
+            square.inside = true;
+        }
+        (top, bottom) = (top.min(row), bottom.max(row + 1));
+        (left, right) = (left.min(run.start), right.max(run.end));
+        for row in [row - 1, row + 1] {
+            let line = &squares[row * width..][..width];
+            let mut in_run = false;
+            for column in run.clone() {
+                let open = is_new(line[column]);
+                if open && !in_run {
+                    seeds.push((row, column));
+                }
+                in_run = open;
+            }
+        }
+    }
+    Ok(Rectangle {
+        top,
+        left,
+        width: right - left,
+        height: bottom - top,
+    })
+}
+
+#[cfg(test)]
+impl Level {
+    /// The first level of `text`, in which `|` may end a row.
+    pub(crate) fn from_text(text: &str) -> Self {
+        super::formats::tests::read("a.xsb", text)
+            .remove(0)
+            .level
+            .unwrap()
+    }
+}
