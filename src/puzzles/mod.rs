@@ -1,6 +1,7 @@
 //! One folder a family, and the table that registers them.
 
 pub(crate) mod frame;
+pub(crate) mod generic;
 mod jugs;
 pub(crate) mod link;
 pub(crate) mod maze;

@@ -154,6 +154,9 @@ impl Budget {
             stride: 1,
             generated: 0,
             polled: Instant::now(),
+            pulses_left: 1,
+            pulse_stride: 1,
+            pulsed: None,
         }
     }
 
@@ -221,6 +224,10 @@ pub(crate) struct Meter<'a> {
     stride: u32,
     generated: u64,
     polled: Instant,
+    /// The same three for [`Self::pulse`].
+    pulses_left: u32,
+    pulse_stride: u32,
+    pulsed: Option<Instant>,
 }
 
 impl Meter<'_> {
@@ -237,6 +244,20 @@ impl Meter<'_> {
     #[inline]
     pub(crate) fn generate(&mut self, successors: usize) {
         self.generated += successors as u64;
+    }
+
+    /// Call before each piece of work that is no expansion but may add up to a long time.
+    #[inline]
+    pub(crate) fn pulse(&mut self) -> Result<(), Limit> {
+        self.pulses_left -= 1;
+        if self.pulses_left > 0 {
+            return Ok(());
+        }
+        let now = Instant::now();
+        let since = self.pulsed.replace(now).unwrap_or(self.polled);
+        self.pulse_stride = next_stride(self.pulse_stride, now - since);
+        self.pulses_left = self.pulse_stride;
+        self.budget.check_at(now)
     }
 
     /// Books the counts, and returns the run's expansions so far.
@@ -262,15 +283,20 @@ impl Meter<'_> {
         }
         let now = Instant::now();
         self.budget.check_at(now)?;
-        self.stride = if now - self.polled < POLL_INTERVAL {
-            (self.stride * 2).min(MAX_STRIDE)
-        } else {
-            (self.stride / 4).max(1)
-        };
+        self.stride = next_stride(self.stride, now - self.polled);
         self.polled = now;
         self.granted = u64::from(self.stride).min(left) as u32;
         self.credit = self.granted;
         Ok(())
+    }
+}
+
+/// How many steps to take before the next reading of the clock, if `stride` of them `took` so long.
+fn next_stride(stride: u32, took: Duration) -> u32 {
+    if took < POLL_INTERVAL {
+        (stride * 2).min(MAX_STRIDE)
+    } else {
+        (stride / 4).max(1)
     }
 }
 

@@ -1,12 +1,47 @@
 //! Searches that know no puzzle.
+//!
+//! Implement [`Problem`] and pass it, with a [`Budget`], to any search. Each returns a [`Path`],
+//! or `None` as a proof that no goal can be reached, or the [`Limit`] that stopped it.
+//!
+//! | Search | Its path | Threads | Uses [`Problem::bound`] |
+//! |---|---|---|---|
+//! | [`bfs`] | has the fewest moves | one | no |
+//! | [`par_bfs`] | has the fewest moves | all | no |
+//! | [`astar`] | has the least cost | one | yes |
+//! | [`weighted_astar`] | costs at most `weight` times the least | one | yes |
+//! | [`greedy`] | is any path | one | yes |
+//! | [`memo_dfs`] | is any path | all | yes |
+//!
+//! [`layers`] counts the states at each depth. On one thread every search repeats exactly.
+//!
+//! States must be `'static`, because large tables are freed on another thread so that a search
+//! returns on time.
 
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod best_first;
+mod bfs;
 mod budget;
+mod crew;
+mod handover;
+mod memo;
+mod memo_dfs;
 mod memory;
+mod open_list;
+mod par_bfs;
+mod path;
+mod pile;
 mod problem;
+mod store;
 
+pub use best_first::{astar, greedy, weighted_astar};
+pub use bfs::bfs;
 pub(crate) use budget::Meter;
 pub use budget::{Budget, Limit, Usage};
+pub(crate) use memo::{Mark, Memo};
+pub use memo_dfs::memo_dfs;
 pub(crate) use memory::Account;
+pub use par_bfs::{layers, par_bfs};
+pub use path::{Found, Path};
+pub(crate) use pile::{Pile, discard};
 pub use problem::{Cost, Problem};

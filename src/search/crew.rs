@@ -1,0 +1,71 @@
+//! A rayon pool of the run's own, for searches that go through many short parallel steps.
+//!
+//! The run may itself be on a thread of another pool. Such a thread takes up that pool's other
+//! jobs whenever it waits inside rayon, which would put a stranger's run inside this one's time
+//! limit. So the pool is entered from a plain thread, and the run's thread sleeps on that.
+
+use cpu_time::ThreadTime;
+use rayon::prelude::*;
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
+
+use super::{Budget, Limit};
+
+/// Who does a step's tasks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Crew {
+    /// The calling thread, in order.
+    Alone,
+    /// The pool that [`Crew::gather`] has entered.
+    Pool,
+}
+
+impl Crew {
+    /// Runs `work` with all of the budget's threads at its call, and books their processor time.
+    pub(super) fn gather<R: Send>(
+        budget: &Budget,
+        work: impl FnOnce(Self) -> Result<R, Limit> + Send,
+    ) -> Result<R, Limit> {
+        if budget.threads() == 1 {
+            return work(Self::Alone);
+        }
+        let member = |thread: ThreadBuilder| {
+            let started = ThreadTime::now();
+            thread.run();
+            budget.add_team_cpu(started.elapsed());
+        };
+        let enter = || {
+            ThreadPoolBuilder::new()
+                .num_threads(budget.threads())
+                .build_scoped(member, |pool| pool.install(|| work(Self::Pool)))
+                // The system had no room for the threads.
+                .unwrap_or(Err(Limit::Memory))
+        };
+        std::thread::scope(|scope| scope.spawn(enter).join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// Does `task` for each item and its position, up to the first that returns something.
+    pub(super) fn find_map<T: Send, R: Send>(
+        self,
+        items: &mut [T],
+        task: impl Fn((usize, &mut T)) -> Option<R> + Sync + Send,
+    ) -> Option<R> {
+        match self {
+            Self::Alone => items.iter_mut().enumerate().find_map(task),
+            Self::Pool => {
+                let tasks = items.par_iter_mut().with_max_len(1).enumerate();
+                tasks.find_map_first(task)
+            }
+        }
+    }
+
+    /// Does `task` for each item and its position, up to the first that meets a limit.
+    pub(super) fn each<T: Send>(
+        self,
+        items: &mut [T],
+        task: impl Fn((usize, &mut T)) -> Result<(), Limit> + Sync + Send,
+    ) -> Result<(), Limit> {
+        self.find_map(items, |item| task(item).err())
+            .map_or(Ok(()), Err)
+    }
+}

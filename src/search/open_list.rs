@@ -1,0 +1,83 @@
+//! The nodes that a best-first search has yet to expand.
+//!
+//! Puzzles have few distinct priorities, so each gets a stack, threaded through one array. Taking
+//! the newest of equals dives toward a goal.
+
+use std::collections::BTreeMap;
+
+use super::store::NodeId;
+use super::{Account, Budget, Cost, Limit, Pile, discard};
+
+/// What a priority takes in a half-full B-tree.
+const PRIORITY_BYTES: usize = 48;
+const END: u32 = u32::MAX;
+
+/// Lower goes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Priority {
+    pub(super) estimate: u64,
+    pub(super) bound: Cost,
+}
+
+struct Link {
+    node: NodeId,
+    below: u32,
+}
+
+pub(super) struct OpenList<'a> {
+    tops: BTreeMap<Priority, u32>,
+    links: Pile<'a, Link>,
+    /// The stack of links that are free again.
+    free: u32,
+    account: Account<'a>,
+    booked_priorities: usize,
+}
+
+impl<'a> OpenList<'a> {
+    pub(super) fn new(budget: &'a Budget) -> Self {
+        Self {
+            tops: BTreeMap::new(),
+            links: Pile::new(budget),
+            free: END,
+            account: budget.account(),
+            booked_priorities: 0,
+        }
+    }
+
+    pub(super) fn push(&mut self, priority: Priority, node: NodeId) -> Result<(), Limit> {
+        if self.tops.len() == self.booked_priorities {
+            self.account.take(PRIORITY_BYTES)?;
+            self.booked_priorities += 1;
+        }
+        if self.free == END {
+            if self.links.len() == END as usize {
+                return Err(Limit::Memory);
+            }
+            self.links.push(Link { node, below: END })?;
+            self.free = self.links.len() as u32 - 1;
+        }
+        let at = self.free;
+        let below = self.tops.insert(priority, at).unwrap_or(END);
+        self.free = std::mem::replace(&mut self.links[at as usize], Link { node, below }).below;
+        Ok(())
+    }
+
+    pub(super) fn pop(&mut self) -> Option<(Priority, NodeId)> {
+        let mut top = self.tops.first_entry()?;
+        let (priority, at) = (*top.key(), *top.get());
+        let link = &mut self.links[at as usize];
+        match link.below {
+            END => top.remove(),
+            below => top.insert(below),
+        };
+        link.below = std::mem::replace(&mut self.free, at);
+        Some((priority, link.node))
+    }
+}
+
+impl Drop for OpenList<'_> {
+    fn drop(&mut self) {
+        let bytes = self.tops.len() * PRIORITY_BYTES;
+        discard(std::mem::take(&mut self.tops), bytes);
+    }
+}

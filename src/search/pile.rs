@@ -1,0 +1,135 @@
+//! A vector that books its memory and does not hold its run up when it is freed.
+//!
+//! Returning a gigabyte to the system takes longer than a run may outlast its time limit, and
+//! dropping millions of states one by one takes seconds, so large tables go to another thread.
+
+use std::ops::{Deref, DerefMut};
+
+use super::{Account, Budget, Limit};
+
+/// Less than this is freed in about a millisecond, which is not worth a thread.
+const INLINE_BYTES: usize = 4 << 20;
+/// Unmapping blocks every other thread's large allocations, so it is done this much at a time.
+const RELEASE_BYTES: usize = 16 << 20;
+/// What the allocator keeps beside each block that it hands out.
+const BLOCK_OVERHEAD: usize = 16;
+
+/// Drops `table`, which holds about `bytes`, without making the caller wait if that is much.
+pub(crate) fn discard<T: Send + 'static>(table: T, bytes: usize) {
+    if bytes > INLINE_BYTES {
+        // A thread that cannot start drops its closure here, which is only slower.
+        let _ = std::thread::Builder::new().spawn(move || drop(table));
+    }
+}
+
+/// What a value that owns `heap_bytes` really takes from the allocator.
+pub(super) fn footprint(heap_bytes: usize) -> usize {
+    match heap_bytes {
+        0 => 0,
+        bytes => bytes.next_multiple_of(BLOCK_OVERHEAD) + BLOCK_OVERHEAD,
+    }
+}
+
+/// A growing array whose memory counts against a budget.
+pub(crate) struct Pile<'a, T: Send + 'static> {
+    items: Vec<T>,
+    account: Account<'a>,
+    /// Heap memory that the items own, and how much of it has been booked.
+    owned: usize,
+    owned_booked: usize,
+}
+
+impl<'a, T: Send + 'static> Pile<'a, T> {
+    pub(crate) fn new(budget: &'a Budget) -> Self {
+        Self {
+            items: Vec::new(),
+            account: budget.account(),
+            owned: 0,
+            owned_booked: 0,
+        }
+    }
+
+    /// `len` copies of `value`. Zeroed integers cost no time until they are touched.
+    pub(crate) fn filled(budget: &'a Budget, value: T, len: usize) -> Result<Self, Limit>
+    where
+        T: Clone,
+    {
+        let mut pile = Self::new(budget);
+        pile.items = pile.account.filled(value, len)?;
+        Ok(pile)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> Result<(), Limit> {
+        self.account.push(&mut self.items, item)
+    }
+
+    /// Pushes an item that owns `heap_bytes`.
+    #[inline]
+    pub(crate) fn push_owning(&mut self, item: T, heap_bytes: usize) -> Result<(), Limit> {
+        self.owned += footprint(heap_bytes);
+        if self.owned > self.owned_booked {
+            // Booking a little ahead keeps threads off the budget's shared counter.
+            let more = self.owned - self.owned_booked + self.owned / 64;
+            self.account.take(more)?;
+            self.owned_booked += more;
+        }
+        self.push(item)
+    }
+
+    /// Pops an item; `heap_bytes` tells what it was pushed with.
+    #[inline]
+    pub(crate) fn pop_owning(&mut self, heap_bytes: impl FnOnce(&T) -> usize) -> Option<T> {
+        let item = self.items.pop()?;
+        self.owned = self.owned.saturating_sub(footprint(heap_bytes(&item)));
+        Some(item)
+    }
+
+    /// Shortens a pile of items that own nothing.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    /// Empties the pile, which keeps its room and its booking.
+    pub(crate) fn clear(&mut self) {
+        self.items.clear();
+        self.owned = 0;
+    }
+}
+
+impl<T: Send + 'static> Deref for Pile<'_, T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T: Send + 'static> DerefMut for Pile<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+impl<T: Send + 'static> Drop for Pile<'_, T> {
+    fn drop(&mut self) {
+        let bytes = self.items.capacity() * size_of::<T>() + self.owned;
+        discard(Gradual(std::mem::take(&mut self.items)), bytes);
+    }
+}
+
+/// A vector that is freed from its end, a piece at a time.
+struct Gradual<T>(Vec<T>);
+
+impl<T> Drop for Gradual<T> {
+    fn drop(&mut self) {
+        let piece = RELEASE_BYTES.div_ceil(size_of::<T>().max(1));
+        // Other allocators may copy a block to shrink it.
+        while cfg!(target_os = "linux") && self.0.len() > piece {
+            self.0.truncate(self.0.len() - piece);
+            self.0.shrink_to_fit();
+        }
+    }
+}
