@@ -1,5 +1,9 @@
 //! The Sokoban algorithms.
 
+mod board;
+mod deadlocks;
+mod matching;
+
 use super::level::Level;
 use crate::puzzles::frame::{Outcome, Request, Variant};
 use crate::search::{Budget, Limit};

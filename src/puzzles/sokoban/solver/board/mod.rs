@@ -1,0 +1,201 @@
+//! A level as bitboards, and how boxes and the player move on it.
+
+mod layout;
+mod lurd;
+mod router;
+mod sides;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use layout::{Layout, OnBoard};
+pub(crate) use router::{Router, Stop};
+pub(crate) use sides::Sides;
+
+use crate::grid::{Bitboard, Cell, Direction};
+
+/// Stands for every wall when stepping. It is never floor, and every step from it leads back to it.
+pub(crate) const WALL: Cell = Cell(0);
+
+/// Whether time runs forward or backward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sense {
+    /// From the start, pushing boxes to the goals.
+    Push,
+    /// From the solved board, pulling boxes to where they start.
+    Pull,
+}
+
+impl Sense {
+    pub(crate) const BOTH: [Self; 2] = [Self::Push, Self::Pull];
+
+    pub(crate) fn reversed(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+}
+
+/// The boxes and the player's region, which its lowest cell stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Position<const N: usize> {
+    pub(crate) boxes: Bitboard<N>,
+    pub(crate) player: Cell,
+}
+
+impl<const N: usize> Position<N> {
+    #[inline]
+    pub(crate) fn new(boxes: Bitboard<N>, reach: &Bitboard<N>) -> Self {
+        Self {
+            boxes,
+            player: reach.first().unwrap_or(WALL),
+        }
+    }
+}
+
+/// The box on `from` moves one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Push {
+    pub(crate) from: Cell,
+    pub(crate) direction: Direction,
+}
+
+/// The part of a level that the player could ever enter.
+#[derive(Debug)]
+pub(crate) struct Board<const N: usize> {
+    pub(crate) layout: Layout,
+    pub(crate) floor: Bitboard<N>,
+    pub(crate) goals: Bitboard<N>,
+    /// The boxes at the start.
+    pub(crate) boxes: Bitboard<N>,
+    /// The player at the start.
+    pub(crate) player: Cell,
+    live: [Bitboard<N>; 2],
+}
+
+impl<const N: usize> Board<N> {
+    pub(crate) fn new(layout: Layout) -> Self {
+        let set = |cells: &[Cell]| cells.iter().copied().collect::<Bitboard<N>>();
+        let floor = set(&layout.floor);
+        let (goals, boxes) = (set(&layout.goals), set(&layout.boxes));
+        let mut board = Self {
+            player: layout.player,
+            layout,
+            floor,
+            goals,
+            boxes,
+            live: [floor; 2],
+        };
+        let mut router = Router::new(&board);
+        let live = Sense::BOTH.map(|sense| router.span(sense.reversed(), &board.targets(sense)));
+        board.live = live;
+        board
+    }
+
+    /// One more than the highest cell, to size tables.
+    pub(crate) fn cells(&self) -> usize {
+        self.layout.steps.len()
+    }
+
+    /// Where a search in this sense must bring the boxes.
+    #[inline]
+    pub(crate) fn targets(&self, sense: Sense) -> Bitboard<N> {
+        match sense {
+            Sense::Push => self.goals,
+            Sense::Pull => self.boxes,
+        }
+    }
+
+    /// The cells from which a lone box can reach a target; the rest are the dead squares.
+    #[inline]
+    pub(crate) fn live(&self, sense: Sense) -> &Bitboard<N> {
+        &self.live[sense as usize]
+    }
+
+    /// The neighbouring floor cell, or [`WALL`].
+    #[inline]
+    pub(crate) fn step(&self, cell: Cell, direction: Direction) -> Cell {
+        self.layout.steps[cell.index()][direction.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn shift(&self, cells: &Bitboard<N>, direction: Direction) -> Bitboard<N> {
+        cells.shifted(direction, self.layout.stride)
+    }
+
+    /// The cells one step from `cells`, walls among them.
+    #[inline(always)]
+    pub(crate) fn beside(&self, cells: &Bitboard<N>) -> Bitboard<N> {
+        cells.neighbours(self.layout.stride)
+    }
+
+    /// All of `open` that is connected to `seeds`, which must lie within it.
+    #[inline]
+    pub(crate) fn flood(&self, seeds: Bitboard<N>, open: &Bitboard<N>) -> Bitboard<N> {
+        seeds.flooded(open, self.layout.stride)
+    }
+
+    /// Where the player can walk.
+    #[inline]
+    pub(crate) fn reach(&self, boxes: &Bitboard<N>, player: Cell) -> Bitboard<N> {
+        self.flood(Bitboard::of(player), &(self.floor - *boxes))
+    }
+
+    pub(crate) fn position(&self, boxes: Bitboard<N>, player: Cell) -> Position<N> {
+        Position::new(boxes, &self.reach(&boxes, player))
+    }
+
+    /// The connected parts of `open`.
+    pub(crate) fn regions(&self, mut open: Bitboard<N>) -> impl Iterator<Item = Bitboard<N>> {
+        std::iter::from_fn(move || {
+            let region = self.flood(Bitboard::of(open.first()?), &open);
+            open -= region;
+            Some(region)
+        })
+    }
+
+    /// For each direction, the boxes that the player can now move one step onto a live cell.
+    #[inline]
+    pub(crate) fn movable(
+        &self,
+        sense: Sense,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+    ) -> [Bitboard<N>; 4] {
+        self.movable_within(sense, boxes, reach, &(*self.live(sense) - *boxes))
+    }
+
+    /// As [`Self::movable`], where the player may stand on `stands` and a box may land on `lands`.
+    #[inline(always)]
+    pub(crate) fn movable_within(
+        &self,
+        sense: Sense,
+        boxes: &Bitboard<N>,
+        stands: &Bitboard<N>,
+        lands: &Bitboard<N>,
+    ) -> [Bitboard<N>; 4] {
+        use Direction::{Down, Left, Right, Up};
+        macro_rules! toward {
+            ($ahead:expr, $back:expr) => {
+                *boxes
+                    & match sense {
+                        Sense::Push => self.shift(stands, $ahead) & self.shift(lands, $back),
+                        Sense::Pull => self.shift(&(*lands & self.shift(stands, $back)), $back),
+                    }
+            };
+        }
+        [
+            toward!(Up, Down),
+            toward!(Down, Up),
+            toward!(Left, Right),
+            toward!(Right, Left),
+        ]
+    }
+
+    /// Where the box and the player stand after the box on `from` has moved one step.
+    #[inline]
+    pub(crate) fn after(&self, sense: Sense, from: Cell, direction: Direction) -> (Cell, Cell) {
+        let to = self.step(from, direction);
+        match sense {
+            Sense::Push => (to, from),
+            Sense::Pull => (to, self.step(to, direction)),
+        }
+    }
+}

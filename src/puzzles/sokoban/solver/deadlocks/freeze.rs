@@ -1,0 +1,74 @@
+//! Boxes that can never move again.
+//!
+//! Take away every box that could move if the player could stand anywhere, and repeat. Each box that
+//! is left is held by walls, dead squares and others that are left, so none of them can be the
+//! first to move. If one is off its target, the position is dead.
+//!
+//! ```text
+//! #####
+//! #$$     Each box holds the other against the wall.
+//! ```
+
+use crate::grid::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, Sense};
+
+/// The boxes that stay where they are in every solution.
+#[inline]
+pub(crate) fn frozen<const N: usize>(
+    board: &Board<N>,
+    sense: Sense,
+    boxes: &Bitboard<N>,
+) -> Bitboard<N> {
+    frozen_beside(board, sense, *boxes, &Bitboard::EMPTY, board.live(sense))
+}
+
+/// The boxes that stay put when `fixed` are walls and a box may move only onto `live`.
+#[inline]
+pub(super) fn frozen_beside<const N: usize>(
+    board: &Board<N>,
+    sense: Sense,
+    mut boxes: Bitboard<N>,
+    fixed: &Bitboard<N>,
+    live: &Bitboard<N>,
+) -> Bitboard<N> {
+    loop {
+        let free = board.floor - boxes - *fixed;
+        let [up, down, left, right] = board.movable_within(sense, &boxes, &free, &(free & *live));
+        let loose = up | down | left | right;
+        boxes -= loose;
+        if loose.is_empty() || boxes.is_empty() {
+            return boxes;
+        }
+    }
+}
+
+/// Whether the box on `cell` has no free move as things stand. Otherwise its arrival froze nothing.
+#[inline]
+pub(crate) fn is_held<const N: usize>(
+    board: &Board<N>,
+    sense: Sense,
+    boxes: &Bitboard<N>,
+    cell: Cell,
+) -> bool {
+    let (free, live) = (board.floor - *boxes, *board.live(sense) - *boxes);
+    !Direction::ALL.into_iter().fold(false, |loose, direction| {
+        let to = board.step(cell, direction);
+        let stand = match sense {
+            Sense::Push => board.step(cell, direction.opposite()),
+            Sense::Pull => board.step(to, direction),
+        };
+        loose | (live.contains(to) & free.contains(stand))
+    })
+}
+
+/// Whether the box that has just arrived on `moved` froze some box off its target.
+#[inline]
+pub(crate) fn is_freeze_deadlock<const N: usize>(
+    board: &Board<N>,
+    sense: Sense,
+    boxes: &Bitboard<N>,
+    moved: Cell,
+) -> bool {
+    is_held(board, sense, boxes, moved)
+        && !frozen(board, sense, boxes).is_subset(&board.targets(sense))
+}

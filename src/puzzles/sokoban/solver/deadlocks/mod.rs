@@ -1,0 +1,14 @@
+//! Tests that prove a position dead, one to a file, each opening with why it is sound.
+
+mod corral;
+mod detector;
+mod freeze;
+mod patterns;
+mod pi_corral;
+#[cfg(test)]
+mod tests;
+mod walled_in;
+
+pub(crate) use detector::{Detector, Lessons, Tests};
+pub(crate) use freeze::{frozen, is_freeze_deadlock};
+pub(crate) use pi_corral::boxes_to_push;

@@ -1,0 +1,85 @@
+//! PI-corral pruning, which removes pushes and not positions.
+//!
+//! A corral is floor that the player cannot reach, with the boxes that fence it. Suppose that it has
+//! work left in it, that every possible first push of one of its boxes goes *inward*, and that the
+//! *player* can make each of them now. Every solution makes one of those pushes, and making it first
+//! frees a cell outside and hinders nothing. So they alone need be tried. This keeps the fewest
+//! pushes, but not the fewest moves.
+//!
+//! ```text
+//! #######
+//! #@ $ .#    Whatever else is to be done, this push can come first.
+//! #######
+//! ```
+
+use crate::grid::{Bitboard, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, Sense};
+
+/// The boxes worth pushing: those of the PI-corral with the fewest pushes, or else all of them.
+/// `boxes` may be only some of a position's; an empty goal then does not count as work.
+pub(crate) fn boxes_to_push<const N: usize>(
+    board: &Board<N>,
+    boxes: &Bitboard<N>,
+    reach: &Bitboard<N>,
+) -> Bitboard<N> {
+    let hidden = board.floor - *boxes - *reach;
+    if hidden.is_empty() {
+        return *boxes;
+    }
+    let mut work = *boxes - board.goals;
+    if boxes.len() == board.layout.goals.len() {
+        work |= board.goals - *boxes;
+    }
+    let (mut best, mut fewest) = (*boxes, usize::MAX);
+    let mut untried = hidden & board.beside(&(*boxes & board.beside(reach)));
+    while let Some(seed) = untried.first() {
+        let region = board.flood(Bitboard::of(seed), &hidden);
+        untried -= region;
+        if let Some((corral, pushes)) = close(board, boxes, reach, region)
+            && pushes < fewest
+            && corral.intersects(&work)
+        {
+            (best, fewest) = (corral & *boxes, pushes);
+            if fewest <= 1 {
+                break;
+            }
+        }
+    }
+    best
+}
+
+/// Grows `region` by whatever stands in the way of its fence until it is a PI-corral, and counts its
+/// pushes. `None` if some box of it can be pushed outward.
+fn close<const N: usize>(
+    board: &Board<N>,
+    boxes: &Bitboard<N>,
+    reach: &Bitboard<N>,
+    mut region: Bitboard<N>,
+) -> Option<(Bitboard<N>, usize)> {
+    let mut fence = board.beside(&region) & *boxes;
+    loop {
+        let corral = region | fence;
+        let lands = *board.live(Sense::Push) - fence;
+        let pushable = board.movable_within(Sense::Push, &fence, &(board.floor - corral), &lands);
+        let (mut missing, mut pushes) = (Bitboard::EMPTY, 0);
+        for direction in Direction::ALL {
+            let pushable = pushable[direction.index()];
+            let outward = board.shift(&pushable, direction) - corral;
+            let unblocked = pushable - board.shift(&(outward - *reach), direction.opposite());
+            let possible = unblocked & board.shift(reach, direction);
+            if board.shift(&possible, direction).intersects(reach) {
+                return None;
+            }
+            missing |= (outward | board.shift(&unblocked, direction.opposite())) - *reach;
+            pushes += possible.len();
+        }
+        if missing.is_empty() {
+            return Some((corral, pushes));
+        }
+        fence |= missing & *boxes;
+        if !missing.is_subset(boxes) {
+            region |= board.flood(missing - *boxes, &(board.floor - *boxes));
+            fence |= board.beside(&region) & *boxes;
+        }
+    }
+}

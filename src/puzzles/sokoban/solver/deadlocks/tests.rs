@@ -1,0 +1,111 @@
+use std::collections::{HashMap, VecDeque};
+
+use super::*;
+use crate::grid::Bitboard;
+use crate::puzzles::sokoban::solver::board::tests::{random_board, steps};
+use crate::puzzles::sokoban::solver::board::{Board, Position, Sense};
+use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
+use crate::search::Budget;
+
+/// Every position from which a search in `sense` can finish, with its distance.
+fn winnable(board: &Board<2>, sense: Sense) -> HashMap<Position<2>, u32> {
+    let mut queue: VecDeque<_> = match sense {
+        Sense::Push => board
+            .regions(board.floor - board.goals)
+            .map(|region| Position::new(board.goals, &region))
+            .collect(),
+        Sense::Pull => [board.position(board.boxes, board.player)].into(),
+    };
+    let mut distances: HashMap<_, _> = queue.iter().map(|&end| (end, 0)).collect();
+    while let Some(position) = queue.pop_front() {
+        let distance = distances[&position] + 1;
+        for (_, _, next) in steps(board, sense.reversed(), &position) {
+            distances.entry(next).or_insert_with(|| {
+                queue.push_back(next);
+                distance
+            });
+        }
+    }
+    distances
+}
+
+fn sorted(winnable: &HashMap<Position<2>, u32>) -> Vec<Position<2>> {
+    let mut positions: Vec<_> = winnable.keys().copied().collect();
+    positions.sort_by_cached_key(|at| (at.boxes.into_iter().collect::<Vec<_>>(), at.player));
+    positions
+}
+
+#[test]
+fn no_test_rejects_a_winnable_position_and_most_dead_ones_are_caught() {
+    let (mut dead, mut caught) = (0, 0);
+    for (seed, sense) in (0..120).flat_map(|seed| Sense::BOTH.map(|sense| (seed, sense))) {
+        let board = random_board(seed, 7, 3 + seed as usize % 3);
+        let (budget, lessons) = (Budget::default(), Lessons::default());
+        let mut detector = Detector::new(&board, sense, Tests::ALL, &lessons, &budget);
+        let winnable = winnable(&board, sense);
+        for position in sorted(&winnable) {
+            for (_, to, next) in steps(&board, sense, &position) {
+                let reach = board.reach(&next.boxes, next.player);
+                let rejected = !board.live(sense).contains(to)
+                    || detector.is_plainly_dead(&next.boxes, next.player, to)
+                    || detector.is_dead(&next.boxes, &reach, to).unwrap();
+                assert!(
+                    !(rejected && winnable.contains_key(&next)),
+                    "seed {seed}, {sense:?}"
+                );
+                dead += u32::from(!winnable.contains_key(&next));
+                caught += u32::from(rejected);
+            }
+        }
+    }
+    assert!(caught > 1000 && caught * 2 > dead, "{caught} of {dead}");
+}
+
+#[test]
+fn pi_corrals_keep_a_solution_with_the_fewest_pushes() {
+    let mut pruned = 0;
+    for seed in 0..200 {
+        let board = random_board(seed, 7, 3 + seed as usize % 3);
+        let winnable = winnable(&board, Sense::Push);
+        for (position, &distance) in winnable.iter().filter(|(_, distance)| **distance > 0) {
+            let worth = boxes_to_push(
+                &board,
+                &position.boxes,
+                &board.reach(&position.boxes, position.player),
+            );
+            pruned += u32::from(worth != position.boxes);
+            let mut kept = steps(&board, Sense::Push, position)
+                .into_iter()
+                .filter(|step| worth.contains(step.0));
+            assert!(
+                kept.any(|step| winnable.get(&step.2) == Some(&(distance - 1))),
+                "seed {seed}"
+            );
+        }
+    }
+    assert!(pruned > 100);
+}
+
+#[test]
+fn the_matching_bound_never_overestimates_and_its_updates_equal_a_fresh_start() {
+    for (seed, sense) in (0..60).flat_map(|seed| Sense::BOTH.map(|sense| (seed, sense))) {
+        let (board, budget) = (random_board(seed, 7, 4), Budget::default());
+        let distances = Distances::new(&board, sense, &board.targets(sense), &budget).unwrap();
+        let fresh = |boxes: &Bitboard<2>| Matcher::new(&distances).load(&distances, boxes);
+        let mut matcher = Matcher::new(&distances);
+        let winnable = winnable(&board, sense);
+        for position in sorted(&winnable) {
+            let bound = matcher.load(&distances, &position.boxes);
+            assert_eq!(bound, fresh(&position.boxes));
+            assert!(bound.unwrap() <= winnable[&position]);
+            for (from, to, next) in steps(&board, sense, &position) {
+                matcher.lift(&distances, from);
+                assert_eq!(
+                    matcher.bound_at(&distances, to),
+                    fresh(&next.boxes),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}

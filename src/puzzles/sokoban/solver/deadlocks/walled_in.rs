@@ -1,0 +1,97 @@
+//! Boxes frozen on targets are walls from then on, and may spoil the rest of the level.
+//!
+//! With them as walls, every other box must still reach an open target, and every open target must
+//! still be reached by a box. Also, targets whose boxes could never be moved *backward* out of the
+//! finished board can never be filled, so they must be filled already.
+//!
+//! ```text
+//! ######
+//! #.*@$     The left goal is walled in: the box beside it may only move onto it, or not at all.
+//! ##*###
+//! ```
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::freeze::frozen_beside;
+use crate::grid::Bitboard;
+use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Sides};
+
+/// The cache is emptied at this size, which bounds it without a limit of its own.
+const CACHE_BYTES: usize = 2 << 20;
+
+/// What one set of frozen boxes leaves of the level.
+#[derive(Clone, Copy, Debug)]
+struct Remains<const N: usize> {
+    live: Bitboard<N>,
+    /// Targets that no box can be brought to any more.
+    sealed: Bitboard<N>,
+}
+
+#[derive(Debug)]
+pub(super) struct WalledIn<'a, const N: usize> {
+    board: &'a Board<N>,
+    sense: Sense,
+    router: Router<'a, N>,
+    cache: HashMap<Bitboard<N>, Remains<N>, FxBuildHasher>,
+}
+
+impl<'a, const N: usize> WalledIn<'a, N> {
+    pub(super) fn new(board: &'a Board<N>, sense: Sense) -> Self {
+        Self {
+            board,
+            sense,
+            router: Router::new(board),
+            cache: HashMap::default(),
+        }
+    }
+
+    /// `frozen` are all on targets. `arrived` says that one of them has only now frozen, which calls
+    /// for the dearer tests; they hold only where `boxes` are all of the level's.
+    pub(super) fn is_dead(
+        &mut self,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        frozen: &Bitboard<N>,
+        arrived: bool,
+    ) -> bool {
+        let (board, sense) = (self.board, self.sense);
+        let Remains { live, sealed } = self.remains(frozen);
+        let (loose, open) = (*boxes - *frozen, board.targets(sense) - *frozen);
+        if !loose.is_subset(&live) {
+            return true;
+        }
+        if !arrived || boxes.len() < board.layout.goals.len() {
+            return false;
+        }
+        let walkable = board.flood(*reach, &(board.floor - *frozen));
+        if !sealed.is_subset(boxes) || !(loose ^ open).is_subset(&walkable) {
+            return true;
+        }
+        self.router.place(frozen);
+        let stops = self.router.routes(
+            sense,
+            loose.into_iter().map(|cell| (cell, Sides::ALL)),
+            &live,
+        );
+        !(open - loose).is_subset(&stops.iter().map(|stop| stop.cell).collect())
+    }
+
+    fn remains(&mut self, frozen: &Bitboard<N>) -> Remains<N> {
+        if let Some(remains) = self.cache.get(frozen) {
+            return *remains;
+        }
+        if self.cache.len() * size_of::<(Bitboard<N>, Remains<N>)>() > CACHE_BYTES {
+            self.cache.clear();
+        }
+        let (board, backward) = (self.board, self.sense.reversed());
+        let open = board.targets(self.sense) - *frozen;
+        self.router.place(frozen);
+        let remains = Remains {
+            live: self.router.span(backward, &open),
+            sealed: frozen_beside(board, backward, open, frozen, &board.floor),
+        };
+        self.cache.insert(*frozen, remains);
+        remains
+    }
+}
