@@ -62,6 +62,16 @@ impl Report {
 }
 
 impl Solver {
+    /// What the solvers file says of it, for the plan of a results folder.
+    pub(crate) fn definition(&self) -> String {
+        let command = std::iter::once(&self.program).chain(&self.arguments);
+        let answer = (self.answer.iter()).map(|name| format!(" answer={name}"));
+        let claim = (self.unsolvable.iter()).map(|claim| format!(" unsolvable={claim}"));
+        let options: String = answer.chain(claim).collect();
+        let (family, command) = (self.family.name(), Vec::from_iter(command));
+        format!("{family} {command:?}{options}")
+    }
+
     /// Fails if there is no such program, so that a run can stop before it starts.
     pub(crate) fn check_program(&self) -> Result<()> {
         self.find_program().map(drop)
