@@ -1,3 +1,10 @@
 //! Everything that depends on the operating system.
 
+mod machine;
 pub(crate) mod process;
+mod signals;
+mod system;
+
+pub(crate) use machine::{Machine, cores, usable_memory};
+pub(crate) use signals::Interrupt;
+pub(crate) use system::prepare_process;

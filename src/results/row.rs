@@ -2,6 +2,35 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The columns of `runs.csv`, in the order in which they are written.
+pub(super) const COLUMNS: [&str; 25] = [
+    "file",
+    "index",
+    "title",
+    "family",
+    "fingerprint",
+    "algo",
+    "goal",
+    "repeat",
+    "threads",
+    "status",
+    "verdict",
+    "optimal",
+    "moves",
+    "pushes",
+    "cost",
+    "count",
+    "unique",
+    "wall_ms",
+    "cpu_ms",
+    "setup_ms",
+    "expanded",
+    "generated",
+    "peak_bytes",
+    "answer",
+    "detail",
+];
+
 /// How a run ended.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
@@ -20,6 +49,34 @@ pub(crate) enum Status {
     Crashed,
 }
 
+impl Status {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Solved,
+        Self::Unsolvable,
+        Self::Timeout,
+        Self::Memout,
+        Self::NodeLimit,
+        Self::GaveUp,
+        Self::Invalid,
+        Self::Unsupported,
+        Self::Crashed,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unsolvable => "unsolvable",
+            Self::Timeout => "timeout",
+            Self::Memout => "memout",
+            Self::NodeLimit => "node-limit",
+            Self::GaveUp => "gave-up",
+            Self::Invalid => "invalid",
+            Self::Unsupported => "unsupported",
+            Self::Crashed => "crashed",
+        }
+    }
+}
+
 /// Whether to believe a run's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -27,6 +84,18 @@ pub(crate) enum Verdict {
     Correct,
     Wrong,
     Unconfirmed,
+}
+
+impl Verdict {
+    pub(crate) const ALL: [Self; 3] = [Self::Correct, Self::Wrong, Self::Unconfirmed];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Correct => "correct",
+            Self::Wrong => "wrong",
+            Self::Unconfirmed => "unconfirmed",
+        }
+    }
 }
 
 /// One run of one variant on one instance. Text is held as the user wrote it, without the guard

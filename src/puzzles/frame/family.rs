@@ -38,6 +38,12 @@ pub(crate) trait Family: Sync {
     /// holds no instance gives neither entries nor an error.
     fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError>;
 
+    /// Whether an instance is partly in another file, as a query's map is. A plan then notes more
+    /// than the bytes of the family's own files.
+    fn spans_files(&self) -> bool {
+        false
+    }
+
     /// The extension of the contest format that `judge` reads, if there is one.
     fn contest_extension(&self) -> Option<&'static str> {
         None

@@ -37,6 +37,7 @@ pub(crate) struct Source {
     number: usize,
     after_carriage_return: bool,
     damaged: bool,
+    has_companions: bool,
 }
 
 impl Source {
@@ -58,7 +59,14 @@ impl Source {
             number: 0,
             after_carriage_return: false,
             damaged: false,
+            has_companions: true,
         }
+    }
+
+    /// For a stream that stands in no folder, or whose known answers are not wanted.
+    pub(crate) fn without_companions(mut self) -> Self {
+        self.has_companions = false;
+        self
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -70,7 +78,7 @@ impl Source {
         [extension.to_owned(), extension.to_uppercase()]
             .into_iter()
             .map(|extension| self.path.with_extension(extension))
-            .find(|path| path.is_file())
+            .find(|path| self.has_companions && path.is_file())
     }
 
     /// Moves to the next line; `false` at the end of the file.

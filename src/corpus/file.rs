@@ -1,0 +1,76 @@
+//! One file of a corpus.
+
+use std::fmt::Write;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::catch_panic;
+use crate::puzzles::frame::{Family, Rules, Source};
+
+/// How much of a file is hashed at a time.
+const CHUNK_BYTES: usize = 64 << 10;
+
+pub(crate) struct CorpusFile {
+    /// The name in its rows: the path as `find` would print it.
+    pub(crate) label: String,
+    pub(crate) path: PathBuf,
+    /// `None` for a folder that cannot be listed.
+    pub(crate) family: Option<&'static dyn Family>,
+    /// Whether the command line named it, so that it has to hold an instance.
+    pub(crate) named: bool,
+    pub(crate) bytes: u64,
+}
+
+impl CorpusFile {
+    /// Changes when the file's instances do.
+    pub(crate) fn digest(&self, rules: &Rules) -> String {
+        match self.family.map(|family| self.hash(family, rules)) {
+            Some(Ok(hash)) => format!("{hash:016x}"),
+            _ => "unreadable".into(),
+        }
+    }
+
+    fn hash(&self, family: &dyn Family, rules: &Rules) -> io::Result<u64> {
+        let mut hasher = Xxh3::new();
+        hasher.update(family.name().as_bytes());
+        let mut file = BufReader::with_capacity(CHUNK_BYTES, File::open(&self.path)?);
+        loop {
+            let chunk = file.fill_buf()?;
+            hasher.update(chunk);
+            let length = chunk.len();
+            file.consume(length);
+            if length == 0 {
+                break;
+            }
+        }
+        if family.spans_files() {
+            let mut source = Source::open(&self.path)?;
+            // Whatever goes wrong here gets its row when the file is read in earnest.
+            let _ = catch_panic(|| {
+                family.read(&mut source, rules, &mut |entry| {
+                    if let Ok(instance) = entry.instance {
+                        hasher.update(&instance.fingerprint().0.to_le_bytes());
+                    }
+                    ControlFlow::Break(())
+                })
+            });
+        }
+        Ok(hasher.digest())
+    }
+}
+
+/// `path` as text. Bytes that are not UTF-8 are escaped, so that different paths stay different.
+pub(super) fn label(path: &Path) -> String {
+    let mut label = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        label.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            let _ = write!(label, "\\x{byte:02x}");
+        }
+    }
+    label
+}

@@ -1,0 +1,210 @@
+//! Streams files as numbered items, with their known answers. Nothing that goes wrong in a file
+//! costs more than one item.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::CorpusFile;
+use super::expected::{self, Answers};
+use crate::puzzles::frame::{Entry, Expected, Family, InputError, Instance, Rules, Source};
+use crate::results::Status;
+
+/// An instance, or what stands in its place.
+pub(crate) struct Item {
+    pub(crate) file: Arc<CorpusFile>,
+    /// The position in the file, from 1.
+    pub(crate) index: u64,
+    pub(crate) title: String,
+    pub(crate) instance: Result<Box<dyn Instance>, Fault>,
+    pub(crate) expected: Option<Box<Expected>>,
+    /// Solutions stored with the instance.
+    pub(crate) solutions: Vec<String>,
+    /// The input read since the item before, which tells a huge instance from a small one.
+    pub(crate) bytes: u64,
+}
+
+/// Why an item is no instance.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Invalid(InputError),
+    /// A file that the command line names holds none.
+    Empty,
+    /// The reader panicked.
+    Crashed(String),
+}
+
+impl Item {
+    fn faulty(file: &Arc<CorpusFile>, index: u64, fault: Fault) -> Self {
+        Self {
+            file: file.clone(),
+            index,
+            title: String::new(),
+            instance: Err(fault),
+            expected: None,
+            solutions: Vec::new(),
+            bytes: 0,
+        }
+    }
+
+    /// The instance, or the status of its row with `file:line:` and why there is none.
+    pub(crate) fn instance(&self) -> Result<&dyn Instance, (Status, String)> {
+        let file = &self.file.label;
+        self.instance.as_deref().map_err(|fault| match fault {
+            Fault::Invalid(error) => (Status::Invalid, format!("{file}:{error}")),
+            Fault::Empty => (Status::Invalid, format!("{file}:1: no instance found")),
+            Fault::Crashed(message) => (Status::Crashed, format!("{file}: the reader {message}")),
+        })
+    }
+}
+
+/// Runs `work`, and describes its panic if there is one.
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message = message.or(panic.downcast_ref::<&str>().copied());
+        format!("panicked: {}", message.unwrap_or("no message"))
+    })
+}
+
+type ItemSink<'a> = dyn FnMut(Item) -> ControlFlow<()> + 'a;
+
+/// Reads one file after another.
+#[derive(Default)]
+pub(crate) struct Reader {
+    rules: Rules,
+    checks_answers: bool,
+    /// The known answers of the last folder that had any.
+    answers: (PathBuf, Answers),
+    /// The broken `expected.csv` files that already have their item.
+    reported: HashSet<PathBuf>,
+    /// Files that held no instance.
+    pub(crate) skipped: u64,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Reader {
+    pub(crate) fn new(rules: &Rules) -> Self {
+        Self {
+            rules: rules.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Also reads `expected.csv`. One with a mistake in it becomes an invalid item.
+    pub(crate) fn with_expected(mut self) -> Self {
+        self.checks_answers = true;
+        self
+    }
+
+    pub(crate) fn read(&mut self, file: &Arc<CorpusFile>, sink: &mut ItemSink) -> ControlFlow<()> {
+        let opened = match file.family {
+            Some(family) => File::open(&file.path).map(|input| (family, input)),
+            None => fs::read_dir(&file.path).and(Err(io::Error::other("cannot be listed"))),
+        };
+        match opened {
+            Ok((family, input)) => self.read_stream(file, family, input, |source| source, sink),
+            Err(error) => sink(Item::faulty(
+                file,
+                1,
+                Fault::Invalid(InputError::new(1, error)),
+            )),
+        }
+    }
+
+    /// Reads `input` as if it were `file`, from the source that `adapt` returns.
+    pub(crate) fn read_stream(
+        &mut self,
+        file: &Arc<CorpusFile>,
+        family: &dyn Family,
+        input: impl Read + 'static,
+        adapt: fn(Source) -> Source,
+        sink: &mut ItemSink,
+    ) -> ControlFlow<()> {
+        let has_answers = self.checks_answers && self.load_answers(file, sink)?;
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+        let unclaimed = Rc::new(Cell::new(0));
+        let mut source = adapt(Source::new(&file.path, Counted(input, unclaimed.clone())));
+        let (mut index, mut flow) = (0, ControlFlow::Continue(()));
+        let mut take = |mut entry: Entry| {
+            flow?;
+            index += 1;
+            if has_answers {
+                self.answers.1.complete(&name, index, &mut entry.expected);
+            }
+            flow = sink(Item {
+                file: file.clone(),
+                index,
+                title: entry.title,
+                instance: entry.instance.map_err(Fault::Invalid),
+                expected: entry.expected,
+                solutions: entry.solutions,
+                bytes: unclaimed.take(),
+            });
+            flow
+        };
+        let ended = catch_panic(|| family.read(&mut source, &self.rules, &mut take));
+        flow?;
+        if source.was_damaged() && index > 0 {
+            let label = &file.label;
+            self.warnings
+                .push(format!("{label} is not UTF-8, so titles may be garbled"));
+        }
+        let fault = match ended {
+            Ok(Ok(())) if index > 0 || !file.named => {
+                self.skipped += u64::from(index == 0);
+                return ControlFlow::Continue(());
+            }
+            Ok(Ok(())) => Fault::Empty,
+            Ok(Err(error)) => Fault::Invalid(error),
+            Err(message) => Fault::Crashed(message),
+        };
+        sink(Item::faulty(file, index + 1, fault))
+    }
+
+    /// Whether there are known answers beside `file`.
+    fn load_answers(&mut self, file: &CorpusFile, sink: &mut ItemSink) -> ControlFlow<(), bool> {
+        let folder = file.path.parent().unwrap_or(Path::new(""));
+        if self.answers.0.parent() == Some(folder) {
+            return ControlFlow::Continue(true);
+        }
+        let Some(path) = Answers::find(folder) else {
+            return ControlFlow::Continue(false);
+        };
+        self.answers = (path.clone(), Answers::load(&path));
+        if let Some(error) = self.answers.1.error.take()
+            && self.reported.insert(path.clone())
+        {
+            let label = Path::new(&file.label)
+                .with_file_name(expected::FILE)
+                .display()
+                .to_string();
+            let broken = CorpusFile {
+                label,
+                path,
+                family: None,
+                named: false,
+                bytes: 0,
+            };
+            sink(Item::faulty(&Arc::new(broken), 1, Fault::Invalid(error)))?;
+        }
+        ControlFlow::Continue(true)
+    }
+}
+
+/// Adds up the bytes that pass through it.
+struct Counted<R>(R, Rc<Cell<u64>>);
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        self.1.set(self.1.get() + length as u64);
+        Ok(length)
+    }
+}

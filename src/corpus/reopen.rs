@@ -1,0 +1,89 @@
+//! Finds the instances behind stored rows again.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::{CorpusFile, Reader, built_in};
+use crate::puzzles;
+use crate::puzzles::frame::{Instance, Rules};
+use crate::results::{Manifest, Row};
+
+/// Knows where a results folder's files are, and under which rules they were read.
+pub(crate) struct Reopener {
+    directory: PathBuf,
+    rules: Rules,
+    built_in: Option<TempDir>,
+}
+
+impl Reopener {
+    pub(crate) fn new(manifest: &Manifest) -> Self {
+        Self {
+            directory: PathBuf::from(&manifest.directory),
+            rules: manifest.plan.typed_rules(),
+            built_in: manifest
+                .plan
+                .built_in
+                .then(built_in::unpack)
+                .and_then(Result::ok),
+        }
+    }
+
+    /// Calls `visit` with each of `rows` whose instance is still there and has the row's
+    /// fingerprint, file by file and in each by index. A file is read once.
+    pub(crate) fn visit<'a>(
+        &self,
+        rows: impl IntoIterator<Item = &'a Row>,
+        mut visit: impl FnMut(&'a Row, &dyn Instance),
+    ) {
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        for row in rows {
+            by_file
+                .entry((&row.file, &row.family))
+                .or_default()
+                .push(row);
+        }
+        for ((label, family), mut rows) in by_file {
+            rows.sort_by_key(|row| row.index);
+            let file = Arc::new(CorpusFile {
+                label: label.clone(),
+                path: self.locate(Path::new(label)),
+                family: puzzles::family(family),
+                named: false,
+                bytes: 0,
+            });
+            // A row may name a pipe or a device, which would never end.
+            if !file.path.is_file() {
+                continue;
+            }
+            let mut rows = rows.into_iter().peekable();
+            let _ = Reader::new(&self.rules).read(&file, &mut |item| {
+                while let Some(row) = rows.next_if(|row| row.index <= item.index) {
+                    if let Ok(instance) = &item.instance
+                        && instance.fingerprint().to_string() == row.fingerprint
+                    {
+                        visit(row, instance.as_ref());
+                    }
+                }
+                rows.peek()
+                    .map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+            });
+        }
+    }
+
+    /// The run's working directory comes first; a folder that has moved is tried from ours.
+    fn locate(&self, label: &Path) -> PathBuf {
+        let path = match (&self.built_in, label.strip_prefix(built_in::LABEL)) {
+            (Some(unpacked), Ok(inner)) => unpacked.path().join(inner),
+            _ => self.directory.join(label),
+        };
+        if path.exists() {
+            path
+        } else {
+            label.to_owned()
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! `run.toml`: what is needed to do a run again.
+
+use std::io::Write;
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{MANIFEST_FILE, Plan, Shard, replace_file};
+use crate::os::Machine;
+
+/// Raised when an older release could misread a folder.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Manifest {
+    pub(crate) format_version: u32,
+    pub(crate) version: String,
+    pub(crate) commit: String,
+    /// The command line, without the program's name.
+    pub(crate) arguments: Vec<String>,
+    /// The working directory, from which relative paths in the rows lead.
+    pub(crate) directory: String,
+    /// RFC 3339, in UTC.
+    pub(crate) started: String,
+    /// Whether every run of the plan, or of its shard, has its row.
+    pub(crate) finished: bool,
+    /// The rows that a finished folder holds.
+    pub(crate) rows: u64,
+    /// Wall time, summed over resumes and merged shards. A killed process adds nothing.
+    pub(crate) elapsed_seconds: f64,
+    /// Files in the corpus's folders that hold no instance.
+    pub(crate) skipped_files: u64,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) machine: Machine,
+    pub(crate) settings: Settings,
+    pub(crate) plan: Plan,
+}
+
+/// What the runs were given, defaults included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    /// How many runs shared the machine.
+    pub(crate) jobs: usize,
+    pub(crate) threads: usize,
+    pub(crate) memory_limit_bytes: u64,
+}
+
+impl Manifest {
+    /// The manifest of a run that this process starts now.
+    pub(crate) fn new(plan: Plan, shard: Option<Shard>) -> Self {
+        let arguments = std::env::args_os().skip(1);
+        Self {
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION").into(),
+            commit: env!("PUZZLEMILL_COMMIT").into(),
+            arguments: arguments
+                .map(|argument| argument.to_string_lossy().into())
+                .collect(),
+            directory: std::env::current_dir()
+                .unwrap_or_default()
+                .display()
+                .to_string(),
+            started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            shard,
+            machine: Machine::this(),
+            plan,
+            ..Self::default()
+        }
+    }
+
+    /// Reads the manifest of the results folder `dir`.
+    pub(crate) fn load(dir: &Path) -> Result<Self> {
+        let path = dir.join(MANIFEST_FILE);
+        let cannot_read = || format!("cannot read {}", path.display());
+        let bytes = std::fs::read(&path).with_context(cannot_read)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let manifest: Self = toml::from_str(&text).with_context(cannot_read)?;
+        ensure!(
+            manifest.format_version == FORMAT_VERSION,
+            "{} has format version {}, and this release reads version {FORMAT_VERSION}",
+            path.display(),
+            manifest.format_version
+        );
+        Ok(manifest)
+    }
+
+    pub(crate) fn save(&self, dir: &Path) -> Result<()> {
+        let text = toml::to_string(self)?;
+        replace_file(&dir.join(MANIFEST_FILE), |file| {
+            Ok(file.write_all(text.as_bytes())?)
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! What a results folder is meant to hold. `--resume` and `merge` compare it.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::puzzles::FAMILIES;
+use crate::puzzles::frame::Rules;
+
+/// How many changed files a message names.
+const NAMED_FILES: usize = 5;
+
+/// All that decides a folder's rows, and nothing that was taken from the machine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Plan {
+    /// The variants as typed.
+    pub(crate) algos: Vec<String>,
+    pub(crate) goal: String,
+    pub(crate) repeats: u32,
+    pub(crate) time_limit_seconds: Option<f64>,
+    pub(crate) memory_limit_bytes: Option<u64>,
+    pub(crate) node_limit: Option<u64>,
+    /// A number, or `auto`.
+    pub(crate) threads: String,
+    /// `--family`, which says how files of unknown extension were read.
+    pub(crate) family: Option<String>,
+    /// Whether the files are those built into the binary.
+    pub(crate) built_in: bool,
+    pub(crate) rules: BTreeMap<String, String>,
+    /// The definition of each external solver among the variants.
+    pub(crate) solvers: BTreeMap<String, String>,
+    /// A digest of each file of instances, by the name in its rows.
+    pub(crate) files: BTreeMap<String, String>,
+}
+
+impl Plan {
+    /// The runs of each instance.
+    pub(crate) fn series(&self) -> usize {
+        self.algos.len() * self.repeats as usize
+    }
+
+    /// The rules as readers take them.
+    pub(crate) fn typed_rules(&self) -> Rules {
+        let known = FAMILIES.iter().flat_map(|family| family.rules());
+        let typed =
+            known.filter_map(|rule| Some((rule.key, rule.parse(self.rules.get(rule.key)?).ok()?)));
+        Rules(typed.collect())
+    }
+
+    /// The plan but for its files, by the flag that sets each part.
+    fn flags(&self) -> [(&'static str, String); 9] {
+        fn or_unset(value: Option<impl Display>, unit: &str) -> String {
+            value.map_or("unset".into(), |value| format!("{value}{unit}"))
+        }
+        fn pairs(map: &BTreeMap<String, String>) -> String {
+            let pairs: Vec<_> = map
+                .iter()
+                .map(|(key, value)| format!("{key}={value}"))
+                .collect();
+            or_unset((!pairs.is_empty()).then(|| pairs.join(" ")), "")
+        }
+        let mut algos = self.algos.clone();
+        algos.sort();
+        [
+            ("--algo", algos.join(",")),
+            ("--goal", self.goal.clone()),
+            ("--repeat", self.repeats.to_string()),
+            ("--time-limit", or_unset(self.time_limit_seconds, "s")),
+            ("--memory-limit", or_unset(self.memory_limit_bytes, "B")),
+            ("--node-limit", or_unset(self.node_limit, "")),
+            ("--threads", self.threads.clone()),
+            ("--rule", pairs(&self.rules)),
+            ("--solvers", pairs(&self.solvers)),
+        ]
+    }
+
+    /// How `other` differs from this plan, a phrase for each difference.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
+        let flags = self.flags().into_iter().zip(other.flags());
+        let mut found: Vec<_> = flags
+            .filter(|(ours, theirs)| ours != theirs)
+            .map(|((flag, ours), (_, theirs))| format!("{flag} was {ours} and is now {theirs}"))
+            .collect();
+        let lost = self
+            .files
+            .iter()
+            .filter_map(|(file, digest)| match other.files.get(file) {
+                None => Some((file, "are gone")),
+                Some(now) => (now != digest).then_some((file, "have changed")),
+            });
+        let added = other
+            .files
+            .keys()
+            .filter(|file| !self.files.contains_key(*file));
+        let mut files = lost.chain(added.map(|file| (file, "are new")));
+        let named = files.by_ref().take(NAMED_FILES);
+        found.extend(named.map(|(file, change)| format!("the instances of {file} {change}")));
+        match files.count() {
+            0 => {}
+            more => found.push(format!("{more} more files differ")),
+        }
+        found
+    }
+}
+
+/// The `number`-th of `count` disjoint parts of a plan, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Shard {
+    pub(crate) number: u32,
+    pub(crate) count: u32,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self {
+        number: 1,
+        count: 1,
+    };
+
+    pub(crate) fn holds(self, hash: u64) -> bool {
+        hash % u64::from(self.count) + 1 == u64::from(self.number)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('/').map(|(i, n)| (i.parse(), n.parse()));
+        match numbers {
+            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
+                Ok(Self { number, count })
+            }
+            _ => Err("a shard is I/N, with I from 1 to N".into()),
+        }
+    }
+}
+
+impl Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}

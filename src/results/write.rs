@@ -1,0 +1,110 @@
+//! Rows as CSV. Workers encode their own rows, so that the one writer only copies bytes.
+
+use std::io::Write;
+
+use super::row::COLUMNS;
+use super::{Row, Verdict, guard};
+
+/// The first line of `runs.csv`.
+pub(crate) fn header() -> String {
+    COLUMNS.join(",") + "\n"
+}
+
+/// Turns rows into lines. A run can take a few microseconds, so this avoids `std::fmt`.
+#[derive(Default)]
+pub(crate) struct RowEncoder(Vec<u8>);
+
+impl RowEncoder {
+    pub(crate) fn encode(&mut self, row: &Row) -> &[u8] {
+        self.0.clear();
+        self.text(&row.file);
+        self.whole(Some(row.index));
+        for text in [
+            &row.title,
+            &row.family,
+            &row.fingerprint,
+            &row.algo,
+            &row.goal,
+        ] {
+            self.text(text);
+        }
+        self.whole(Some(row.repeat.into()));
+        self.whole(Some(row.threads as u64).filter(|&threads| threads > 0));
+        self.word(row.status.name());
+        self.word(row.verdict.map_or("", Verdict::name));
+        self.flag(row.optimal);
+        self.whole(row.moves);
+        self.whole(row.pushes);
+        self.cost(row.cost);
+        self.word(row.count.as_deref().unwrap_or_default());
+        self.flag(row.unique);
+        for time in [row.wall_ms, row.cpu_ms, row.setup_ms] {
+            self.milliseconds(time);
+        }
+        for number in [row.expanded, row.generated, row.peak_bytes] {
+            self.whole(number);
+        }
+        self.text(&row.answer);
+        // With no line end in the last cell, a row that has all its cells and a line end is whole.
+        if row.detail.contains(['\n', '\r']) {
+            self.text(&row.detail.replace(['\n', '\r'], " "));
+        } else {
+            self.text(&row.detail);
+        }
+        self.0.pop();
+        self.0.push(b'\n');
+        &self.0
+    }
+
+    fn word(&mut self, word: &str) {
+        self.0.extend_from_slice(word.as_bytes());
+        self.0.push(b',');
+    }
+
+    fn text(&mut self, text: &str) {
+        let text = guard(text);
+        let is_special = |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r');
+        // Without an early exit, the loop is vectorised.
+        if text.bytes().fold(false, |any, byte| any | is_special(byte)) {
+            self.0.push(b'"');
+            self.0
+                .extend_from_slice(text.replace('"', "\"\"").as_bytes());
+            self.word("\"");
+        } else {
+            self.word(&text);
+        }
+    }
+
+    fn flag(&mut self, flag: Option<bool>) {
+        self.word(flag.map_or("", |flag| if flag { "true" } else { "false" }));
+    }
+
+    fn whole(&mut self, number: Option<u64>) {
+        let mut digits = itoa::Buffer::new();
+        self.word(number.map_or("", |number| digits.format(number)));
+    }
+
+    /// Eight decimals, as published grid lengths have, hide the order in which steps were added.
+    fn cost(&mut self, cost: Option<f64>) {
+        if let Some(cost) = cost {
+            let rounded = if cost.fract() == 0.0 {
+                cost
+            } else {
+                (cost * 1e8).round() / 1e8
+            };
+            write!(self.0, "{rounded}").expect("a vector takes any bytes");
+        }
+        self.0.push(b',');
+    }
+
+    fn milliseconds(&mut self, time: Option<f64>) {
+        if let Some(time) = time {
+            let micros = (time * 1000.0 + 0.5) as u64;
+            let digit = |place: u64| b'0' + (micros / place % 10) as u8;
+            self.0
+                .extend_from_slice(itoa::Buffer::new().format(micros / 1000).as_bytes());
+            self.0.extend([b'.', digit(100), digit(10), digit(1)]);
+        }
+        self.0.push(b',');
+    }
+}
