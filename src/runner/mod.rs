@@ -1,5 +1,32 @@
 //! Scheduling, limits, the journal, external solvers and shards.
 
+mod batch;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod check;
+mod contender;
+mod crosscheck;
+mod done;
+mod execute;
 pub(crate) mod external;
+mod journal;
+mod ledger;
+mod merge;
+mod ordered;
+mod progress;
+mod queue;
+mod replay;
+mod resources;
+mod session;
+mod stored;
+mod work;
+
+pub(crate) use contender::Contender;
+pub(crate) use execute::{Limits, Run};
+pub(crate) use ledger::Tally;
+pub(crate) use merge::merge;
+pub(crate) use ordered::{Feed, map_in_order};
+pub(crate) use replay::{Replayed, replay_all};
+pub(crate) use resources::{Threads, default_memory_limit};
+pub(crate) use session::{Order, Session};
+pub(crate) use stored::Stored;

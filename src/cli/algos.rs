@@ -1,0 +1,94 @@
+//! `algos`: the table of families, as a list.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use clap::Args;
+use comfy_table::{Table, presets};
+
+use super::flags::family_parser;
+use super::output::print;
+use crate::puzzles::FAMILIES;
+use crate::puzzles::frame::{Family, Parameter, Values};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// List only this family's
+    #[arg(long, value_name = "F", value_parser = family_parser(|_| true), ignore_case = true)]
+    family: Option<&'static dyn Family>,
+}
+
+pub(super) fn execute(Arguments { family: only }: Arguments) -> Result<u8> {
+    let mut algorithms = table(&[
+        "algorithm",
+        "family",
+        "goals",
+        "complete",
+        "parallel",
+        "parameters",
+        "about",
+    ]);
+    let mut users = BTreeMap::<_, Vec<_>>::new();
+    let yes_or_no = |flag| if flag { "yes" } else { "no" };
+    for family in only.as_ref().map_or(FAMILIES, std::slice::from_ref) {
+        for info in family.variants() {
+            let goals: Vec<_> = info.goals.iter().map(|goal| goal.name()).collect();
+            let keys: Vec<_> = info
+                .parameters
+                .iter()
+                .map(|parameter| parameter.key)
+                .collect();
+            let [complete, parallel] = [info.complete, info.parallel].map(yes_or_no);
+            algorithms.add_row([
+                info.name,
+                family.name(),
+                &goals.join(","),
+                complete,
+                parallel,
+                &wrapped(&keys),
+                info.about,
+            ]);
+            for parameter in info.parameters {
+                let families = users
+                    .entry((parameter.key, values(parameter), parameter.about))
+                    .or_default();
+                families.push(family.name());
+                families.dedup();
+            }
+        }
+    }
+    let mut parameters = table(&["parameter", "families", "values", "about"]);
+    for ((key, values, about), families) in &users {
+        parameters.add_row([*key, &families.join(","), values, about]);
+    }
+    let (algorithms, parameters) = (algorithms.trim_fmt(), parameters.trim_fmt());
+    print(&format!(
+        "{algorithms}\n\nSet a parameter as in --algo astar:weight=2\n\n{parameters}\n"
+    ))?;
+    Ok(0)
+}
+
+fn table(header: &[&str]) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header);
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table
+}
+
+/// Three to a line, so that one algorithm with many does not widen the table.
+fn wrapped(keys: &[&str]) -> String {
+    Vec::from_iter(keys.chunks(3).map(|line| line.join(","))).join(",\n")
+}
+
+fn values(parameter: &Parameter) -> String {
+    match parameter.values {
+        Values::Switch => "on (default), off".into(),
+        Values::Number {
+            default,
+            least,
+            most,
+        } => format!("{least} to {most} (default {default})"),
+    }
+}

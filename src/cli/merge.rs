@@ -1,0 +1,24 @@
+//! `merge`: shards into one results folder.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The results folders of all the shards
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+    /// The new results folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// No summary
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+pub(super) fn execute(arguments: Arguments) -> Result<u8> {
+    let merged = crate::runner::merge(&arguments.shards, &arguments.out)?;
+    super::run::conclude(&merged, arguments.quiet)
+}

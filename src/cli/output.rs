@@ -1,0 +1,54 @@
+//! Printing that survives a closed pipe, which `println!` does not.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+
+use anyhow::{Context, Result};
+
+/// Whoever read standard output has seen enough. That is no error.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
+struct Closed;
+
+/// Buffered standard output.
+pub(super) struct Output(BufWriter<Stdout>);
+
+impl Output {
+    /// Lets `write` print, and counts it a success if it stopped because the pipe closed.
+    pub(super) fn with(write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let mut output = Self(BufWriter::with_capacity(64 << 10, io::stdout()));
+        match write(&mut output).and_then(|()| explained(output.0.flush())) {
+            Err(error) if error.is::<Closed>() => Ok(()),
+            result => result,
+        }
+    }
+
+    pub(super) fn write(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
+        explained(self.0.write_all(text.as_ref()))
+    }
+}
+
+fn explained(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Closed.into()),
+        result => result.context("cannot write standard output"),
+    }
+}
+
+pub(super) fn print(text: &str) -> Result<()> {
+    Output::with(|output| output.write(text))
+}
+
+/// Writes `kind: message` to standard error.
+pub(super) fn complain(kind: &str, message: impl Display) {
+    // There is nowhere left to report a failure to.
+    let _ = io::stderr().write_all(printable(&format!("{kind}: {message}\n")).as_bytes());
+}
+
+/// `text` without the control characters by which a file could command the terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() && c != '\n' && c != '\t',
+        "\u{fffd}",
+    )
+}

@@ -1,0 +1,128 @@
+//! `run`: a corpus into a results folder.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::flags::{InputFlags, SearchFlags, jobs_parser};
+use super::output::{complain, print, printable};
+use crate::corpus::Corpus;
+use crate::os::Interrupt;
+use crate::report;
+use crate::results::Shard;
+use crate::runner::{Order, Session, Threads};
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Do only what --out still lacks; start it if it does not exist
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Do the I-th of N disjoint parts, from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    flags: RunFlags,
+}
+
+/// What `run` and `submit` both take.
+#[derive(Args)]
+pub(super) struct RunFlags {
+    /// Files and folders of instances [default: the corpus built into the binary]
+    #[arg(value_name = "PATH")]
+    pub(super) paths: Vec<PathBuf>,
+    /// The results folder; earlier results are never overwritten [default: a dated one under results/runs/]
+    #[arg(long, value_name = "DIR")]
+    pub(super) out: Option<PathBuf>,
+    /// Runs at once [default: the cores, divided by --threads]
+    #[arg(short, long, value_name = "N", value_parser = jobs_parser())]
+    pub(super) jobs: Option<usize>,
+    /// Times to repeat each run
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
+    /// No progress, no summary
+    #[arg(short, long)]
+    pub(super) quiet: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+impl RunFlags {
+    pub(super) fn order(&self, shard: Option<Shard>) -> Result<Order> {
+        Ok(Order {
+            contenders: self.search.contenders()?,
+            corpus: Corpus::find(&self.paths, self.input.family)?,
+            family: self.input.family,
+            rules: self.input.rules.rules(),
+            goal: self.search.goal,
+            repeats: self.repeat,
+            time_limit: self.search.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
+            memory_limit: self.search.memory_limit,
+            node_limit: self.search.node_limit,
+            threads: self.search.threads.unwrap_or(Threads::Exactly(1)),
+            jobs: self.jobs,
+            shard,
+        })
+    }
+}
+
+pub(super) fn execute(
+    Arguments {
+        resume,
+        shard,
+        flags,
+    }: Arguments,
+) -> Result<u8> {
+    let order = flags.order(shard)?;
+    let interrupt = Interrupt::on_signals()?;
+    let session = Session::run(
+        order,
+        flags.out.as_deref(),
+        resume,
+        !flags.quiet,
+        &interrupt,
+    )?;
+    let status = conclude(&session, flags.quiet)?;
+    if session.manifest.finished {
+        return Ok(status);
+    }
+    let out = session.folder.path().display();
+    complain(
+        "interrupted",
+        format_args!("to go on, run the same command with --resume --out {out}"),
+    );
+    Ok(interrupt.exit_status().unwrap_or(super::COULD_NOT_RUN))
+}
+
+/// Sums up a folder that `run` or `merge` wrote, and returns the exit status.
+pub(super) fn conclude(session: &Session, quiet: bool) -> Result<u8> {
+    let Session {
+        folder,
+        manifest,
+        tally,
+        warnings,
+    } = session;
+    for warning in warnings {
+        complain("warning", warning);
+    }
+    // A stop must be quick, so it draws no page.
+    let comparing = manifest.plan.algos.len() > 1 && manifest.finished;
+    let summary = report::conclude(folder.path(), comparing)?;
+    if !quiet {
+        let skipped = match manifest.skipped_files {
+            0 => String::new(),
+            1 => "Skipped 1 file that holds no instance.\n".into(),
+            files => format!("Skipped {files} files that hold no instance.\n"),
+        };
+        let (summary, out) = (summary.trim_end(), folder.path().display());
+        print(&printable(&format!(
+            "{summary}\n{skipped}Results are in {out}\n"
+        )))?;
+    }
+    Ok(super::exit_status(tally))
+}

@@ -1,0 +1,151 @@
+//! Joins the shards of one plan into the folder that one undisturbed run would have written.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Session;
+use super::done::Done;
+use super::ledger::Ledger;
+use crate::results::{self, Folder, Manifest, RUNS_FILE, Row, RowEncoder, Shard};
+
+/// How many missing shards a message names.
+const NAMED_SHARDS: usize = 20;
+
+struct Part<'a> {
+    dir: &'a Path,
+    shard: Shard,
+    finished: bool,
+}
+
+pub(crate) fn merge(dirs: &[PathBuf], out: &Path) -> Result<Session> {
+    let (manifest, parts) = survey(dirs)?;
+    let folder = Folder::lock(out)?;
+    ensure!(
+        !Folder::holds_results(out),
+        "{} already holds results, which are never overwritten",
+        out.display()
+    );
+    let (mut done, mut ledger) = (Done::new(&manifest.plan), Ledger::new(&manifest.plan));
+    results::replace_file(&out.join(RUNS_FILE), |file| {
+        file.write_all(results::header().as_bytes())?;
+        let (mut row, mut encoder) = (Row::default(), RowEncoder::default());
+        for Part { dir, .. } in &parts {
+            let mut rows = results::read_rows(dir)?;
+            while rows.read_into(&mut row)? {
+                done.add(&row)
+                    .with_context(|| format!("{} has been edited", dir.display()))?;
+                ledger.add(&row);
+                file.write_all(encoder.encode(&row))?;
+            }
+        }
+        Ok(())
+    })?;
+    let tally = ledger.settle(out)?;
+    manifest.save(out)?;
+    Ok(Session {
+        folder,
+        manifest,
+        tally,
+        warnings: Vec::new(),
+    })
+}
+
+/// The manifest of the whole and the shards in order, if they are all there and finished.
+fn survey(dirs: &[PathBuf]) -> Result<(Manifest, Vec<Part<'_>>)> {
+    let (mut whole, mut parts, mut problems) = (None::<Manifest>, Vec::<Part>::new(), Vec::new());
+    for dir in dirs {
+        let manifest = match Manifest::load(dir) {
+            Ok(manifest) => manifest,
+            Err(error) => {
+                problems.push(format!("{error:#}"));
+                continue;
+            }
+        };
+        let shard = manifest.shard.unwrap_or(Shard::WHOLE);
+        let mut finished = manifest.finished;
+        finished &= manifest.rows == count_rows(dir).unwrap_or(u64::MAX);
+        parts.push(Part {
+            dir,
+            shard,
+            finished,
+        });
+        let Some(whole) = &mut whole else {
+            whole = Some(Manifest {
+                shard: None,
+                ..manifest
+            });
+            continue;
+        };
+        let first = &parts[0];
+        let mut differences = whole.plan.differences(&manifest.plan);
+        if first.shard.count != shard.count {
+            differences.push(format!("--shard was {} and is now {shard}", first.shard));
+        }
+        ensure!(
+            differences.is_empty(),
+            "{} and {} are shards of different plans: {}",
+            first.dir.display(),
+            dir.display(),
+            differences.join("; ")
+        );
+        whole.elapsed_seconds += manifest.elapsed_seconds;
+        whole.rows += manifest.rows;
+    }
+    parts.sort_by_key(|part| part.shard.number);
+    problems.extend(gaps(&parts));
+    ensure!(problems.is_empty(), "cannot merge: {}", problems.join("; "));
+    Ok((whole.context("there is no shard to merge")?, parts))
+}
+
+/// A copy of a shard may have been cut short after it finished.
+fn count_rows(dir: &Path) -> Result<u64> {
+    let (mut rows, mut row, mut count) = (results::read_rows(dir)?, Row::default(), 0);
+    while rows.read_into(&mut row)? {
+        count += 1;
+    }
+    Ok(count)
+}
+
+/// What keeps the sorted `parts` from being a whole.
+fn gaps(parts: &[Part]) -> Vec<String> {
+    let mut gaps = Vec::new();
+    for pair in parts
+        .windows(2)
+        .filter(|pair| pair[0].shard == pair[1].shard)
+    {
+        let (first, second) = (pair[0].dir.display(), pair[1].dir.display());
+        gaps.push(format!(
+            "shard {} is given twice, as {first} and {second}",
+            pair[0].shard
+        ));
+    }
+    for Part { dir, shard, .. } in parts.iter().filter(|part| !part.finished) {
+        gaps.push(format!(
+            "shard {shard} in {} is unfinished (run it with --resume)",
+            dir.display()
+        ));
+    }
+    let count = parts.first().map_or(0, |part| part.shard.count);
+    let is_missing = |number: &u32| {
+        parts
+            .binary_search_by_key(number, |part| part.shard.number)
+            .is_err()
+    };
+    let mut missing = (1..=count)
+        .filter(is_missing)
+        .map(|number| Shard { number, count });
+    gaps.extend(
+        missing
+            .by_ref()
+            .take(NAMED_SHARDS)
+            .map(|shard| format!("shard {shard} is missing")),
+    );
+    gaps.extend(
+        missing
+            .next()
+            .map(|shard| format!("more are missing, from {shard} on")),
+    );
+    gaps
+}

@@ -1,0 +1,136 @@
+//! The runs that a folder lacks, in the order in which they start.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::done::Done;
+use crate::corpus::{CorpusFile, Fault, Item, Reader, catch_panic};
+use crate::os::Interrupt;
+use crate::puzzles::frame::Rules;
+use crate::results::Shard;
+
+/// One run to do.
+pub(super) struct Task {
+    pub(super) item: Arc<Item>,
+    /// Numbers the pairs of repeat and variant, by repeat first.
+    pub(super) series: usize,
+}
+
+pub(super) struct Work {
+    pub(super) files: Vec<Arc<CorpusFile>>,
+    pub(super) rules: Rules,
+    pub(super) variants: usize,
+    pub(super) repeats: usize,
+    pub(super) shard: Option<Shard>,
+    pub(super) done: Done,
+    pub(super) interrupt: Interrupt,
+}
+
+/// What reading the whole corpus showed.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// Instances, good or bad, in any shard.
+    pub(super) instances: u64,
+    pub(super) skipped_files: u64,
+    pub(super) warnings: Vec<String>,
+}
+
+/// How far the reader has come, from which the progress bar estimates the whole.
+#[derive(Default)]
+pub(super) struct Headway {
+    pub(super) bytes: AtomicU64,
+    pub(super) tasks: AtomicU64,
+}
+
+impl Work {
+    /// Gives `start` each task, and with an instance's last one the bytes that it was read from.
+    pub(super) fn stream(
+        &self,
+        headway: &Headway,
+        mut start: impl FnMut(Task, u64) -> ControlFlow<()>,
+    ) -> Survey {
+        let mut reader = Reader::new(&self.rules).with_expected();
+        let (mut instances, mut tasks, mut bytes) = (0, 0, 0);
+        let _ = self.files.iter().try_for_each(|file| {
+            let end = bytes + file.bytes;
+            reader.read(file, &mut |item| {
+                if self.interrupt.is_set() {
+                    return ControlFlow::Break(());
+                }
+                instances += u64::from(!matches!(item.instance, Err(Fault::Empty)));
+                bytes += item.bytes;
+                headway.bytes.store(bytes, Relaxed);
+                let item = Arc::new(item);
+                let mut lacking = self.lacking(&item, instances as usize).peekable();
+                while let Some(series) = lacking.next() {
+                    tasks += 1;
+                    headway.tasks.store(tasks, Relaxed);
+                    if lacking.peek().is_none() {
+                        drop(lacking);
+                        let bytes = item.bytes;
+                        return start(Task { item, series }, bytes);
+                    }
+                    if self.interrupt.is_set() {
+                        break;
+                    }
+                    start(
+                        Task {
+                            item: item.clone(),
+                            series,
+                        },
+                        0,
+                    )?;
+                }
+                ControlFlow::Continue(())
+            })?;
+            bytes = end;
+            headway.bytes.store(bytes, Relaxed);
+            ControlFlow::Continue(())
+        });
+        Survey {
+            instances,
+            skipped_files: reader.skipped,
+            warnings: reader.warnings,
+        }
+    }
+
+    /// The number of runs to do, or `most` if there are that many.
+    pub(super) fn count_up_to(&self, most: usize) -> usize {
+        let mut runs = 0;
+        self.stream(&Headway::default(), |task, _| {
+            runs += usize::from(task.item.instance.is_ok());
+            if runs < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        runs
+    }
+
+    /// The series that `item` lacks. Variants take turns at going first, by `turn` and by repeat,
+    /// so that neither drift nor a cache warmed by a rival favours one.
+    fn lacking(&self, item: &Item, turn: usize) -> impl Iterator<Item = usize> {
+        let (variants, repeats) = match self.shard {
+            Some(shard) if !shard.holds(shard_hash(item)) => (0, 0),
+            _ if item.instance.is_err() => (1, 1),
+            _ => (self.variants, self.repeats),
+        };
+        let series = (0..variants * repeats).map(move |place| {
+            let repeat = place / variants;
+            repeat * variants + (place + repeat + turn) % variants
+        });
+        series.filter(|&series| !self.done.contains(&item.file.label, item.index, series))
+    }
+}
+
+/// The same on every machine and wherever the corpus lies. The index spreads copies of an instance.
+fn shard_hash(item: &Item) -> u64 {
+    let instance = item.instance.as_ref().ok();
+    let fingerprint = instance.and_then(|instance| catch_panic(|| instance.fingerprint().0).ok());
+    xxh3_64_with_seed(&fingerprint.unwrap_or(0).to_le_bytes(), item.index)
+}
