@@ -12,7 +12,7 @@ use super::{Budget, Limit};
 
 /// Who does a step's tasks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Crew {
+pub(crate) enum Crew {
     /// The calling thread, in order.
     Alone,
     /// The pool that [`Crew::gather`] has entered.
@@ -21,7 +21,7 @@ pub(super) enum Crew {
 
 impl Crew {
     /// Runs `work` with all of the budget's threads at its call, and books their processor time.
-    pub(super) fn gather<R: Send>(
+    pub(crate) fn gather<R: Send>(
         budget: &Budget,
         work: impl FnOnce(Self) -> Result<R, Limit> + Send,
     ) -> Result<R, Limit> {
@@ -60,7 +60,7 @@ impl Crew {
     }
 
     /// Does `task` for each item and its position, up to the first that meets a limit.
-    pub(super) fn each<T: Send>(
+    pub(crate) fn each<T: Send>(
         self,
         items: &mut [T],
         task: impl Fn((usize, &mut T)) -> Result<(), Limit> + Sync + Send,

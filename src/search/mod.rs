@@ -38,6 +38,7 @@ pub use best_first::{astar, greedy, weighted_astar};
 pub use bfs::bfs;
 pub(crate) use budget::Meter;
 pub use budget::{Budget, Limit, Usage};
+pub(crate) use crew::Crew;
 pub(crate) use memo::{Mark, Memo};
 pub use memo_dfs::memo_dfs;
 pub(crate) use memory::Account;
