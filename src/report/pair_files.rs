@@ -1,0 +1,158 @@
+//! `pairs.csv`, and for each pair the instances that only one of the two solves.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::output::{append_file, write_csv};
+use super::pairs::Pair;
+use super::runs::{RowNumber, Run, Runs};
+use super::study::Study;
+use super::units::{cell, decimal};
+use crate::results::{Row, guard};
+
+const RATIO_COLUMNS: [&str; 11] = [
+    "a",
+    "b",
+    "instances",
+    "both",
+    "only_a",
+    "only_b",
+    "ratio",
+    "ratio_low",
+    "ratio_high",
+    "faster",
+    "list",
+];
+const LIST_COLUMNS: [&str; 10] = [
+    "file",
+    "index",
+    "title",
+    "family",
+    "fingerprint",
+    "solved_by",
+    "status",
+    "median_ms",
+    "other",
+    "other_status",
+];
+/// A list is written out whenever it holds this much. Keeping every pair's file open instead
+/// would pass the limit on open files at about 45 variants.
+const BUFFER_BYTES: usize = 32 << 10;
+
+fn list_name(pair: &Pair) -> String {
+    format!("pairs/{}.csv", pair.stem)
+}
+
+pub(super) fn write_ratios(study: &Study, pairs: &[Pair], out: &Path) -> Result<()> {
+    let record = |pair: &Pair| {
+        let labels = pair.labels(study).map(|label| guard(label).into_owned());
+        let interval = pair.ratio.and_then(|ratio| ratio.interval);
+        let precise = |ratio: Option<f64>| cell(ratio.map(|ratio| ratio as f32));
+        [
+            labels[0].clone(),
+            labels[1].clone(),
+            pair.attempted.to_string(),
+            pair.ratio.map_or(0, |ratio| ratio.instances).to_string(),
+            pair.only[0].to_string(),
+            pair.only[1].to_string(),
+            precise(pair.ratio.map(|ratio| ratio.mean)),
+            precise(interval.map(|(low, _)| low)),
+            precise(interval.map(|(_, high)| high)),
+            cell(pair.faster().map(|side| &labels[side])),
+            list_name(pair),
+        ]
+    };
+    let header = [RATIO_COLUMNS.map(String::from)];
+    let records = header.into_iter().chain(pairs.iter().map(record));
+    write_csv(&out.join("pairs.csv"), records)
+}
+
+/// Writes the lists while the rows are read a second time, for their files and titles.
+pub(super) struct Lists<'a> {
+    study: &'a Study,
+    /// Who solved an instance and who did not, the first row to come last.
+    wins: Vec<Win<'a>>,
+    lists: BTreeMap<[usize; 2], List>,
+}
+
+struct Win<'a> {
+    row: RowNumber,
+    ms: f32,
+    series: [u16; 2],
+    loser: &'a Run,
+}
+
+struct List {
+    path: PathBuf,
+    buffer: csv::Writer<Vec<u8>>,
+}
+
+impl List {
+    fn flush(&mut self) -> Result<()> {
+        let full = std::mem::replace(&mut self.buffer, csv::Writer::from_writer(Vec::new()));
+        append_file(&self.path, &full.into_inner()?)
+    }
+}
+
+impl<'a> Lists<'a> {
+    pub(super) fn new(
+        study: &'a Study,
+        runs: &'a Runs,
+        pairs: &[Pair],
+        out: &Path,
+    ) -> Result<Self> {
+        let mut lists = BTreeMap::new();
+        for pair in pairs {
+            let path = out.join(list_name(pair));
+            write_csv(&path, [LIST_COLUMNS])?;
+            let buffer = csv::Writer::from_writer(Vec::new());
+            lists.insert(pair.series, List { path, buffer });
+        }
+        let mut wins = Vec::new();
+        runs.each_instance(|instance| {
+            for &loser in instance.iter().filter(|it| it.solved_ms().is_none()) {
+                wins.extend(instance.iter().filter_map(|&winner| {
+                    Some(Win {
+                        ms: winner.solved_ms()? as f32,
+                        row: winner.typical().row,
+                        series: [winner, loser].map(|standing| standing.series() as u16),
+                        loser: loser.typical(),
+                    })
+                }));
+            }
+        });
+        wins.sort_unstable_by_key(|win| std::cmp::Reverse(win.row));
+        Ok(Self { study, wins, lists })
+    }
+
+    pub(super) fn offer(&mut self, number: RowNumber, row: &Row) -> Result<()> {
+        while let Some(win) = self.wins.pop_if(|win| win.row == number) {
+            let [winner, loser] = win.series.map(usize::from);
+            let pair = [winner.min(loser), winner.max(loser)];
+            let list = self.lists.get_mut(&pair).expect("they share this instance");
+            let record: [&str; LIST_COLUMNS.len()] = [
+                &guard(&row.file),
+                &row.index.to_string(),
+                &guard(&row.title),
+                &guard(&row.family),
+                &guard(&row.fingerprint),
+                &guard(self.study.label(winner)),
+                row.status.name(),
+                &decimal(f64::from(win.ms)),
+                &guard(self.study.label(loser)),
+                win.loser.result(),
+            ];
+            list.buffer.write_record(record)?;
+            if list.buffer.get_ref().len() >= BUFFER_BYTES {
+                list.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<()> {
+        self.lists.values_mut().try_for_each(List::flush)
+    }
+}

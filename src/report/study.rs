@@ -1,0 +1,208 @@
+//! One pass over results folders: which series they hold, and the tallies of each.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::folder::Folder;
+use super::runs::RowNumber;
+use super::tally::Tally;
+use super::units::{clip, counted};
+use crate::results::Row;
+
+/// Longer names of series would crowd out the plots that they label.
+const LABEL_CHARS: usize = 80;
+
+/// A variant under one plan: in one results folder, or in the shards of one.
+pub(super) struct Series {
+    pub(super) algo: String,
+    pub(super) goal: String,
+    /// The most that any of its runs had.
+    pub(super) threads: usize,
+    /// Its first folder.
+    pub(super) folder: usize,
+    /// The variant, and as much more as tells it from the other series.
+    pub(super) label: String,
+}
+
+/// Tallies by family and series.
+pub(super) type Tallies = BTreeMap<String, BTreeMap<usize, Tally>>;
+
+pub(super) struct Study {
+    pub(super) folders: Vec<Folder>,
+    /// For each folder, the first of the shards that it belongs with, or itself.
+    homes: Vec<usize>,
+    /// The rows of each folder when it was first read. A running job may have added more since.
+    row_counts: Vec<RowNumber>,
+    pub(super) series: Vec<Series>,
+    /// For each folder of the corpus.
+    pub(super) by_corpus_folder: BTreeMap<String, Tallies>,
+    pub(super) overall: Tallies,
+}
+
+impl Study {
+    /// Reads the folders, and shows `observe` each row with the number of its series.
+    pub(super) fn load(
+        paths: &[PathBuf],
+        observe: impl FnMut(RowNumber, u16, &Row),
+    ) -> Result<Self> {
+        Self::read(paths, Folder::is_sibling_of, observe)
+    }
+
+    /// As [`Study::load`], but even shards of one plan each have series of their own.
+    pub(super) fn load_apart(
+        paths: &[PathBuf],
+        observe: impl FnMut(RowNumber, u16, &Row),
+    ) -> Result<Self> {
+        Self::read(paths, |_, _| false, observe)
+    }
+
+    fn read(
+        paths: &[PathBuf],
+        belong_together: fn(&Folder, &Folder) -> bool,
+        mut observe: impl FnMut(RowNumber, u16, &Row),
+    ) -> Result<Self> {
+        let folders = paths.iter().map(|path| Folder::open(path));
+        let folders = folders.collect::<Result<Vec<_>>>()?;
+        let mut study = Self {
+            folders: Vec::new(),
+            homes: Vec::new(),
+            row_counts: Vec::new(),
+            series: Vec::new(),
+            by_corpus_folder: BTreeMap::new(),
+            overall: Tallies::new(),
+        };
+        let mut number = 0;
+        for (own, folder) in folders.iter().enumerate() {
+            let sibling = folders[..own]
+                .iter()
+                .position(|it| belong_together(it, folder));
+            study
+                .homes
+                .push(sibling.map_or(own, |sibling| study.homes[sibling]));
+            // Runs are interleaved, so only the manifest has the order that the user chose.
+            for algo in folder.variants() {
+                study.register(own, algo);
+            }
+            let first = number;
+            folder.each_row(|row| {
+                let series = study.add(own, row);
+                observe(number, series.try_into().context("too many variants")?, row);
+                number = number.checked_add(1).context("too many rows")?;
+                Ok(())
+            })?;
+            study.row_counts.push(number - first);
+        }
+        study.folders = folders;
+        study.label_series();
+        let all = study
+            .by_corpus_folder
+            .values_mut()
+            .chain([&mut study.overall]);
+        all.flat_map(BTreeMap::values_mut)
+            .flat_map(BTreeMap::values_mut)
+            .for_each(Tally::finish);
+        Ok(study)
+    }
+
+    pub(super) fn series_of(&self, folder: usize, algo: &str) -> Option<usize> {
+        let home = self.homes[folder];
+        (self.series.iter()).position(|it| it.folder == home && it.algo == algo)
+    }
+
+    fn register(&mut self, folder: usize, algo: &str) -> usize {
+        self.series_of(folder, algo).unwrap_or_else(|| {
+            self.series.push(Series {
+                algo: algo.to_owned(),
+                goal: String::new(),
+                threads: 1,
+                folder: self.homes[folder],
+                label: String::new(),
+            });
+            self.series.len() - 1
+        })
+    }
+
+    fn add(&mut self, folder: usize, row: &Row) -> usize {
+        let number = self.register(folder, &row.algo);
+        let series = &mut self.series[number];
+        series.threads = series.threads.max(row.threads);
+        if series.goal.is_empty() {
+            series.goal.clone_from(&row.goal);
+        }
+        let corpus_folder = Path::new(&row.file).parent().and_then(Path::to_str);
+        let corpus_folder = corpus_folder.filter(|name| !name.is_empty()).unwrap_or(".");
+        let local = entry(&mut self.by_corpus_folder, corpus_folder);
+        for tallies in [local, &mut self.overall] {
+            entry(tallies, &row.family)
+                .entry(number)
+                .or_default()
+                .add(row);
+        }
+        number
+    }
+
+    fn label_series(&mut self) {
+        let qualifiers: [&dyn Fn(&Series) -> String; 5] = [
+            &|_| String::new(),
+            &|series| format!(" [{}]", counted(series.threads as u64, "thread")),
+            &|series| format!(" [{}]", series.goal),
+            &|series| format!(" [{}]", self.folders[series.folder].name()),
+            &|series| format!(" [{}]", self.folders[series.folder].path.display()),
+        ];
+        let label = |series: &Series| {
+            let namesakes = || self.series.iter().filter(|other| other.algo == series.algo);
+            let telling = qualifiers.iter().find(|qualify| {
+                let mut texts: Vec<_> = namesakes().map(qualify).collect();
+                texts.sort_unstable();
+                texts.windows(2).all(|two| two[0] != two[1])
+            });
+            let qualifier = telling.map_or(format!(" [{}]", series.folder + 1), |it| it(series));
+            clip(&series.algo, LABEL_CHARS) + &clip(&qualifier, LABEL_CHARS)
+        };
+        let labels: Vec<_> = self.series.iter().map(label).collect();
+        for (series, label) in self.series.iter_mut().zip(labels) {
+            series.label = label;
+        }
+    }
+
+    pub(super) fn label(&self, series: usize) -> &str {
+        &self.series[series].label
+    }
+
+    pub(super) fn time_limit_ms(&self, series: usize) -> Option<f64> {
+        self.folders[self.series[series].folder].time_limit_ms()
+    }
+
+    pub(super) fn row_count(&self) -> u64 {
+        self.row_counts.iter().copied().map(u64::from).sum()
+    }
+
+    /// Reads the same rows again, each with its folder.
+    pub(super) fn reread(
+        &self,
+        mut visit: impl FnMut(RowNumber, usize, &Row) -> Result<()>,
+    ) -> Result<()> {
+        let mut number = 0;
+        for (own, (folder, count)) in self.folders.iter().zip(&self.row_counts).enumerate() {
+            let end = number + count;
+            folder.each_row(|row| {
+                if number < end {
+                    visit(number, own, row)?;
+                    number += 1;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Copies the key only when it is new.
+fn entry<'a, V: Default>(map: &'a mut BTreeMap<String, V>, key: &str) -> &'a mut V {
+    if !map.contains_key(key) {
+        map.insert(key.to_owned(), V::default());
+    }
+    map.get_mut(key).expect("just inserted")
+}
