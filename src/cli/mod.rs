@@ -1,6 +1,7 @@
 //! The command line: one file a command.
 
 mod algos;
+mod diff;
 mod explore;
 mod flags;
 mod generate;
@@ -8,6 +9,7 @@ mod judge;
 mod merge;
 mod output;
 mod pick;
+mod report;
 mod run;
 mod solve;
 mod verify;
@@ -52,6 +54,10 @@ enum Command {
     Generate(generate::Arguments),
     /// List the algorithms with their families, goals and parameters
     Algos(algos::Arguments),
+    /// Rebuild the summary, plots and report.html of results folders
+    Report(report::Arguments),
+    /// List what changed between two results folders; exit status 1 on a regression
+    Diff(diff::Arguments),
     /// Join the shards of a run into one results folder
     Merge(merge::Arguments),
     /// Print a script that completes these commands in a shell
@@ -72,6 +78,8 @@ impl Command {
             Self::Judge(arguments) => judge::execute(arguments),
             Self::Generate(arguments) => generate::execute(arguments),
             Self::Algos(arguments) => algos::execute(arguments),
+            Self::Report(arguments) => report::execute(arguments),
+            Self::Diff(arguments) => diff::execute(arguments),
             Self::Merge(arguments) => merge::execute(arguments),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
