@@ -1,0 +1,8 @@
+//! `report`, `diff` and outside solvers, through the command line.
+
+mod comparing;
+mod diff;
+#[cfg(unix)]
+mod external;
+mod page;
+mod support;

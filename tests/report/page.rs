@@ -1,0 +1,121 @@
+//! The page and the export, short of what needs a browser: `.ci/browser` does that.
+
+use std::fs;
+
+use crate::support::{Fake, LEVEL, Scratch, ended, solved};
+
+#[test]
+fn users_text_stays_text_in_every_file() {
+    const TEXT: &str = "=1+1<script>";
+    let scratch = Scratch::new();
+    let row =
+        |algo, status| format!("{TEXT}/a,1,{TEXT},{TEXT},{TEXT},{algo},{TEXT},{status},1,{TEXT}\n");
+    let header = "file,index,title,family,fingerprint,algo,goal,status,wall_ms,detail\n";
+    scratch.write(
+        "r/runs.csv",
+        &[header, &row(TEXT, "solved"), &row("@b", "crashed")].concat(),
+    );
+    scratch.run("report r", 0);
+    for file in ["summary.csv", "pairs.csv", "pairs/1-1-script_vs_b.csv"] {
+        let records = scratch.csv(&format!("r/{file}"));
+        let cells: Vec<_> = records.iter().flat_map(|record| record.values()).collect();
+        assert!(cells.contains(&&format!("'{TEXT}")), "{file}");
+        assert!(
+            !cells.iter().any(|cell| cell.starts_with(['=', '@'])),
+            "{file}"
+        );
+    }
+    for file in [
+        "report.html",
+        "plots/cactus.svg",
+        "plots/1-1-script_vs_b.svg",
+    ] {
+        let text = scratch.read(&format!("r/{file}"));
+        assert!(
+            text.contains("=1+1&lt;script&gt;") && !text.contains(TEXT),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_large_folder_gives_a_small_page_that_opens_with_its_wrong_row() {
+    let scratch = Scratch::new();
+    let variants = ["a", "b", "c", "d", "e", "f"];
+    let instance = |index: u32| {
+        let times =
+            (1..).map(move |salt| f64::from(index.wrapping_mul(7919 * salt) % 1400) / 100.0);
+        variants
+            .into_iter()
+            .zip(times)
+            .map(move |(algo, ms)| solved(index, algo, ms.exp() / 1e3))
+    };
+    let invalid = (9001..9500).map(|index| ended(index, "a", "invalid"));
+    let lie = Fake {
+        verdict: "wrong",
+        ..solved(77_777, "f", 1.0)
+    };
+    scratch.results(
+        "r",
+        (1..=8000).flat_map(instance).chain(invalid).chain([lie]),
+    );
+    scratch.run("report r", 0);
+    let page = scratch.read("r/report.html");
+    assert!(page.len() < 3_500_000, "{} bytes", page.len());
+    assert!(page.contains("Problems: 1 wrong, 499 invalid"));
+    assert!(page.find(">77777<").unwrap() < page.find(">9001<").unwrap());
+    assert!(page.contains("of 48,500 runs") && page.contains("Left out: 5 pairs"));
+}
+
+#[test]
+fn the_viewer_shows_no_board_that_has_changed() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", LEVEL);
+    scratch.run("run a.xsb --algo bfs,astar --out r", 0);
+    assert!(
+        scratch
+            .read("r/report.html")
+            .contains(r#""labels":["r","R","R"]"#)
+    );
+    scratch.write(
+        "a.xsb",
+        &LEVEL.replace(".#", ". #").replace("##\n", "###\n"),
+    );
+    scratch.run("report r", 0);
+    let page = scratch.read("r/report.html");
+    assert!(page.contains("have changed since the run: a.xsb") && !page.contains("\"labels\""));
+}
+
+#[test]
+fn exported_solutions_read_back_and_replay() {
+    let scratch = Scratch::new();
+    let other = "######\n#    #\n#+$  #\n#    #\n######\n";
+    scratch.write(
+        "a.xsb",
+        &format!("{LEVEL}Title: =1+1<script>\n\n{other}Title: lurd\n"),
+    );
+    scratch.run("run a.xsb --algo bfs,astar --repeat 2 --out r", 0);
+    assert!(
+        scratch
+            .run("report r --sok out.sok", 0)
+            .contains("with 2 levels")
+    );
+    assert_eq!(
+        scratch
+            .run("verify out.sok", 0)
+            .matches(",correct,")
+            .count(),
+        4
+    );
+    scratch.run("run out.sok --jobs 1 --out again", 0);
+    let mut titles: Vec<_> = scratch
+        .csv("again/runs.csv")
+        .iter()
+        .map(|row| row["title"].clone())
+        .collect();
+    titles.sort();
+    assert_eq!(titles, ["'=1+1<script>", "lurd"]);
+
+    fs::remove_file(scratch.path("a.xsb")).unwrap();
+    assert!(scratch.run("report r --sok out.sok", 2).contains("gone"));
+}
