@@ -12,12 +12,13 @@ mod pick;
 mod report;
 mod run;
 mod solve;
+mod submit;
 mod verify;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::runner::Tally;
 
@@ -60,6 +61,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Join the shards of a run into one results folder
     Merge(merge::Arguments),
+    /// Do a run as a Slurm job array, then merge its shards
+    Submit(submit::Arguments),
     /// Print a script that completes these commands in a shell
     Completions {
         /// The shell that will load it
@@ -69,7 +72,7 @@ enum Command {
 
 impl Command {
     /// Returns the exit status.
-    fn execute(self) -> Result<u8> {
+    fn execute(self, matches: &ArgMatches) -> Result<u8> {
         match self {
             Self::Run(arguments) => run::execute(arguments),
             Self::Solve(arguments) => solve::execute(arguments),
@@ -81,6 +84,7 @@ impl Command {
             Self::Report(arguments) => report::execute(arguments),
             Self::Diff(arguments) => diff::execute(arguments),
             Self::Merge(arguments) => merge::execute(arguments),
+            Self::Submit(arguments) => submit::execute(arguments, matches),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(
@@ -98,11 +102,11 @@ impl Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     crate::os::prepare_process();
-    let command = match CommandLine::try_parse() {
-        Ok(line) => line.command,
-        Err(error) => with_known_flags(error).exit(),
-    };
-    ExitCode::from(command.execute().unwrap_or_else(|error| {
+    let matches = CommandLine::command().try_get_matches();
+    let matches = matches.unwrap_or_else(|error| with_known_flags(error).exit());
+    let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let (_, matches) = matches.subcommand().expect("a command is required");
+    ExitCode::from(line.command.execute(matches).unwrap_or_else(|error| {
         output::complain("error", format_args!("{error:#}"));
         COULD_NOT_RUN
     }))

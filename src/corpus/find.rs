@@ -19,7 +19,7 @@ use crate::results::{MANIFEST_FILE, RUNS_FILE};
 /// Files that readers open by themselves, beside a file of instances.
 const COMPANION_EXTENSIONS: [&str; 3] = ["map", "out", "sol"];
 /// What `--family` does not take for its own in a folder.
-const PAPERWORK_EXTENSIONS: [&str; 6] = ["csv", "dtd", "html", "md", "svg", "toml"];
+const PAPERWORK_EXTENSIONS: [&str; 7] = ["csv", "dtd", "html", "md", "sh", "svg", "toml"];
 const PAPERWORK_NAMES: [&str; 4] = ["copying", "licence", "license", "readme"];
 
 type Only = Option<&'static dyn Family>;

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, System};
@@ -44,11 +45,19 @@ fn with_memory() -> System {
     system
 }
 
-/// The cores that this process may use, within its affinity mask and its container's quota.
+/// The cores that this process may use: within its affinity mask, its container's quota and its
+/// Slurm allocation.
 pub(crate) fn cores() -> usize {
-    static CORES: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+    static CORES: LazyLock<usize> = LazyLock::new(|| {
+        let present = std::thread::available_parallelism().map_or(1, NonZero::get);
+        variable("SLURM_CPUS_ON_NODE").map_or(present, |given| present.min(given as usize))
+    });
     *CORES
+}
+
+/// A number above zero from the environment.
+fn variable(name: &str) -> Option<u64> {
+    std::env::var(name).ok()?.parse().ok().map(NonZero::get)
 }
 
 /// The bytes that this process can take before the kernel, a container or Slurm steps in.
@@ -88,10 +97,12 @@ fn cgroup_limit(root: &Path, groups: &str) -> Option<u64> {
 
 /// A cluster that does not confine jobs still kills those that exceed what they asked for.
 fn slurm_allocation() -> Option<u64> {
-    let number = |name| std::env::var(name).ok()?.parse::<u64>().ok();
-    let by_core = || number("SLURM_MEM_PER_CPU")?.checked_mul(number("SLURM_CPUS_ON_NODE")?);
-    let mebibytes = number("SLURM_MEM_PER_NODE").or_else(by_core)?;
-    mebibytes.checked_mul(1 << 20).filter(|&bytes| bytes > 0)
+    let by_core = || variable("SLURM_MEM_PER_CPU")?.checked_mul(variable("SLURM_CPUS_ON_NODE")?);
+    // Nodes whose memory was never configured are said to have 1 MiB.
+    let mebibytes = variable("SLURM_MEM_PER_NODE").or_else(by_core);
+    mebibytes
+        .filter(|&mebibytes| mebibytes > 1)?
+        .checked_mul(1 << 20)
 }
 
 #[cfg(test)]

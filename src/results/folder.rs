@@ -43,18 +43,23 @@ impl Folder {
         }
     }
 
-    /// Makes a new folder named after the time, in UTC.
+    /// A folder named after the time, in UTC.
+    pub(crate) fn dated() -> PathBuf {
+        let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        Path::new(DATED_FOLDERS).join(now.replace('T', "-").replace([':', 'Z'], ""))
+    }
+
+    /// Makes a dated folder, with a number after the date if another run has that.
     pub(crate) fn create_dated() -> Result<PathBuf> {
         let cannot_write =
             || format!("cannot make a folder under {DATED_FOLDERS}; choose one with --out");
         fs::create_dir_all(DATED_FOLDERS).with_context(cannot_write)?;
-        let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        let date = now.replace('T', "-").replace([':', 'Z'], "");
-        let mut path = Path::new(DATED_FOLDERS).join(&date);
+        let first = Self::dated();
+        let mut path = first.clone();
         for attempt in 2.. {
             match fs::create_dir(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                    path.set_file_name(format!("{date}-{attempt}"));
+                    path = format!("{}-{attempt}", first.display()).into();
                 }
                 made => {
                     made.with_context(cannot_write)?;

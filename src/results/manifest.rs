@@ -88,6 +88,26 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// This manifest of the folder `dir`, if `now` asks for the same.
+    pub(crate) fn continued(self, now: Self, dir: &Path) -> Result<Self> {
+        let mut differences = self.plan.differences(&now.plan);
+        let [was, is] = [self.shard, now.shard].map(|shard| shard.unwrap_or(Shard::WHOLE));
+        if was != is {
+            differences.push(format!("--shard was {was} and is now {is}"));
+        }
+        ensure!(
+            differences.is_empty(),
+            "cannot resume {}, because the plan has changed: {}",
+            dir.display(),
+            differences.join("; ")
+        );
+        // The variants may be typed in another order, which numbers their runs.
+        Ok(Self {
+            plan: now.plan,
+            ..self
+        })
+    }
+
     pub(crate) fn save(&self, dir: &Path) -> Result<()> {
         let text = toml::to_string(self)?;
         replace_file(&dir.join(MANIFEST_FILE), |file| {

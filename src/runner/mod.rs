@@ -18,6 +18,7 @@ mod queue;
 mod replay;
 mod resources;
 mod session;
+mod slurm;
 mod stored;
 mod work;
 
@@ -29,4 +30,5 @@ pub(crate) use ordered::{Feed, map_in_order};
 pub(crate) use replay::{Replayed, replay_all};
 pub(crate) use resources::{Threads, default_memory_limit};
 pub(crate) use session::{Order, Session};
+pub(crate) use slurm::Submission;
 pub(crate) use stored::Stored;

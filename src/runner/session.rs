@@ -92,7 +92,7 @@ impl Session {
         let folder = Folder::lock(&path)?;
         let resumes = resume && path.join(MANIFEST_FILE).exists();
         if resumes {
-            manifest = continued(Manifest::load(&path)?, manifest, &path)?;
+            manifest = Manifest::load(&path)?.continued(manifest, &path)?;
         } else {
             ensure!(
                 !Folder::holds_results(&path),
@@ -182,24 +182,6 @@ fn schedule(order: &Order, done: Done, interrupt: &Interrupt) -> Batch {
         limits,
         jobs,
     }
-}
-
-/// The stored manifest, if `now` asks for the same.
-fn continued(mut stored: Manifest, now: Manifest, path: &Path) -> Result<Manifest> {
-    let mut differences = stored.plan.differences(&now.plan);
-    let [was, is] = [&stored, &now].map(|manifest| manifest.shard.unwrap_or(Shard::WHOLE));
-    if was != is {
-        differences.push(format!("--shard was {was} and is now {is}"));
-    }
-    ensure!(
-        differences.is_empty(),
-        "cannot resume {}, because the plan has changed: {}",
-        path.display(),
-        differences.join("; ")
-    );
-    // The variants may be typed in another order, which numbers the series.
-    stored.plan = now.plan;
-    Ok(stored)
 }
 
 fn no_instance(corpus: &Corpus, empty_files: u64) -> String {

@@ -1,0 +1,181 @@
+//! `submit`: `run` as a Slurm job array.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command};
+
+use super::output::{complain, print, printable};
+use super::run::RunFlags;
+use crate::results::{Folder, Manifest, Shard};
+use crate::runner::{Order, Submission, Threads};
+
+/// The sbatch options that would undo the array or the wait.
+const RESERVED: [&str; 5] = ["--array", "-a", "--wait", "-W", "--wrap"];
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// How many parts to split the run into, a task each
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    shards: u32,
+    /// Wait for the merged results, print their summary, and exit as `run` would
+    #[arg(long)]
+    wait: bool,
+    /// Print the scripts and the sbatch commands, and do nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Submit again what the shards in --out still lack
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// An option for sbatch, as in --sbatch=--partition=long; or put them all after `--`
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+    #[command(flatten)]
+    flags: RunFlags,
+    /// Options for sbatch
+    #[arg(last = true, value_name = "SBATCH_OPTION", help_heading = "Arguments")]
+    trailing: Vec<String>,
+}
+
+pub(super) fn execute(arguments: Arguments, matches: &ArgMatches) -> Result<u8> {
+    let Arguments {
+        shards,
+        wait,
+        dry_run,
+        resume,
+        sbatch,
+        flags,
+        trailing,
+    } = arguments;
+    if let Some(path) = flags
+        .paths
+        .iter()
+        .find(|path| *path == "-" || path.exists() && !path.is_dir() && !path.is_file())
+    {
+        bail!(
+            "other machines cannot read the pipe {}; save it as a file",
+            path.display()
+        );
+    }
+    let sbatch_options = [sbatch, trailing].concat();
+    if let Some(option) = sbatch_options.iter().find(|option| {
+        option
+            .split('=')
+            .next()
+            .is_some_and(|name| RESERVED.contains(&name))
+    }) {
+        bail!("`{option}` is not passed to sbatch; see --shards and --wait");
+    }
+    // Mistakes show here, and not in every task's log.
+    let order = flags.order(None)?;
+    ensure!(!order.corpus.files.is_empty(), "no instance found");
+    let out = match flags.out {
+        Some(out) => out,
+        None if dry_run => Folder::dated(),
+        None => Folder::create_dated()?,
+    };
+    check_folder(&out, &order, shards, resume)?;
+    let threads = match order.threads {
+        Threads::Exactly(threads) => threads,
+        Threads::Auto => 1,
+    };
+    let submission = Submission {
+        program: text(std::env::current_exe()?)?,
+        directory: text(std::env::current_dir()?)?,
+        out: text(std::path::absolute(&out)?)?,
+        shards,
+        run_arguments: run_arguments(matches)?,
+        cores_per_shard: order.jobs.unwrap_or(1) * threads,
+        sbatch_options,
+    };
+    if dry_run {
+        return print(&submission.describe(wait)?).map(|()| 0);
+    }
+    let say = |text: &str| {
+        if flags.quiet {
+            Ok(())
+        } else {
+            print(&printable(text))
+        }
+    };
+    let arrays = submission.submit_shards()?;
+    // The shards are queued by now, so nothing may keep their merge from following.
+    let _ = say(&format!(
+        "Submitted {shards} shards as job {}\n",
+        arrays.join(", ")
+    ));
+    let (id, status) = submission.submit_merge(&arrays, wait)?;
+    if !wait {
+        return say(&format!(
+            "Job {id} will merge them into {}\n",
+            out.display()
+        ))
+        .map(|()| 0);
+    }
+    let log = std::fs::read_to_string(submission.merge_log()).unwrap_or_default();
+    match status.code() {
+        Some(code @ (0 | 1 | 3)) if Manifest::load(&out).is_ok() => say(&log).map(|()| code as u8),
+        _ => {
+            let logs = Submission::folder(&out);
+            complain(
+                "error",
+                format_args!(
+                    "job {id} did not merge the shards; the logs are in {}\n{log}",
+                    logs.display()
+                ),
+            );
+            Ok(super::COULD_NOT_RUN)
+        }
+    }
+}
+
+fn check_folder(out: &Path, order: &Order, shards: u32, resume: bool) -> Result<()> {
+    let shown = out.display();
+    ensure!(
+        !Folder::holds_results(out),
+        "{shown} already holds results, which are never overwritten"
+    );
+    ensure!(
+        resume || !Submission::folder(out).exists(),
+        "{shown} has been submitted before; choose another --out, or continue with --resume"
+    );
+    let mut started = (1..=shards).map(|number| out.join(format!("shards/{number}")));
+    if let Some((stored, dir)) = started.find_map(|dir| Some((Manifest::load(&dir).ok()?, dir))) {
+        let shard = stored.shard.map(|shard| Shard {
+            count: shards,
+            ..shard
+        });
+        stored.continued(Manifest::new(order.plan(), shard), &dir)?;
+    }
+    Ok(())
+}
+
+/// The flags of `run` that were typed, and then its paths.
+fn run_arguments(matches: &ArgMatches) -> Result<Vec<String>> {
+    let (mut flags, mut paths) = (Vec::new(), vec!["--".to_owned()]);
+    for argument in RunFlags::augment_args(Command::new("run")).get_arguments() {
+        let id = argument.get_id().as_str();
+        if matches.value_source(id) != Some(ValueSource::CommandLine)
+            || ["out", "quiet"].contains(&id)
+        {
+            continue;
+        }
+        for value in matches.get_raw(id).into_iter().flatten() {
+            match argument.get_long() {
+                Some(flag) => flags.push(format!("--{flag}={}", text(value)?)),
+                None => paths.push(text(value)?),
+            }
+        }
+    }
+    Ok([flags, paths].concat())
+}
+
+fn text(word: impl AsRef<OsStr>) -> Result<String> {
+    let word = word.as_ref();
+    let text = word
+        .to_str()
+        .with_context(|| format!("{} is not UTF-8, so no script can name it", word.display()))?;
+    Ok(text.to_owned())
+}
