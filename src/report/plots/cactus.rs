@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 
 use super::Plot;
-use super::canvas::{self, AXIS, COLOURS, FONT, GRID};
+use super::canvas::{self, COLOURS};
 use crate::report::runs::Runs;
 use crate::report::study::Study;
 use crate::report::units;
@@ -55,19 +55,14 @@ pub(super) fn draw(study: &Study, runs: &Runs) -> Result<Option<Plot>> {
     let svg = canvas::svg_with_legend(&names, |area| {
         let mut chart =
             canvas::frame(area).build_cartesian_2d(0..most + most.div_ceil(50), decades.clone())?;
-        (chart
-            .configure_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID))
-        .axis_style(AXIS)
-        .label_style(FONT)
-        .x_desc("instances solved")
-        .x_labels(8)
-        .x_label_formatter(&|&count| units::count(count as u64))
-        .y_desc("time for one instance")
-        .y_labels(canvas::decade_count(&decades))
-        .y_label_formatter(&canvas::decade_label)
-        .draw()?;
+        canvas::mesh(&mut chart)
+            .x_desc("instances solved")
+            .x_labels(8)
+            .x_label_formatter(&|&count| units::count(count as u64))
+            .y_desc("time for one instance")
+            .y_labels(canvas::decade_count(&decades))
+            .y_label_formatter(&canvas::decade_label)
+            .draw()?;
         for ((_, times), colour) in curves.iter().zip(COLOURS) {
             let points = thin(times, most as f64, decades.end - decades.start);
             let dotted = if most <= DOTTED {

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use plotters::chart::MeshStyle;
 use plotters::coord::Shift;
+use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 
 use crate::report::units::clip;
@@ -24,7 +26,7 @@ pub(super) const COLOURS: [RGBColor; 11] = [
     RGBColor(51, 34, 136),
     RGBColor(140, 140, 140),
 ];
-pub(super) const GRID: RGBColor = RGBColor(228, 231, 235);
+const GRID: RGBColor = RGBColor(228, 231, 235);
 pub(super) const AXIS: RGBColor = RGBColor(130, 138, 148);
 pub(super) const FONT: (&str, u32) = ("sans-serif", 16);
 
@@ -69,6 +71,22 @@ pub(super) fn frame<'a, 'b>(area: &'a Area<'b>) -> ChartBuilder<'a, 'static, SVG
     builder.margin(12).margin_right(28);
     builder.x_label_area_size(46).y_label_area_size(80);
     builder
+}
+
+pub(super) fn mesh<'a, 'b, 'c: 'a, X, Y>(
+    chart: &'b mut ChartContext<'a, SVGBackend<'c>, Cartesian2d<X, Y>>,
+) -> MeshStyle<'a, 'b, X, Y, SVGBackend<'c>>
+where
+    X: Ranged + ValueFormatter<X::ValueType>,
+    Y: Ranged + ValueFormatter<Y::ValueType>,
+{
+    let mut mesh = chart.configure_mesh();
+    // Asked for no light lines, plotters overflows on an axis of integers.
+    mesh.max_light_lines(1).light_line_style(TRANSPARENT);
+    mesh.bold_line_style(GRID)
+        .axis_style(AXIS)
+        .label_style(FONT);
+    mesh
 }
 
 /// The whole decades that hold `times`, as exponents of ten in milliseconds.

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Plot;
-use super::canvas::{self, AXIS, COLOURS, FONT, GRID};
+use super::canvas::{self, AXIS, COLOURS, FONT};
 use crate::report::pairs::Pair;
 use crate::report::runs::Runs;
 use crate::report::study::Study;
@@ -85,19 +85,14 @@ fn draw_cloud(points: &[Point], labels: [&str; 2]) -> Result<String> {
     let (unsolved, end) = (high + gap, high + 1.5 * gap);
     canvas::svg((480, 450), |area| {
         let mut chart = canvas::frame(area).build_cartesian_2d(low..end, low..end)?;
-        (chart
-            .configure_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID))
-        .axis_style(AXIS)
-        .label_style(FONT)
-        .x_desc(clip(labels[0], AXIS_CHARS))
-        .x_labels(canvas::decade_count(&decades).min(7))
-        .x_label_formatter(&canvas::decade_label)
-        .y_desc(clip(labels[1], AXIS_CHARS))
-        .y_labels(canvas::decade_count(&decades))
-        .y_label_formatter(&canvas::decade_label)
-        .draw()?;
+        canvas::mesh(&mut chart)
+            .x_desc(clip(labels[0], AXIS_CHARS))
+            .x_labels(canvas::decade_count(&decades).min(7))
+            .x_label_formatter(&canvas::decade_label)
+            .y_desc(clip(labels[1], AXIS_CHARS))
+            .y_labels(canvas::decade_count(&decades))
+            .y_label_formatter(&canvas::decade_label)
+            .draw()?;
         chart.draw_series(LineSeries::new([(low, low), (high, high)], AXIS))?;
         let border = [(low, unsolved), (unsolved, unsolved), (unsolved, low)];
         chart.draw_series(LineSeries::new(border, COLOURS[1].mix(0.35)))?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 
 use super::Plot;
-use super::canvas::{self, AXIS, COLOURS, FONT, GRID};
+use super::canvas::{self, AXIS, COLOURS};
 use crate::report::pairs::Pair;
 use crate::report::ratio::Ratio;
 use crate::report::study::Study;
@@ -84,16 +84,11 @@ pub(super) fn draw(study: &Study, pairs: &[Pair]) -> Result<Option<Plot>> {
     let svg = canvas::svg_with_legend(&names, |area| {
         let mut chart =
             canvas::frame(area).build_cartesian_2d(fewest..most, 0.0..top.max(linear) * 1.05)?;
-        (chart
-            .configure_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID))
-        .axis_style(AXIS)
-        .label_style(FONT)
-        .x_desc("threads")
-        .y_desc("speed-up")
-        .y_label_formatter(&|speedup| format!("{speedup:.1}×"))
-        .draw()?;
+        canvas::mesh(&mut chart)
+            .x_desc("threads")
+            .y_desc("speed-up")
+            .y_label_formatter(&|speedup| format!("{speedup:.1}×"))
+            .draw()?;
         chart.draw_series(LineSeries::new([(fewest, 1.0), (most, linear)], AXIS))?;
         for (curve, colour) in curves.iter().zip(COLOURS) {
             let points = curve
