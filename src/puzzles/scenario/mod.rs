@@ -1,9 +1,36 @@
-//! The `grid` family.
+//! The `grid` family: the Moving AI benchmarks, shortest paths between cells of a map.
 
+mod atlas;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod draw;
+mod formats;
+mod generate;
+#[cfg(any(test, feature = "bench-hooks"))]
+mod landscape;
+mod map;
+mod query;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+use super::frame::{
+    Family, Generator, InputError, Rule, Rules, Sink, Source, Variant, VariantInfo,
+};
+use atlas::Neighbours;
+
+const NEIGHBOURS: Rule = Rule {
+    key: "neighbours",
+    values: &["8", "4"],
+};
+
+fn neighbours(rules: &Rules) -> Neighbours {
+    match rules.get(&NEIGHBOURS) {
+        "4" => Neighbours::Four,
+        _ => Neighbours::Eight,
+    }
+}
 
 pub(crate) struct Grid;
 
@@ -11,13 +38,36 @@ impl Family for Grid {
     fn name(&self) -> &'static str {
         "grid"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["scen"]
     }
+
+    fn rules(&self) -> &'static [Rule] {
+        &[NEIGHBOURS]
+    }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        formats::read_entries(source, neighbours(rules), sink)
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        line.contains(',') && verify::waypoints(line).all(|point| point.is_ok())
+    }
+
+    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
+        Some(generate::command(command))
+    }
+
+    fn generator(
+        &self,
+        options: &clap::ArgMatches,
+        _: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        Ok(Box::new(generate::Queries::from_options(options)?))
     }
 }

@@ -1,0 +1,133 @@
+//! A query and its path, for the terminal and for the report's viewer. Maps are large, so both
+//! show the surroundings of the path, scaled down until they fit.
+
+use super::map::{Map, Point, Terrain};
+use super::query::Query;
+use super::verify;
+use crate::puzzles::frame::{Film, Frame, Look, Tile};
+
+/// The most squares across or down in a terminal, and in the viewer, where each adds to the page.
+const TEXT_SIDE: i16 = 100;
+const FILM_SIDE: i16 = 64;
+/// Cells shown around the path on a map that does not fit.
+const MARGIN: i16 = 8;
+
+/// A part of the map in which each square stands for `scale` × `scale` cells.
+struct View {
+    first: Point,
+    last: Point,
+    scale: i16,
+}
+
+impl View {
+    fn new(query: &Query, path: &[Point], side: i16) -> Self {
+        let map = &query.atlas.map;
+        let span = |size: usize, coordinate: fn(&Point) -> i16| {
+            let size = size as i16;
+            let margin = if size <= side { size } else { MARGIN };
+            let shown = path.iter().chain([&query.start, &query.goal]);
+            let (least, most) = shown
+                .map(coordinate)
+                .fold((size, 1), |(least, most), at| (at.min(least), at.max(most)));
+            ((least - margin).max(1), (most + margin).min(size))
+        };
+        let (top, bottom) = span(map.height(), |point| point.row);
+        let (left, right) = span(map.width(), |point| point.column);
+        Self {
+            first: Point::new(top, left),
+            last: Point::new(bottom, right),
+            scale: (bottom - top).max(right - left) / side + 1,
+        }
+    }
+
+    fn width(&self) -> usize {
+        ((self.last.column - self.first.column) / self.scale + 1) as usize
+    }
+
+    fn square(&self, point: Point) -> usize {
+        let offset = point - self.first;
+        (offset.row / self.scale) as usize * self.width() + (offset.column / self.scale) as usize
+    }
+
+    /// The commonest terrain of each square.
+    fn terrain(&self, map: &Map) -> impl Iterator<Item = Terrain> {
+        let mut counts = vec![[0; 3]; self.square(self.last) + 1];
+        for row in self.first.row..=self.last.row {
+            for column in self.first.column..=self.last.column {
+                let point = Point::new(row, column);
+                counts[self.square(point)][map.at(point) as usize] += 1;
+            }
+        }
+        counts.into_iter().filter_map(|count| {
+            [Terrain::Blocked, Terrain::Water, Terrain::Land]
+                .into_iter()
+                .max_by_key(|&terrain| count[terrain as usize])
+        })
+    }
+}
+
+/// The cells after the start, as far as the answer replays.
+fn path(query: &Query, answer: &str) -> Vec<Point> {
+    let mut path = Vec::new();
+    let _ = verify::replay(query, answer, |point| path.push(point));
+    path
+}
+
+pub(super) fn text(query: &Query, answer: Option<&str>) -> String {
+    let path = path(query, answer.unwrap_or_default());
+    let view = View::new(query, &path, TEXT_SIDE);
+    let mut squares: Vec<char> = (view.terrain(&query.atlas.map))
+        .map(|terrain| ['@', '.', '~'][terrain as usize])
+        .collect();
+    for &point in &path {
+        squares[view.square(point)] = 'o';
+    }
+    squares[view.square(query.start)] = 'S';
+    squares[view.square(query.goal)] = 'G';
+    let mut text = String::new();
+    for row in squares.chunks(view.width()) {
+        text.extend(row.iter().chain(&['\n']));
+    }
+    let View { first, last, scale } = view;
+    text += &format!("S {} to G {}; ", query.start, query.goal);
+    text += &format!("showing {first} to {last}");
+    if scale > 1 {
+        text += &format!(", {scale}×{scale} cells to a character");
+    }
+    text + "\n"
+}
+
+/// A frame for each square that the path enters.
+pub(super) fn film(query: &Query, answer: &str) -> Film {
+    let path = path(query, answer);
+    let view = View::new(query, &path, FILM_SIDE);
+    let mut tiles: Vec<Tile> = (view.terrain(&query.atlas.map))
+        .map(|terrain| match terrain {
+            Terrain::Blocked => Look::Wall.into(),
+            Terrain::Land => Look::Floor.into(),
+            Terrain::Water => Tile {
+                look: Look::Floor,
+                text: "~".to_owned(),
+            },
+        })
+        .collect();
+    let mut here = view.square(query.start);
+    tiles[view.square(query.goal)] = Look::Goal.into();
+    tiles[here] = Look::Actor.into();
+    let mut frames = Vec::new();
+    for point in path {
+        let next = view.square(point);
+        if next != here || point == query.goal {
+            frames.push(Frame {
+                label: point.to_string(),
+                changes: vec![(here, Look::Trail.into()), (next, Look::Actor.into())],
+            });
+            here = next;
+        }
+    }
+    Film {
+        width: view.width(),
+        tiles,
+        frames,
+    }
+}

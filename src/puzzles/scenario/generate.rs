@@ -1,0 +1,85 @@
+//! Random solvable queries on a given map, each with its least length.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Arg, ArgMatches, Command, value_parser};
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::atlas::{Atlas, Neighbours};
+use super::formats;
+use super::map::{Point, Terrain};
+use super::query::Query;
+use crate::puzzles::frame::{Generator, Goal, Instance, Outcome, Request};
+use crate::search::Budget;
+
+/// Pairs drawn for one query before the map is taken to be too broken up.
+const ATTEMPTS: usize = 100_000;
+
+pub(super) fn command(command: Command) -> Command {
+    command
+        .about("A scenario of random queries on a map, with their least lengths")
+        .arg(
+            Arg::new("map")
+                .long("map")
+                .value_name("FILE")
+                .required(true)
+                .value_parser(value_parser!(PathBuf))
+                .help("The .map file; save the scenario beside it"),
+        )
+}
+
+pub(super) struct Queries {
+    atlas: Arc<Atlas>,
+    land: Vec<Point>,
+}
+
+impl Queries {
+    pub(super) fn from_options(options: &ArgMatches) -> Result<Self, String> {
+        let path: &PathBuf = options.get_one("map").ok_or("--map is missing")?;
+        let map = formats::load_map(path)?;
+        Ok(Self::new(Atlas::new(map, Neighbours::Eight, path.clone())))
+    }
+
+    pub(super) fn new(atlas: Atlas) -> Self {
+        let map = &atlas.map;
+        let land = map.points().filter(|&at| map.at(at) == Terrain::Land);
+        Self {
+            land: land.collect(),
+            atlas: Arc::new(atlas),
+        }
+    }
+
+    /// A query between two connected cells, and its least length.
+    pub(super) fn draw(&self, random: &mut ChaCha8Rng) -> Result<(Query, f64), String> {
+        let request = Request::new("auto", Goal::MinCost);
+        for _ in 0..ATTEMPTS {
+            let mut pick = || self.land.choose(random).ok_or("the map has no land");
+            let query = Query {
+                atlas: self.atlas.clone(),
+                start: *pick()?,
+                goal: *pick()?,
+            };
+            if query.start != query.goal
+                && let Ok(Outcome::Solved { answer, .. }) =
+                    query.solve(&request, &Budget::default())
+            {
+                let length = query.verify(&answer)?.cost.unwrap_or_default();
+                return Ok((query, length));
+            }
+        }
+        Err("too few cells of the map are connected".to_owned())
+    }
+}
+
+impl Generator for Queries {
+    fn header(&self, _: u64) -> String {
+        formats::VERSION_LINE.to_owned()
+    }
+
+    fn instance(&self, _: u64, random: &mut ChaCha8Rng) -> Result<String, String> {
+        let (query, length) = self.draw(random)?;
+        Ok(formats::line(&query, length))
+    }
+}

@@ -1,0 +1,122 @@
+//! Lower bounds by the triangle inequality (Goldberg and Harrelson): two places are at least as far
+//! apart as their distances to any landmark differ. Each component of the core has its own landmarks.
+
+use super::super::metric::{HORIZON, join};
+use super::Node;
+use super::buckets::Buckets;
+use super::contraction::Hierarchy;
+
+/// As many as fill a cache line. Each costs one search of the core to prepare.
+const MAX_LANDMARKS: usize = 16;
+/// A small core gets fewer, as its searches are short without them.
+const NODES_PER_LANDMARK: usize = 32;
+/// Buckets narrower than a step, the shortest arc, so that no node is expanded twice.
+const BUCKET_SHIFT: u32 = 15;
+
+/// From one place to each landmark. Signed, because every processor has those vector instructions.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Distances([i32; MAX_LANDMARKS]);
+
+impl Distances {
+    #[inline]
+    pub(super) fn bound(&self, other: &Self) -> u32 {
+        let gaps = (self.0.iter().zip(&other.0)).map(|(one, other)| one.wrapping_sub(*other));
+        gaps.map(i32::unsigned_abs).fold(0, u32::max)
+    }
+}
+
+pub(super) struct Landmarks {
+    count: usize,
+    /// For each node of the core.
+    pub(super) components: Vec<u32>,
+    pub(super) distances: Vec<Distances>,
+}
+
+impl Landmarks {
+    pub(super) fn new(graph: &Hierarchy, wanted: bool) -> Self {
+        let (components, mut sources) = components(graph);
+        let count = usize::from(wanted) * (graph.core / NODES_PER_LANDMARK).min(MAX_LANDMARKS);
+        let mut distances = vec![Distances::default(); graph.core];
+        let (mut nearest, mut total) = (vec![u32::MAX; graph.core], vec![0.0; graph.core]);
+        let (mut reached, mut queue) = (vec![0; graph.core], Buckets::default());
+        for landmark in 0..count {
+            spread(graph, &sources, &mut reached, &mut queue);
+            // The next lies far from the nearest so far, and on the rim: from the middle of a map
+            // a landmark is behind few goals.
+            let mut best = vec![0.0; sources.len()];
+            for (node, &distance) in reached.iter().enumerate() {
+                distances[node].0[landmark] = distance as i32;
+                nearest[node] = nearest[node].min(distance);
+                total[node] += f64::from(distance);
+                let score = f64::from(nearest[node]) * total[node] * total[node];
+                let component = components[node] as usize;
+                if score > best[component] {
+                    (best[component], sources[component]) = (score, node as Node);
+                }
+            }
+        }
+        Self {
+            count,
+            components,
+            distances,
+        }
+    }
+
+    /// The distances of a place, given every node where its climbs enter the core and how far that is.
+    pub(super) fn via(&self, entries: impl Iterator<Item = (Node, u32)>) -> Distances {
+        let mut least = [HORIZON; MAX_LANDMARKS];
+        for (node, length) in entries {
+            for (least, &beyond) in least.iter_mut().zip(&self.distances[node as usize].0) {
+                *least = (*least).min(length + beyond as u32);
+            }
+        }
+        least[self.count..].fill(0);
+        Distances(least.map(|distance| distance as i32))
+    }
+}
+
+/// Each core node's component, and each component's first node, which is on its top edge.
+fn components(graph: &Hierarchy) -> (Vec<u32>, Vec<Node>) {
+    let (mut components, mut firsts) = (vec![u32::MAX; graph.core], Vec::new());
+    let mut pending = Vec::new();
+    for first in 0..graph.core {
+        if components[first] != u32::MAX {
+            continue;
+        }
+        components[first] = firsts.len() as u32;
+        firsts.push(first as Node);
+        pending.push(first as Node);
+        while let Some(node) = pending.pop() {
+            for arc in graph.arcs(node) {
+                if components[arc.to as usize] == u32::MAX {
+                    components[arc.to as usize] = components[first];
+                    pending.push(arc.to);
+                }
+            }
+        }
+    }
+    (components, firsts)
+}
+
+/// Dijkstra's search from one node of each component at once.
+fn spread(graph: &Hierarchy, sources: &[Node], reached: &mut [u32], queue: &mut Buckets<BUCKET_SHIFT>) {
+    reached.fill(u32::MAX);
+    queue.clear();
+    for &source in sources {
+        reached[source as usize] = 0;
+        queue.push(0, source);
+    }
+    while let Some((distance, node)) = queue.pop(u32::MAX) {
+        if distance != reached[node as usize] {
+            continue;
+        }
+        for arc in graph.arcs(node) {
+            let farther = join(distance, arc.length);
+            if farther < reached[arc.to as usize] {
+                reached[arc.to as usize] = farther;
+                queue.push(farther, arc.to);
+            }
+        }
+    }
+}

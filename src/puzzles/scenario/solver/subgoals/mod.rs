@@ -1,0 +1,59 @@
+//! A subgoal graph (Uras, Koenig and Hernández) with shortcuts and landmarks.
+//!
+//! A shortest path bends only at the corners of obstacles, so the corners and the clear legs between
+//! them hold every distance. Contraction takes the corners of corridors and dead ends out of that
+//! graph, and A* searches the core that is left.
+
+mod buckets;
+mod contraction;
+mod corners;
+mod landmarks;
+mod search;
+
+use super::super::atlas::Neighbours;
+use super::super::map::Point;
+use super::bitmap::Bitmap;
+use super::metric::Metric;
+use contraction::Hierarchy;
+use corners::Corners;
+use landmarks::Landmarks;
+
+/// A corner's number in the [`Hierarchy`].
+type Node = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Options {
+    pub(super) landmarks: bool,
+    pub(super) contraction: bool,
+}
+
+pub(super) enum Answer {
+    Path(Vec<Point>),
+    Apart,
+    /// There is a path, but too long for narrow lengths to prove it the shortest.
+    BeyondHorizon,
+}
+
+pub(super) struct SubgoalGraph {
+    metric: Metric<u32>,
+    corners: Corners,
+    hierarchy: Hierarchy,
+    landmarks: Landmarks,
+}
+
+impl SubgoalGraph {
+    /// `None` where the graph would be too large.
+    pub(super) fn new(obstacles: &Bitmap, neighbours: Neighbours, options: Options) -> Option<Self> {
+        let metric = Metric::narrow(neighbours);
+        let corners = Corners::new(obstacles)?;
+        let points = corners.points();
+        let legs = corners.legs(&points)?;
+        let hierarchy = Hierarchy::new(&points, &legs, metric, options.contraction);
+        Some(Self {
+            landmarks: Landmarks::new(&hierarchy, options.landmarks),
+            metric,
+            corners,
+            hierarchy,
+        })
+    }
+}

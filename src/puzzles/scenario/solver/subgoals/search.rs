@@ -1,0 +1,251 @@
+//! One query: climb the hierarchy from both ends, then cross the core by A*.
+
+use std::cell::RefCell;
+use std::collections::BinaryHeap;
+
+use super::super::super::map::Point;
+use super::super::lanes::Heading;
+use super::super::metric::{HORIZON, join};
+use super::buckets::Buckets;
+use super::contraction::Way;
+use super::{Answer, Node, SubgoalGraph};
+use crate::search::{Budget, Limit, Meter};
+
+/// A sixteenth of a step. Wider buckets expand more nodes twice; narrower ones overflow sooner.
+const BUCKET_SHIFT: u32 = 11;
+const NONE: u32 = u32::MAX;
+/// The two ends, as indices.
+const START: usize = 0;
+const GOAL: usize = 1;
+
+#[derive(Clone, Copy)]
+struct Label {
+    /// The shortest known way from each end.
+    cost: [u32; 2],
+    /// A lower bound on the way to the goal, once the A* has met the node.
+    bound: u32,
+}
+
+const BLANK: Label = Label {
+    cost: [NONE; 2],
+    bound: NONE,
+};
+
+/// A thread's tables. They are kept between queries, and only what one touched is wiped.
+#[derive(Default)]
+struct Scratch {
+    labels: Vec<Label>,
+    /// The node before, coming from each end; [`NONE`] for one that the end sees.
+    parents: Vec<[Node; 2]>,
+    touched: Vec<Node>,
+    climbing: BinaryHeap<Node>,
+    /// Where each end's climbs reach the core.
+    entries: [Vec<Node>; 2],
+    open: Buckets<BUCKET_SHIFT>,
+    ways: Vec<(Way, Point)>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+impl SubgoalGraph {
+    pub(crate) fn search(&self, start: Point, goal: Point, budget: &Budget) -> Result<Answer, Limit> {
+        let (mut meter, mut account) = (budget.meter(), budget.account());
+        meter.expand()?;
+        if self.corners.is_clear(start, goal) {
+            return Ok(Answer::Path(vec![start, goal]));
+        }
+        let nodes = self.hierarchy.points.len();
+        account.take(nodes * size_of::<(Label, [Node; 2], Node)>())?;
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch.reset(nodes);
+            let mut search = Search {
+                graph: self,
+                scratch,
+                meter,
+                ends: [start, goal],
+                best: NONE,
+                meeting: NONE,
+            };
+            search.climb(GOAL)?;
+            search.climb(START)?;
+            search.cross_core()?;
+            account.take(search.scratch.open.bytes())?;
+            Ok(match search.best {
+                NONE => Answer::Apart,
+                HORIZON.. => Answer::BeyondHorizon,
+                _ => Answer::Path(search.path()),
+            })
+        })
+    }
+}
+
+impl Scratch {
+    fn reset(&mut self, nodes: usize) {
+        for node in self.touched.drain(..) {
+            self.labels[node as usize] = BLANK;
+        }
+        if self.labels.len() < nodes {
+            self.labels.resize(nodes, BLANK);
+            self.parents.resize(nodes, [NONE; 2]);
+        }
+        self.climbing.clear();
+        self.entries.iter_mut().for_each(Vec::clear);
+        self.open.clear();
+    }
+}
+
+struct Search<'a> {
+    graph: &'a SubgoalGraph,
+    scratch: &'a mut Scratch,
+    meter: Meter<'a>,
+    ends: [Point; 2],
+    /// The shortest path so far, and a node of it that both ends have reached.
+    best: u32,
+    meeting: Node,
+}
+
+impl Search<'_> {
+    /// Finds the shortest climb from one end to every node above it.
+    fn climb(&mut self, end: usize) -> Result<(), Limit> {
+        let (graph, point) = (self.graph, self.ends[end]);
+        let hierarchy = &graph.hierarchy;
+        let mut see = |rank: u32| {
+            let node = hierarchy.nodes[rank as usize];
+            let length = graph.metric.between(point, hierarchy.points[node as usize]);
+            self.step_up(end, node, length, NONE);
+        };
+        if graph.corners.rank(point).map(&mut see).is_none() {
+            for heading in Heading::ALL {
+                graph.corners.look(point, heading, &mut see);
+            }
+        }
+        // Arcs lead to lower numbers, so the highest node waiting has its final cost.
+        while let Some(node) = self.scratch.climbing.pop() {
+            self.meter.expand()?;
+            self.meter.generate(hierarchy.arcs(node).len());
+            let cost = self.scratch.labels[node as usize].cost[end];
+            for arc in hierarchy.arcs(node) {
+                self.step_up(end, arc.to, join(cost, arc.length), node);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn step_up(&mut self, end: usize, node: Node, cost: u32, parent: Node) {
+        let scratch = &mut *self.scratch;
+        let known = scratch.labels[node as usize].cost[end];
+        if known == NONE {
+            scratch.touched.push(node);
+            if (node as usize) < self.graph.hierarchy.core {
+                scratch.entries[end].push(node);
+            } else {
+                scratch.climbing.push(node);
+            }
+        }
+        if cost < known {
+            self.improve(end, node, cost, parent);
+        }
+    }
+
+    #[inline]
+    fn improve(&mut self, end: usize, node: Node, cost: u32, parent: Node) {
+        let label = &mut self.scratch.labels[node as usize];
+        label.cost[end] = cost;
+        self.scratch.parents[node as usize][end] = parent;
+        let whole = cost.saturating_add(label.cost[1 - end]);
+        if whole < self.best {
+            (self.best, self.meeting) = (whole, node);
+        }
+    }
+
+    fn cross_core(&mut self) -> Result<(), Limit> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+            #[target_feature(enable = "avx2,bmi2")]
+            fn with_vectors(search: &mut Search) -> Result<(), Limit> {
+                search.astar()
+            }
+            // SAFETY: the processor has both features.
+            return unsafe { with_vectors(self) };
+        }
+        self.astar()
+    }
+
+    /// Ends when no open node could lead to a shorter path than the best.
+    #[inline(always)]
+    fn astar(&mut self) -> Result<(), Limit> {
+        let SubgoalGraph {
+            metric,
+            hierarchy,
+            landmarks,
+            ..
+        } = self.graph;
+        let Scratch {
+            labels,
+            entries: [entries, exits],
+            open,
+            ..
+        } = &mut *self.scratch;
+        let component = |nodes: &[Node]| Some(landmarks.components[*nodes.first()? as usize]);
+        if component(entries).is_none() || component(entries) != component(exits) {
+            return Ok(());
+        }
+        let exits = (exits.iter()).map(|&node| (node, labels[node as usize].cost[GOAL]));
+        let (target, goal) = (landmarks.via(exits), self.ends[GOAL]);
+        let bound = |node: Node| {
+            let direct = metric.between(hierarchy.points[node as usize], goal);
+            direct.max(landmarks.distances[node as usize].bound(&target))
+        };
+        for &node in &*entries {
+            let label = &mut labels[node as usize];
+            label.bound = bound(node);
+            open.push(label.cost[START] + label.bound, node);
+        }
+        while let Some((key, node)) = self.scratch.open.pop(self.best) {
+            let Label { cost: [so_far, _], bound: left } = self.scratch.labels[node as usize];
+            if key != so_far + left || key >= self.best {
+                continue;
+            }
+            self.meter.expand()?;
+            self.meter.generate(hierarchy.arcs(node).len());
+            for arc in hierarchy.arcs(node) {
+                let cost = join(so_far, arc.length);
+                let label = &mut self.scratch.labels[arc.to as usize];
+                if cost < label.cost[START] {
+                    if label.bound == NONE {
+                        label.bound = bound(arc.to);
+                        self.scratch.touched.push(arc.to);
+                    }
+                    self.scratch.open.push(cost + label.bound, arc.to);
+                    self.improve(START, arc.to, cost, node);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn path(&mut self) -> Vec<Point> {
+        let hierarchy = &self.graph.hierarchy;
+        let Scratch { parents, ways, .. } = &mut *self.scratch;
+        let point = |node: Node| hierarchy.points[node as usize];
+        let mut node = self.meeting;
+        while let parent @ ..NONE = parents[node as usize][GOAL] {
+            ways.push((hierarchy.way(parent, node).reversed(), point(parent)));
+            node = parent;
+        }
+        ways.reverse();
+        node = self.meeting;
+        while let parent @ ..NONE = parents[node as usize][START] {
+            ways.push((hierarchy.way(parent, node), point(node)));
+            node = parent;
+        }
+        let mut path = Vec::with_capacity(4 * ways.len() + 3);
+        path.extend([self.ends[START], point(node)]);
+        hierarchy.unpack(ways, &mut path);
+        path.push(self.ends[GOAL]);
+        path
+    }
+}
