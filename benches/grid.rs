@@ -15,7 +15,16 @@ type Queries = [(Cell, Cell, f64)];
 
 const STRAIGHT: u64 = 1 << 20;
 const DIAGONAL: u64 = (STRAIGHT as f64 * SQRT_2) as u64;
-const STEPS: [Cell; 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+const STEPS: [Cell; 8] = [
+    (1, 0),
+    (0, 1),
+    (-1, 0),
+    (0, -1),
+    (1, 1),
+    (-1, 1),
+    (-1, -1),
+    (1, -1),
+];
 
 /// The crate's A* at its best: integer costs, the octile bound, and no allocation for successors.
 fn pathfinding_astar(land: &[Vec<bool>], queries: &Queries) {
@@ -25,8 +34,15 @@ fn pathfinding_astar(land: &[Vec<bool>], queries: &Queries) {
     let successors = |&(x, y): &Cell| {
         STEPS
             .iter()
-            .filter(move |&&(dx, dy)| is_land(x + dx, y + dy) && is_land(x + dx, y) && is_land(x, y + dy))
-            .map(move |&(dx, dy)| ((x + dx, y + dy), if dx * dy == 0 { STRAIGHT } else { DIAGONAL }))
+            .filter(move |&&(dx, dy)| {
+                is_land(x + dx, y + dy) && is_land(x + dx, y) && is_land(x, y + dy)
+            })
+            .map(move |&(dx, dy)| {
+                (
+                    (x + dx, y + dy),
+                    if dx * dy == 0 { STRAIGHT } else { DIAGONAL },
+                )
+            })
     };
     for &(start, goal, length) in queries {
         let bound = |&(x, y): &Cell| {

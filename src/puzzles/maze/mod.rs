@@ -1,9 +1,23 @@
-//! The `maze` family.
+//! The `maze` family: HDU 2102, reaching the princess in a maze of two layers within a given time.
 
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod board;
+mod draw;
+mod format;
+mod generate;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+use super::frame::{
+    Family, Film, Fingerprint, Fingerprinter, Generator, Goal, InputError, Instance, Outcome,
+    Request, Rules, Sink, Sizes, Source, Variant, VariantInfo,
+};
+use crate::grid::Direction;
+use crate::search::{Budget, Limit};
+use board::Board;
 
 pub(crate) struct Maze;
 
@@ -11,13 +25,80 @@ impl Family for Maze {
     fn name(&self) -> &'static str {
         "maze"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["maze"]
     }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, _: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        format::read(source, sink)
+    }
+
+    fn contest_extension(&self) -> Option<&'static str> {
+        Some("maze")
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        let is_step = |letter| Direction::from_letter(letter).is_some();
+        !line.trim().is_empty() && line.split_whitespace().flat_map(str::chars).all(is_step)
+    }
+
+    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
+        Some(<generate::Recipe as clap::Args>::augment_args(command))
+    }
+
+    fn generator(
+        &self,
+        options: &clap::ArgMatches,
+        _: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        Ok(Box::new(generate::Recipe::from_options(options)?))
+    }
+}
+
+impl Instance for Board {
+    fn fingerprint(&self) -> Fingerprint {
+        let ends = [self.start, self.princess].map(|at| [at.layer.into(), at.row, at.column]);
+        Fingerprinter::new("maze")
+            .number(self.layers.rows as u64)
+            .number(self.layers.columns as u64)
+            .number(self.time)
+            .numbers(ends.as_flattened().iter().map(|&number| number.into()))
+            .bytes(&self.layers.digest().to_le_bytes())
+            .finish()
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        verify::replay(self, answer, |_, _| {})
+    }
+
+    fn plain(&self) -> String {
+        format!("1\n{}", format::write(self))
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        draw::text(self, answer.unwrap_or_default())
+    }
+
+    fn film(&self, answer: &str) -> Option<Film> {
+        draw::film(self, answer)
+    }
+
+    fn explore(&self, _: &Request, budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
+        Some(solver::layers(self, budget))
+    }
+
+    fn judge(&self) -> Option<String> {
+        let outcome = self.solve(&Request::new("auto", Goal::Any), &Budget::default());
+        let in_time = matches!(outcome.ok()?, Outcome::Solved { .. });
+        Some(if in_time { "YES\n" } else { "NO\n" }.to_owned())
     }
 }

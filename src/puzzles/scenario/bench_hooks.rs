@@ -66,7 +66,11 @@ impl Scenario {
 
     /// The same queries on a copy of the map for which nothing is prepared.
     pub fn unprepared(&self) -> Self {
-        let atlas = Arc::new(Atlas::new(self.map().clone(), Neighbours::Eight, PathBuf::new()));
+        let atlas = Arc::new(Atlas::new(
+            self.map().clone(),
+            Neighbours::Eight,
+            PathBuf::new(),
+        ));
         let copy = |(query, length): &(Query, f64)| {
             let atlas = atlas.clone();
             (Query { atlas, ..*query }, *length)

@@ -57,7 +57,12 @@ fn maze(side: usize, random: &mut ChaCha8Rng) -> Open {
     let mut trail = vec![(0usize, 0usize)];
     while let Some(&(row, column)) = trail.last() {
         let fresh: Vec<_> = [(0, 2), (2, 0), (0, -2), (-2, 0)]
-            .map(|(down, right)| (row.wrapping_add_signed(down), column.wrapping_add_signed(right)))
+            .map(|(down, right)| {
+                (
+                    row.wrapping_add_signed(down),
+                    column.wrapping_add_signed(right),
+                )
+            })
             .into_iter()
             .filter(|&(row, column)| row < side && column < side && !open[row][column])
             .collect();

@@ -67,7 +67,9 @@ fn check_against_dijkstra(map: &Map, goals: usize, random: &mut ChaCha8Rng) {
     let open: Vec<_> = (map.points().filter(|&at| map.at(at) != Terrain::Blocked)).collect();
     for neighbours in [Neighbours::Eight, Neighbours::Four] {
         let atlas = atlas(map.clone(), neighbours);
-        let Some(&start) = open.choose(random) else { return };
+        let Some(&start) = open.choose(random) else {
+            return;
+        };
         let costs = least_costs(&atlas, start, SQRT_2);
         for &goal in open.choose_multiple(random, goals) {
             let query = query(&atlas, start, goal);
@@ -76,9 +78,15 @@ fn check_against_dijkstra(map: &Map, goals: usize, random: &mut ChaCha8Rng) {
                 match (query.solve(&request, &Budget::default()), costs.get(&goal)) {
                     (Ok(Outcome::Solved { answer, optimal }), Some(least)) => {
                         let sizes = query.verify(&answer);
-                        let cost = sizes.unwrap_or_else(|why| panic!("{why}: {}", context())).cost;
+                        let cost = sizes
+                            .unwrap_or_else(|why| panic!("{why}: {}", context()))
+                            .cost;
                         assert!(optimal || matches!(&*request.algorithm, "greedy" | "bfs"));
-                        assert!(!optimal || (cost.unwrap() - least).abs() < 1e-5, "{}", context());
+                        assert!(
+                            !optimal || (cost.unwrap() - least).abs() < 1e-5,
+                            "{}",
+                            context()
+                        );
                     }
                     (Ok(Outcome::Unsolvable(_)), None) => {}
                     other => panic!("{other:?}: {}", context()),
@@ -124,13 +132,24 @@ fn every_variant_agrees_with_dijkstra_on_each_landscape() {
 #[test]
 fn the_fewest_moves_and_the_layers_count_diagonals_as_one() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
-    let atlas = atlas(landscape::to_map(&landscape::KINDS[2].1(30, &mut random)), Neighbours::Eight);
-    let start = (atlas.map.points().filter(|&at| atlas.map.at(at) == Terrain::Land)).nth(400);
+    let atlas = atlas(
+        landscape::to_map(&landscape::KINDS[2].1(30, &mut random)),
+        Neighbours::Eight,
+    );
+    let start = (atlas
+        .map
+        .points()
+        .filter(|&at| atlas.map.at(at) == Terrain::Land))
+    .nth(400);
     let (start, request) = (start.unwrap(), Request::new("auto", Goal::MinMoves));
     let mut layers = Vec::new();
     for (goal, least) in least_costs(&atlas, start, 1.0) {
         let query = query(&atlas, start, goal);
-        let Ok(Outcome::Solved { answer, optimal: true }) = query.solve(&request, &Budget::default()) else {
+        let Ok(Outcome::Solved {
+            answer,
+            optimal: true,
+        }) = query.solve(&request, &Budget::default())
+        else {
             panic!("{goal} is within reach");
         };
         assert_eq!(query.verify(&answer).unwrap().moves, Some(least as u64));
@@ -154,10 +173,17 @@ fn a_path_beyond_the_narrow_horizon_is_still_the_shortest() {
     let end = Point::new(2 * bends + 1, width as i16);
     let query = query(&atlas(map, Neighbours::Eight), Point::new(1, 1), end);
     let outcome = query.solve(&Request::new("auto", Goal::Any), &Budget::default());
-    let Ok(Outcome::Solved { answer, optimal: true }) = outcome else {
+    let Ok(Outcome::Solved {
+        answer,
+        optimal: true,
+    }) = outcome
+    else {
         panic!("{outcome:?}");
     };
-    assert_eq!(query.verify(&answer).unwrap().cost, Some(31.0 * 1999.0 + 60.0));
+    assert_eq!(
+        query.verify(&answer).unwrap().cost,
+        Some(31.0 * 1999.0 + 60.0)
+    );
 }
 
 const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n..T.W\n.S@GW\n.....\n";
@@ -184,14 +210,22 @@ fn only(map: &str, scenario: &str) -> Box<dyn Instance> {
 
 #[test]
 fn the_fingerprint_is_pinned_and_survives_the_ways_files_are_saved() {
-    let pinned = "PIN";
+    let pinned = "d2835c089db785148bbdc707f23bd60d";
     for (map, scenario) in [
         (MAP.to_owned(), SCENARIO.to_owned()),
         (MAP.to_uppercase(), SCENARIO.to_uppercase()),
         (MAP.to_lowercase(), SCENARIO.replace('\t', " ")),
         (MAP.replace('\n', " \r\n\r\n"), SCENARIO.replace('\t', ",")),
-        (MAP.replace('T', "@"), SCENARIO.replace("6.", "6,").replace("maps/old/", "C:\\My Maps\\")),
-        (format!("My map\n{MAP}"), format!("My queries\n\n{SCENARIO}")),
+        (
+            MAP.replace('T', "@"),
+            SCENARIO
+                .replace("6.", "6,")
+                .replace("maps/old/", "C:\\My Maps\\"),
+        ),
+        (
+            format!("My map\n{MAP}"),
+            format!("My queries\n\n{SCENARIO}"),
+        ),
     ] {
         assert_eq!(only(&map, &scenario).fingerprint().to_string(), pinned);
     }
@@ -214,16 +248,26 @@ fn the_verifier_names_what_is_wrong() {
         ("1,1 99999,1", "expected row,column"),
         ("1,1 é", "expected row,column"),
     ] {
-        assert!(query.verify(answer).unwrap_err().contains(cause), "{answer}");
+        assert!(
+            query.verify(answer).unwrap_err().contains(cause),
+            "{answer}"
+        );
     }
 }
 
 #[test]
 fn a_path_is_drawn_and_filmed() {
     let (query, answer) = (only(MAP, SCENARIO), "1,1 2,2 3,2 3,4 1,4");
-    assert!(query.draw(Some(answer)).starts_with("S.@G~\n.o@o~\n.ooo.\n"));
+    assert!(
+        query
+            .draw(Some(answer))
+            .starts_with("S.@G~\n.o@o~\n.ooo.\n")
+    );
     let film = query.film(answer).unwrap();
-    assert_eq!((film.width, film.tiles.len(), film.frames.len()), (5, 15, 6));
+    assert_eq!(
+        (film.width, film.tiles.len(), film.frames.len()),
+        (5, 15, 6)
+    );
 }
 
 #[test]
@@ -231,20 +275,45 @@ fn a_missing_or_broken_map_is_one_error_and_a_bad_line_costs_only_itself() {
     let line = SCENARIO.lines().nth(1).unwrap();
     let many = format!("{SCENARIO}{line}\n{line}\n");
     for (map, scenario, cause) in [
-        (MAP.to_owned(), many.replace("a.map", "b.map"), "`maps/old/b.map` is neither"),
-        (MAP.replace('3', "2000000000"), many.clone(), "a.map:2: the height must be"),
-        (MAP.replace('G', "é"), many.clone(), "a.map:6: `é` is no terrain"),
-        (MAP.to_owned(), many.replace("\t5", "\t6"), "maps are not scaled"),
+        (
+            MAP.to_owned(),
+            many.replace("a.map", "b.map"),
+            "`maps/old/b.map` is neither",
+        ),
+        (
+            MAP.replace('3', "2000000000"),
+            many.clone(),
+            "a.map:2: the height must be",
+        ),
+        (
+            MAP.replace('G', "é"),
+            many.clone(),
+            "a.map:6: `é` is no terrain",
+        ),
+        (
+            MAP.to_owned(),
+            many.replace("\t5", "\t6"),
+            "maps are not scaled",
+        ),
     ] {
         let (entries, end) = read(map.as_bytes(), scenario.as_bytes());
         let error = end.unwrap_err();
-        assert!(entries.is_empty() && error.line == 2 && error.cause.contains(cause), "{error}");
+        assert!(
+            entries.is_empty() && error.line == 2 && error.cause.contains(cause),
+            "{error}"
+        );
     }
     let mixed = format!("{SCENARIO}0 a.map 5 3\n0 a.map 5 3 2 0 0 0 2\n{line}\n");
     let (entries, end) = read(MAP.as_bytes(), mixed.as_bytes());
-    let lines: Vec<_> = (entries.iter().map(|entry| Some(entry.instance.as_ref().err()?.line))).collect();
+    let lines: Vec<_> = (entries
+        .iter()
+        .map(|entry| Some(entry.instance.as_ref().err()?.line)))
+    .collect();
     assert_eq!((lines, end), (vec![None, Some(3), Some(4), None], Ok(())));
-    assert_eq!(entries[3].expected.as_ref().unwrap().min_cost, Some(6.41421));
+    assert_eq!(
+        entries[3].expected.as_ref().unwrap().min_cost,
+        Some(6.41421)
+    );
 }
 
 #[test]
@@ -254,9 +323,18 @@ fn mangled_files_cause_no_panic_and_what_they_yield_is_sound() {
         let mut files = [MAP, SCENARIO].map(|text| text.as_bytes().to_vec());
         let file = &mut files[random.random_range(0..2)];
         let at = random.random_range(0..file.len() - 2);
-        let noise = b"0189 \t\n-.,@W\0\xc3\xff".choose_multiple(&mut random, 2).copied();
-        file.splice(at..at + random.random_range(0..3), noise.take(random.random_range(0..3)));
-        for query in read(&files[0], &files[1]).0.into_iter().flat_map(|entry| entry.instance) {
+        let noise = b"0189 \t\n-.,@W\0\xc3\xff"
+            .choose_multiple(&mut random, 2)
+            .copied();
+        file.splice(
+            at..at + random.random_range(0..3),
+            noise.take(random.random_range(0..3)),
+        );
+        for query in read(&files[0], &files[1])
+            .0
+            .into_iter()
+            .flat_map(|entry| entry.instance)
+        {
             let outcome = query.solve(&Request::new("auto", Goal::Any), &Budget::default());
             if let Outcome::Solved { answer, .. } = outcome.unwrap() {
                 query.verify(&answer).unwrap();
@@ -273,9 +351,17 @@ fn what_we_print_reads_back() {
     let mut map = Map::new(3);
     map.push_row(&[Terrain::Land; 3]);
     let generator = generate::Queries::new(Atlas::new(map, Neighbours::Eight, "a.map".into()));
-    let line = generator.instance(1, &mut ChaCha8Rng::seed_from_u64(5)).unwrap();
-    let (entries, _) = read(b"height 1\nwidth 3\nmap\n...", (generator.header(1) + &line).as_bytes());
-    assert!(matches!(entries[0].expected.as_ref().unwrap().min_cost, Some(1.0 | 2.0)));
+    let line = generator
+        .instance(1, &mut ChaCha8Rng::seed_from_u64(5))
+        .unwrap();
+    let (entries, _) = read(
+        b"height 1\nwidth 3\nmap\n...",
+        (generator.header(1) + &line).as_bytes(),
+    );
+    assert!(matches!(
+        entries[0].expected.as_ref().unwrap().min_cost,
+        Some(1.0 | 2.0)
+    ));
 }
 
 #[test]
@@ -293,8 +379,17 @@ fn every_variant_stops_at_its_limits() {
     let query = only(MAP, SCENARIO);
     for request in requests() {
         let solve = |budget: Budget| query.solve(&request, &budget);
-        assert_eq!(solve(Budget::default().with_node_limit(1)), Err(Limit::Nodes));
-        assert_eq!(solve(Budget::default().with_memory_limit(8)), Err(Limit::Memory));
-        assert_eq!(solve(Budget::default().with_time_limit(Default::default())), Err(Limit::Time));
+        assert_eq!(
+            solve(Budget::default().with_node_limit(1)),
+            Err(Limit::Nodes)
+        );
+        assert_eq!(
+            solve(Budget::default().with_memory_limit(8)),
+            Err(Limit::Memory)
+        );
+        assert_eq!(
+            solve(Budget::default().with_time_limit(Default::default())),
+            Err(Limit::Time)
+        );
     }
 }

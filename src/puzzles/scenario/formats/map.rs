@@ -33,7 +33,8 @@ fn header(source: &mut Source) -> Result<(usize, usize), InputError> {
             ("width", _) => &mut width,
             ("map", None) => {
                 let sides = height.zip(width);
-                return sides.ok_or_else(|| source.error("`height` and `width` must precede `map`"));
+                return sides
+                    .ok_or_else(|| source.error("`height` and `width` must precede `map`"));
             }
             _ => continue,
         };

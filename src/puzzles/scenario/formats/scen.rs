@@ -23,7 +23,10 @@ const MAX_WAITING: usize = 50_000;
 /// A query as a line. A length of 0 stands for none.
 pub(crate) fn line(query: &Query, length: f64) -> String {
     let Atlas { map, path, .. } = &*query.atlas;
-    let (start, goal) = (query.start - Point::new(1, 1), query.goal - Point::new(1, 1));
+    let (start, goal) = (
+        query.start - Point::new(1, 1),
+        query.goal - Point::new(1, 1),
+    );
     format!(
         "{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{length:.5}\n",
         (length / 4.0) as u64,
@@ -55,7 +58,11 @@ fn fields(line: &str) -> SmallVec<[&str; 9]> {
             .collect()
     };
     let fields = split(false);
-    if fields.len() < 8 { split(true) } else { fields }
+    if fields.len() < 8 {
+        split(true)
+    } else {
+        fields
+    }
 }
 
 fn is_number(field: &&str) -> bool {
@@ -132,7 +139,9 @@ impl Shelf {
         let name = &record.map;
         if !self.maps.contains_key(name) {
             let atlas = locate::map(source.path(), name, self.maps.is_empty())
-                .ok_or_else(|| format!("the map `{name:.200}` is neither there nor beside this file"))
+                .ok_or_else(|| {
+                    format!("the map `{name:.200}` is neither there nor beside this file")
+                })
                 .and_then(|path| Ok(Atlas::new(map::load(&path)?, self.neighbours, path).shared()));
             self.maps.insert(name.clone(), atlas.map_err(Rc::from));
         }
@@ -171,10 +180,13 @@ pub(crate) fn read(
             Ok(record.place(atlas).map(|query| (query, record.length)))
         });
         match placed {
-            Err(cause) if waiting.len() < MAX_WAITING => waiting.push((source.line_number(), cause)),
+            Err(cause) if waiting.len() < MAX_WAITING => {
+                waiting.push((source.line_number(), cause))
+            }
             Err(_) => break,
             Ok(placed) => {
-                let bad = (waiting.drain(..)).map(|(line, cause)| Err(InputError::new(line, cause)));
+                let bad =
+                    (waiting.drain(..)).map(|(line, cause)| Err(InputError::new(line, cause)));
                 let mut entries = bad.chain([placed.map_err(|cause| source.error(cause))]);
                 if entries.try_for_each(&mut sink).is_break() {
                     return Ok(());

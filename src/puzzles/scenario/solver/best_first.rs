@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 
 use super::super::map::Point;
 use super::super::query::Query;
+use super::Found;
 use super::labels::Labels;
 use super::metric::Metric;
-use super::Found;
 use crate::search::{Budget, Limit};
 
 /// Expands points in order of `priority(cost, bound)`, the dearer first among equals.

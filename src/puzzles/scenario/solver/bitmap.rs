@@ -59,7 +59,8 @@ impl Bitmap {
     pub(super) fn convolve(&self, rule: impl Fn([[u64; 3]; 3]) -> u64) -> Self {
         let word = |at: usize| self.words.get(at).copied().unwrap_or(!0);
         let around = |at: usize| {
-            let (before, here, after) = (word(at.wrapping_sub(1)), word(at), word(at.wrapping_add(1)));
+            let (before, here, after) =
+                (word(at.wrapping_sub(1)), word(at), word(at.wrapping_add(1)));
             [here << 1 | before >> 63, here, here >> 1 | after << 63]
         };
         let words = (0..self.words.len())
@@ -73,7 +74,12 @@ impl Bitmap {
     /// Turned by half a circle.
     pub(super) fn reversed(&self) -> Self {
         Self {
-            words: self.words.iter().rev().map(|word| word.reverse_bits()).collect(),
+            words: self
+                .words
+                .iter()
+                .rev()
+                .map(|word| word.reverse_bits())
+                .collect(),
             stride: self.stride,
         }
     }
@@ -85,7 +91,10 @@ impl Bitmap {
         for down in 0..stride {
             for across in 0..self.stride {
                 let block = |row| self.words[(down * 64 + row) * self.stride + across];
-                for (row, word) in transpose(std::array::from_fn(block)).into_iter().enumerate() {
+                for (row, word) in transpose(std::array::from_fn(block))
+                    .into_iter()
+                    .enumerate()
+                {
                     words[(across * 64 + row) * stride + down] = word;
                 }
             }

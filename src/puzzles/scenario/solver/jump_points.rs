@@ -59,7 +59,13 @@ impl JumpPoints {
             }
             Ok(())
         };
-        best_first::search(query, metric, budget, |cost, bound| cost + bound, successors)
+        best_first::search(
+            query,
+            metric,
+            budget,
+            |cost, bound| cost + bound,
+            successors,
+        )
     }
 
     #[inline]

@@ -74,8 +74,8 @@ impl Lanes {
     #[inline]
     pub(super) fn run(&self, point: Point, heading: Heading) -> i16 {
         let lane = &self.0[heading as usize];
-        let offset = isize::from(point.row) * lane.per_row
-            + isize::from(point.column) * lane.per_column;
+        let offset =
+            isize::from(point.row) * lane.per_row + isize::from(point.column) * lane.per_column;
         let bit = (lane.origin + offset) as usize;
         let mut at = bit / 64;
         let mut word = lane.words[at] & (!1 << (bit % 64));
@@ -90,5 +90,7 @@ impl Lanes {
 /// Whether the diagonal step from `point` between two headings at right angles is free.
 #[inline]
 pub(super) fn may_cross(obstacles: &Bitmap, point: Point, one: Point, other: Point) -> bool {
-    !(obstacles.has(point + one) | obstacles.has(point + other) | obstacles.has(point + one + other))
+    !(obstacles.has(point + one)
+        | obstacles.has(point + other)
+        | obstacles.has(point + one + other))
 }

@@ -80,7 +80,12 @@ pub(super) static VARIANTS: &[Variant<Query>] = &[
         solve: astar,
     },
     Variant {
-        info: info("greedy", "the cell nearest the goal first", &[Goal::Any], &[]),
+        info: info(
+            "greedy",
+            "the cell nearest the goal first",
+            &[Goal::Any],
+            &[],
+        ),
         solve: |query, _, budget| {
             let found = cells::best_first(query, budget, |_, bound| bound)?;
             Ok(outcome(query, found, false))

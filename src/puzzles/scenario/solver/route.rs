@@ -69,7 +69,10 @@ impl Route<'_> {
             let (step, (_, steps)) = ((to - from).signum(), (to - from).extents());
             (1..=steps).all(|count| self.atlas.map.at(from + step * count) == Terrain::Land)
         };
-        let turns = [Point::new(from.row, to.column), Point::new(to.row, from.column)];
+        let turns = [
+            Point::new(from.row, to.column),
+            Point::new(to.row, from.column),
+        ];
         match (turns.into_iter()).find(|&turn| is_clear(from, turn) && is_clear(turn, to)) {
             Some(turn) => self.run(turn),
             None => {

@@ -56,9 +56,18 @@ pub(super) struct Hierarchy {
 }
 
 impl Hierarchy {
-    pub(super) fn new(points: &[Point], legs: &[[Rank; 2]], metric: Metric<u32>, contract: bool) -> Self {
+    pub(super) fn new(
+        points: &[Point],
+        legs: &[[Rank; 2]],
+        metric: Metric<u32>,
+        contract: bool,
+    ) -> Self {
         let mut graph = Shrinking::new(points, legs, metric);
-        let removed = if contract { graph.contract() } else { Vec::new() };
+        let removed = if contract {
+            graph.contract()
+        } else {
+            Vec::new()
+        };
         let mut nodes = vec![0; points.len()];
         for &rank in &removed {
             nodes[rank as usize] = Node::MAX;
@@ -71,7 +80,8 @@ impl Hierarchy {
             nodes[rank as usize] = node;
         }
         let room = 2 * legs.len();
-        let (mut starts, mut arcs, mut ways) = (vec![0], Vec::with_capacity(room), Vec::with_capacity(room));
+        let (mut starts, mut arcs, mut ways) =
+            (vec![0], Vec::with_capacity(room), Vec::with_capacity(room));
         for &rank in &order {
             let links = &graph.links[rank as usize];
             arcs.extend(links.iter().map(|link| Arc {

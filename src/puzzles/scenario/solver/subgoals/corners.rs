@@ -81,7 +81,12 @@ impl Corners {
     /// Reports the corners that `point` sees from `heading` clockwise up to, but not along, the next
     /// heading. Returns the diagonal steps that it took.
     #[inline]
-    pub(super) fn look(&self, mut point: Point, heading: Heading, mut see: impl FnMut(Rank)) -> usize {
+    pub(super) fn look(
+        &self,
+        mut point: Point,
+        heading: Heading,
+        mut see: impl FnMut(Rank),
+    ) -> usize {
         let sides = [heading, heading.right()];
         let [one, other] = sides.map(Heading::step);
         // A stop hides whatever lies as far along its side, or farther, from later diagonal cells.

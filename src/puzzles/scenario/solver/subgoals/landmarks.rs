@@ -100,7 +100,12 @@ fn components(graph: &Hierarchy) -> (Vec<u32>, Vec<Node>) {
 }
 
 /// Dijkstra's search from one node of each component at once.
-fn spread(graph: &Hierarchy, sources: &[Node], reached: &mut [u32], queue: &mut Buckets<BUCKET_SHIFT>) {
+fn spread(
+    graph: &Hierarchy,
+    sources: &[Node],
+    reached: &mut [u32],
+    queue: &mut Buckets<BUCKET_SHIFT>,
+) {
     reached.fill(u32::MAX);
     queue.clear();
     for &source in sources {

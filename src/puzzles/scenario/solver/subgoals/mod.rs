@@ -43,7 +43,11 @@ pub(super) struct SubgoalGraph {
 
 impl SubgoalGraph {
     /// `None` where the graph would be too large.
-    pub(super) fn new(obstacles: &Bitmap, neighbours: Neighbours, options: Options) -> Option<Self> {
+    pub(super) fn new(
+        obstacles: &Bitmap,
+        neighbours: Neighbours,
+        options: Options,
+    ) -> Option<Self> {
         let metric = Metric::narrow(neighbours);
         let corners = Corners::new(obstacles)?;
         let points = corners.points();

@@ -50,7 +50,12 @@ thread_local! {
 }
 
 impl SubgoalGraph {
-    pub(crate) fn search(&self, start: Point, goal: Point, budget: &Budget) -> Result<Answer, Limit> {
+    pub(crate) fn search(
+        &self,
+        start: Point,
+        goal: Point,
+        budget: &Budget,
+    ) -> Result<Answer, Limit> {
         let (mut meter, mut account) = (budget.meter(), budget.account());
         meter.expand()?;
         if self.corners.is_clear(start, goal) {
@@ -205,7 +210,10 @@ impl Search<'_> {
             open.push(label.cost[START] + label.bound, node);
         }
         while let Some((key, node)) = self.scratch.open.pop(self.best) {
-            let Label { cost: [so_far, _], bound: left } = self.scratch.labels[node as usize];
+            let Label {
+                cost: [so_far, _],
+                bound: left,
+            } = self.scratch.labels[node as usize];
             if key != so_far + left || key >= self.best {
                 continue;
             }
@@ -231,14 +239,16 @@ impl Search<'_> {
         let hierarchy = &self.graph.hierarchy;
         let Scratch { parents, ways, .. } = &mut *self.scratch;
         let point = |node: Node| hierarchy.points[node as usize];
+        let parent =
+            |node: Node, end: usize| Some(parents[node as usize][end]).filter(|&at| at != NONE);
         let mut node = self.meeting;
-        while let parent @ ..NONE = parents[node as usize][GOAL] {
+        while let Some(parent) = parent(node, GOAL) {
             ways.push((hierarchy.way(parent, node).reversed(), point(parent)));
             node = parent;
         }
         ways.reverse();
         node = self.meeting;
-        while let parent @ ..NONE = parents[node as usize][START] {
+        while let Some(parent) = parent(node, START) {
             ways.push((hierarchy.way(parent, node), point(node)));
             node = parent;
         }

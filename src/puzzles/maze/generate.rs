@@ -1,0 +1,162 @@
+//! Random mazes in which the princess can be reached in time.
+
+use clap::{ArgMatches, FromArgMatches, ValueEnum, value_parser};
+use rand::Rng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::board::{Board, Layers, MAX_SIDE, Spot, Square};
+use super::format;
+use crate::grid::Direction;
+use crate::puzzles::frame::{Generator, Goal, Instance, Outcome, Request};
+use crate::search::Budget;
+
+/// Placings of S and P tried in one maze, and squares drawn in all, before giving up.
+const PLACINGS: usize = 200;
+const MAX_SQUARES: usize = 1 << 24;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Style {
+    /// Walls strewn at random
+    Random,
+    /// Winding corridors, with transporters in their dead ends
+    Corridors,
+}
+
+/// Two-layer mazes in the contest's format
+#[derive(clap::Args)]
+pub(super) struct Recipe {
+    /// N, the rows of a layer
+    #[arg(long, alias = "height", default_value_t = 10, value_parser = value_parser!(u16).range(1..=MAX_SIDE as i64))]
+    pub(super) rows: u16,
+    /// M, its columns
+    #[arg(long, alias = "width", default_value_t = 10, value_parser = value_parser!(u16).range(1..=MAX_SIDE as i64))]
+    pub(super) columns: u16,
+    /// How the walls are laid
+    #[arg(long, value_enum, default_value_t = Style::Random)]
+    pub(super) style: Style,
+    /// The share of squares that are walls, in the random style
+    #[arg(long, default_value_t = 0.25)]
+    pub(super) walls: f64,
+    /// The share of squares, or of dead ends, that are transporters
+    #[arg(long, default_value_t = 0.05)]
+    pub(super) transporters: f64,
+    /// How much T exceeds the least time
+    #[arg(long, default_value_t = 0)]
+    pub(super) slack: u32,
+}
+
+impl Recipe {
+    pub(super) fn from_options(options: &ArgMatches) -> Result<Self, String> {
+        let recipe = Self::from_arg_matches(options).map_err(|error| error.to_string())?;
+        let Self {
+            walls,
+            transporters,
+            ..
+        } = recipe;
+        if walls >= 0.0 && transporters >= 0.0 && walls + transporters < 1.0 {
+            return Ok(recipe);
+        }
+        Err("--walls and --transporters are shares, from 0, that add up to less than 1".to_owned())
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (self.rows.into(), self.columns.into())
+    }
+
+    fn strewn(&self, random: &mut ChaCha8Rng) -> Vec<u8> {
+        let square = |_| match f64::from(random.random::<f32>()) {
+            draw if draw < self.walls => b'*',
+            draw if draw < self.walls + self.transporters => b'#',
+            _ => b'.',
+        };
+        (0..self.size().0 * self.size().1).map(square).collect()
+    }
+
+    /// Digs depth-first between the squares whose row and column are both even.
+    fn corridors(&self, random: &mut ChaCha8Rng) -> Vec<u8> {
+        let (rows, columns) = self.size();
+        let mut squares = vec![b'*'; rows * columns];
+        let (mut trail, mut ways, mut just_dug) = (vec![0], Direction::ALL, false);
+        squares[0] = b'.';
+        while let Some(&here) = trail.last() {
+            ways.shuffle(random);
+            let next = ways.into_iter().find_map(|way| {
+                let row = (here / columns).checked_add_signed(2 * way.delta().0)?;
+                let column = (here % columns).checked_add_signed(2 * way.delta().1)?;
+                let next = row * columns + column;
+                (row < rows && column < columns && squares[next] == b'*').then_some(next)
+            });
+            if let Some(next) = next {
+                (squares[next], squares[(here + next) / 2]) = (b'.', b'.');
+                trail.push(next);
+            } else {
+                if just_dug && random.random_bool(self.transporters) {
+                    squares[here] = b'#';
+                }
+                trail.pop();
+            }
+            just_dug = next.is_some();
+        }
+        squares
+    }
+
+    fn layers(&self, random: &mut ChaCha8Rng) -> Layers {
+        let (rows, columns) = self.size();
+        let mut layers = Layers::new(rows, columns);
+        for layer in 0..2 {
+            let squares = match self.style {
+                Style::Random => self.strewn(random),
+                Style::Corridors => self.corridors(random),
+            };
+            for (row, text) in squares.chunks(columns).enumerate() {
+                layers.set_row(layer, row, text);
+            }
+        }
+        layers
+    }
+
+    /// The start is in the top left quarter of layer 0 and the princess in the bottom right one of
+    /// layer 1, or of layer 0 if there are to be no transporters.
+    pub(super) fn board(&self, random: &mut ChaCha8Rng) -> Result<Board, String> {
+        let (rows, columns) = self.size();
+        let far_layer = usize::from(self.transporters > 0.0);
+        for _ in 0..(MAX_SQUARES / (rows * columns + PLACINGS)).max(1) {
+            let mut layers = self.layers(random);
+            for _ in 0..PLACINGS {
+                let [top, left, bottom, right] = [rows, columns, rows, columns]
+                    .map(|size| random.random_range(0..size.div_ceil(2)));
+                let start = Spot::new(0, top, left);
+                let princess = Spot::new(far_layer, rows - 1 - bottom, columns - 1 - right);
+                if start == princess
+                    || [start, princess].map(|at| layers.at(at)) != [Square::Floor; 2]
+                {
+                    continue;
+                }
+                let mut board = Board {
+                    layers,
+                    start,
+                    princess,
+                    time: u64::MAX,
+                };
+                let outcome = board.solve(&Request::new("auto", Goal::MinCost), &Budget::default());
+                if let Ok(Outcome::Solved { answer, .. }) = outcome {
+                    board.time = answer.len() as u64 + u64::from(self.slack);
+                    return Ok(board);
+                }
+                layers = board.layers;
+            }
+        }
+        Err("no solvable maze turned up; try fewer walls or a larger size".to_owned())
+    }
+}
+
+impl Generator for Recipe {
+    fn header(&self, count: u64) -> String {
+        format!("{count}\n")
+    }
+
+    fn instance(&self, _: u64, random: &mut ChaCha8Rng) -> Result<String, String> {
+        Ok(format::write(&self.board(random)?))
+    }
+}

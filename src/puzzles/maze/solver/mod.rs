@@ -1,0 +1,111 @@
+//! The variants. Each finds the least time, and looks no further than T.
+
+mod blocks;
+mod flood;
+mod space;
+mod squares;
+
+use super::board::{Board, Spot};
+use crate::grid::Direction;
+use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Variant, VariantInfo};
+use crate::puzzles::generic;
+use crate::search::{Budget, Limit};
+pub(super) use squares::layers;
+
+const GOALS: &[Goal] = &[Goal::Any, Goal::MinCost, Goal::MinMoves];
+
+type Solver = fn(&Board, &Request, &Budget) -> Result<Outcome, Limit>;
+
+const fn variant(
+    name: &'static str,
+    about: &'static str,
+    parameters: &'static [Parameter],
+    solve: Solver,
+) -> Variant<Board> {
+    let info = VariantInfo {
+        name,
+        about,
+        goals: GOALS,
+        parameters,
+        complete: true,
+        parallel: false,
+    };
+    Variant { info, solve }
+}
+
+pub(super) static VARIANTS: &[Variant<Board>] = &[
+    variant(
+        "auto",
+        "bit-parallel search in order of detours, 64 squares at a time",
+        &[generic::BOUND],
+        |board, request, budget| match request.is_on(&generic::BOUND) {
+            true => flood::by_detours(board, budget),
+            false => flood::by_steps(board, budget),
+        },
+    ),
+    variant(
+        "bit-bfs",
+        "breadth-first search, 64 squares at a time",
+        &[],
+        |board, _, budget| flood::by_steps(board, budget),
+    ),
+    variant("bfs", "breadth-first search", &[], |board, _, budget| {
+        squares::search(board, 1, budget)
+    }),
+    {
+        let mut parallel = variant(
+            "par-bfs",
+            "breadth-first search, each wide layer across threads",
+            &[],
+            |board, _, budget| squares::search(board, budget.threads(), budget),
+        );
+        parallel.info.parallel = true;
+        parallel
+    },
+    generic::astar(GOALS),
+];
+
+fn walled_off() -> Outcome {
+    Outcome::Unsolvable("no route leads to the princess".to_owned())
+}
+
+fn too_late(board: &Board) -> Outcome {
+    Outcome::Unsolvable(format!("no route takes T = {} or less", board.time))
+}
+
+/// The neighbouring spot of the same layer; a coordinate wraps round where that is outside.
+fn beside(spot: Spot, step: Direction) -> Spot {
+    let (down, right) = step.delta();
+    Spot {
+        row: spot.row.wrapping_add_signed(down as i16),
+        column: spot.column.wrapping_add_signed(right as i16),
+        ..spot
+    }
+}
+
+/// Follows a search's marks back from the princess. `arrival` gives the step that reached a spot,
+/// and whether it went through the transporter that the spot faces.
+fn trace(
+    board: &Board,
+    budget: &Budget,
+    arrival: impl Fn(Spot) -> (Direction, bool),
+) -> Result<Outcome, Limit> {
+    const STEPS_PER_CHECK: usize = 1 << 14;
+    let (mut letters, mut here, mut account) = (Vec::new(), board.princess, budget.account());
+    while here != board.start {
+        let (step, transported) = arrival(here);
+        account.push(&mut letters, step.letter() as u8)?;
+        here = beside(
+            if transported { here.facing() } else { here },
+            step.opposite(),
+        );
+        if letters.len() % STEPS_PER_CHECK == 0 {
+            budget.check()?;
+        }
+    }
+    letters.reverse();
+    Ok(Outcome::Solved {
+        answer: String::from_utf8(letters).expect("letters"),
+        optimal: true,
+    })
+}

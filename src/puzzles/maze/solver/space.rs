@@ -1,0 +1,56 @@
+//! The maze as a problem for the generic A*, which knows nothing of T.
+
+use super::super::board::{Board, Spot, Square};
+use super::{beside, too_late};
+use crate::grid::Direction;
+use crate::puzzles::frame::Outcome;
+use crate::puzzles::generic::{Search, Searchable, WEIGHT};
+use crate::search::{Cost, Limit, Problem};
+
+impl Problem for Board {
+    type State = Spot;
+    type Move = Direction;
+
+    fn start(&self) -> Spot {
+        self.start
+    }
+
+    fn is_goal(&self, spot: &Spot) -> bool {
+        *spot == self.princess
+    }
+
+    fn successors(&self, spot: &Spot, mut emit: impl FnMut(Direction, Spot, Cost)) {
+        let layers = &self.layers;
+        for step in Direction::ALL {
+            let mut next = beside(*spot, step);
+            if usize::from(next.row) >= layers.rows || usize::from(next.column) >= layers.columns {
+                continue;
+            }
+            next.layer ^= u8::from(layers.at(next) == Square::Transporter);
+            if layers.at(next) == Square::Floor {
+                emit(step, next, 1);
+            }
+        }
+    }
+
+    fn bound(&self, spot: &Spot) -> Option<Cost> {
+        Some(spot.distance(self.princess))
+    }
+}
+
+impl Searchable for Board {
+    fn search(&self, search: Search) -> Result<Outcome, Limit> {
+        let outcome = search.run(self, |steps| {
+            steps.iter().map(|step| step.letter()).collect()
+        })?;
+        let Outcome::Solved { answer, .. } = outcome else {
+            return Ok(outcome);
+        };
+        let optimal = search.request.number(&WEIGHT) <= 1.0;
+        Ok(match answer.len() as u64 {
+            time if time <= self.time => Outcome::Solved { answer, optimal },
+            _ if optimal => too_late(self),
+            time => Outcome::GaveUp(format!("the route found takes {time}, more than T")),
+        })
+    }
+}
