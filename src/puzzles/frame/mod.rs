@@ -8,6 +8,7 @@ mod fingerprint;
 mod outcome;
 mod rules;
 mod source;
+mod transcript;
 mod variant;
 mod words;
 
@@ -19,5 +20,6 @@ pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
 pub(crate) use outcome::{Outcome, Sizes};
 pub(crate) use rules::{Rule, Rules};
 pub(crate) use source::{InputError, Source};
+pub(crate) use transcript::Transcript;
 pub(crate) use variant::{Goal, Parameter, Request, Values, Variant, VariantInfo};
 pub(crate) use words::Words;
