@@ -1,10 +1,25 @@
-//! The `war-chess` family.
+//! The `war-chess` family: logs of a tactics game (hihoCoder 1392), replayed event by event.
 
 pub mod api;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod draw;
+mod format;
+mod game;
+mod generate;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use self::game::{Game, INVALID};
+use super::frame::{
+    Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rules, Sink,
+    Sizes, Source, Variant, VariantInfo,
+};
+use crate::search::{Budget, Limit};
 
 pub(crate) struct WarChess;
 
@@ -12,13 +27,64 @@ impl Family for WarChess {
     fn name(&self) -> &'static str {
         "war-chess"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["warchess"]
     }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, _: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        format::read(source, sink)
+    }
+
+    fn contest_extension(&self) -> Option<&'static str> {
+        Some("warchess")
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        let is_reply = |word: &str| word == INVALID || word.parse::<i64>().is_ok();
+        !line.trim().is_empty() && line.split_whitespace().all(is_reply)
+    }
+
+    fn generator_command(&self, command: Command) -> Option<Command> {
+        Some(generate::Options::augment_args(command))
+    }
+
+    fn generator(&self, options: &ArgMatches, _: &Rules) -> Result<Box<dyn Generator>, String> {
+        let options = generate::Options::from_arg_matches(options).map_err(|e| e.to_string())?;
+        Ok(Box::new(options.checked()?))
+    }
+}
+
+impl Instance for Game {
+    fn fingerprint(&self) -> Fingerprint {
+        self.identity()
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        verify::verify(self, answer).map(|()| Sizes::default())
+    }
+
+    fn plain(&self) -> String {
+        self.to_string()
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        draw::draw(self, answer.is_some())
+    }
+
+    fn film(&self, _answer: &str) -> Option<Film> {
+        draw::film(self)
+    }
+
+    fn judge(&self) -> Option<String> {
+        Some(solver::judge(self))
     }
 }
