@@ -1,10 +1,33 @@
-//! The `link` family.
+//! The `link` family: Lianliankan and Shisen-Sho boards to clear, and HDU 1175's pair queries.
 
 pub mod api;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod board;
+mod draw;
+mod formats;
+mod generate;
+mod notation;
+mod occupancy;
+mod position;
+mod queries;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use self::board::Board;
+use self::formats::boards::{BORDER, GRAVITY};
+use self::queries::{NO, YES};
+use super::frame::{
+    Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rule, Rules,
+    Sink, Sizes, Source, Variant, VariantInfo,
+};
+use crate::search::{Budget, Limit};
+
+const CONTEST_EXTENSION: &str = "linkq";
 
 pub(crate) struct Link;
 
@@ -12,13 +35,76 @@ impl Family for Link {
     fn name(&self) -> &'static str {
         "link"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["link", CONTEST_EXTENSION]
     }
+
+    fn rules(&self) -> &'static [Rule] {
+        &[BORDER, GRAVITY]
+    }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        let extension = source.path().extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case(CONTEST_EXTENSION) {
+            formats::contest::read(source, sink)
+        } else {
+            formats::boards::read(source, rules, sink)
+        }
+    }
+
+    fn contest_extension(&self) -> Option<&'static str> {
+        Some(CONTEST_EXTENSION)
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        let is_step = |word| word == YES || word == NO || notation::coordinates(word).is_some();
+        !line.trim().is_empty() && line.split_whitespace().all(is_step)
+    }
+
+    fn generator_command(&self, command: Command) -> Option<Command> {
+        Some(generate::Options::augment_args(command))
+    }
+
+    fn generator(&self, options: &ArgMatches, rules: &Rules) -> Result<Box<dyn Generator>, String> {
+        let options = generate::Options::from_arg_matches(options).map_err(|e| e.to_string())?;
+        Ok(Box::new(generate::Dealer::new(&options, rules)?))
+    }
+}
+
+impl Instance for Board {
+    fn fingerprint(&self) -> Fingerprint {
+        self.identity()
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        Ok(Sizes {
+            moves: Some(verify::clearance(self, answer)?),
+            ..Sizes::default()
+        })
+    }
+
+    fn plain(&self) -> String {
+        formats::boards::write(self)
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        draw::board(self, answer)
+    }
+
+    fn film(&self, answer: &str) -> Option<Film> {
+        draw::film(self, answer)
+    }
+
+    fn explore(&self, _: &Request, budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
+        solver::layers(self, budget)
     }
 }
