@@ -21,7 +21,7 @@
     check("the cactus plot is drawn", one("#cactus svg").getBoundingClientRect().width > 500);
     check("each pair's plot has each level", all("#scatter svg").map((it) => it.querySelectorAll("circle").length).join() === "31,31,31");
     check("the page does not scroll sideways", document.documentElement.scrollWidth <= innerWidth);
-    check("the page refers to no other file", all("[src], [href]").length === 0);
+    check("the page refers to no other file", all("[src], [href]:not([href^='#'])").length === 0);
   };
 
   const checkTable = () => {

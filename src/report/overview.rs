@@ -28,9 +28,16 @@ impl Overview {
         let mut lines = Vec::new();
         for (family, tallies) in &study.overall {
             for (&series, tally) in tallies {
+                // Invalid input has one row, of no variant.
+                let is_input = study.series[series].algo.is_empty();
+                let variant = if is_input {
+                    "(input)"
+                } else {
+                    study.label(series)
+                };
                 let mut line = vec![
                     ("family", Some(clip(family, 20))),
-                    ("variant", Some(study.label(series).to_owned())),
+                    ("variant", Some(variant.to_owned())),
                 ];
                 line.extend(counts(tally));
                 line.extend(figures(tally, study.time_limit_ms(series), detail));

@@ -93,25 +93,31 @@ impl Pair {
         })
     }
 
+    /// The two sides in the order that makes the ratio at least 1, and that ratio.
+    pub(super) fn quicker_first(&self) -> ([usize; 2], Option<Ratio>) {
+        match self.ratio {
+            Some(ratio) if ratio.mean < 1.0 => ([1, 0], Some(ratio.inverse())),
+            ratio => ([0, 1], ratio),
+        }
+    }
+
     pub(super) fn sentence(&self, study: &Study) -> String {
         let labels = self.labels(study);
         let mut text = self.speed_sentence(labels);
-        let alone = [0, 1].into_iter().filter(|&side| self.only[side] > 0);
-        for side in alone {
-            text += &format!(" Only {} solves {}", labels[side], count(self.only[side]));
-            text += &format!(" of the {}.", count(self.attempted));
+        if self.only != [0, 0] {
+            let (sides, _) = self.quicker_first();
+            let only =
+                sides.map(|side| format!("{} only by {}", count(self.only[side]), labels[side]));
+            text += &format!(" Also solved: {}.", only.join(", "));
         }
         text
     }
 
-    fn speed_sentence(&self, [first, second]: [&str; 2]) -> String {
-        let Some(ratio) = self.ratio else {
+    fn speed_sentence(&self, labels: [&str; 2]) -> String {
+        let (sides, ratio) = self.quicker_first();
+        let [first, second] = sides.map(|side| labels[side]);
+        let Some(ratio) = ratio else {
             return format!("No instance is solved by both {first} and {second}.");
-        };
-        let (ratio, first, second) = if ratio.mean < 1.0 {
-            (ratio.inverse(), second, first)
-        } else {
-            (ratio, first, second)
         };
         let mean = figure(ratio.mean);
         let both = format!(

@@ -26,6 +26,14 @@ const SECTION_BYTES: usize = 150_000;
 const CONTENT_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
+/// The sections that every page has.
+const PLACES: [(&str, &str); 4] = [
+    ("#summary", "Summary"),
+    ("#viewer", "Solutions"),
+    ("#runs", "Runs"),
+    ("#setup", "Set-up"),
+];
+
 pub(super) fn render(
     study: &Study,
     pairs: &[Pair],
@@ -53,7 +61,9 @@ pub(super) fn render(
                         "A puzzlemill report on " (counted(study.row_count(), "run")) ". "
                         (setup::sharing(study))
                     }
+                    nav { @for (place, name) in PLACES { a href=(place) { (name) } } }
                 }
+                (setup::waiting(study))
                 (run_tables::problems(study, &selection))
                 (sections::summary(study))
                 (sections::pairs(study, pairs))

@@ -39,14 +39,15 @@ pub(super) fn summary(study: &Study) -> Markup {
 pub(super) fn pairs(study: &Study, pairs: &[Pair]) -> Markup {
     let line = |pair: &Pair| {
         let labels = pair.labels(study);
-        let interval = pair.ratio.and_then(|ratio| ratio.interval);
+        let ([a, b], ratio) = pair.quicker_first();
+        let interval = ratio.and_then(|ratio| ratio.interval);
         html! { tr {
-            td { (labels[0]) }
-            td { (labels[1]) }
-            td.n { (count(pair.ratio.map_or(0, |ratio| ratio.instances))) }
-            td.n { (count(pair.only[0])) }
-            td.n { (count(pair.only[1])) }
-            td.n { (cell(pair.ratio.map(|ratio| figure(ratio.mean) + "×"))) }
+            td { (labels[a]) }
+            td { (labels[b]) }
+            td.n { (count(ratio.map_or(0, |ratio| ratio.instances))) }
+            td.n { (count(pair.only[a])) }
+            td.n { (count(pair.only[b])) }
+            td.n { (cell(ratio.map(|ratio| figure(ratio.mean) + "×"))) }
             td.n { @if let Some((low, high)) = interval { (figure(low)) " to " (figure(high)) } }
             td { @match pair.faster() {
                 Some(side) => b { (labels[side]) },

@@ -80,7 +80,7 @@ if (document.getElementById("board")) {
     start = Uint32Array.from(stretches.flat());
     const height = Math.ceil(start.length / film.width);
     // The canvas has twice the pixels that it shows, to stay sharp.
-    size = Math.max(1, Math.floor(2 * Math.min(48, 1000 / film.width, 560 / height)));
+    size = Math.max(1, Math.floor(2 * Math.min(40, 1000 / film.width, 480 / height)));
     [canvas.width, canvas.height] = [film.width * size, height * size];
     canvas.style.width = `${canvas.width / 2}px`;
     Object.assign(pen, { font: `${size * 0.4}px sans-serif`, textAlign: "center", textBaseline: "middle" });

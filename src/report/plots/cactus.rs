@@ -1,29 +1,42 @@
 //! How many instances each series solves within a given time each.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use plotters::prelude::*;
 
 use super::Plot;
-use super::canvas::{self, COLOURS};
+use super::canvas::{self, COLOURS, LEGEND_CHARS};
 use crate::report::runs::Runs;
 use crate::report::study::Study;
-use crate::report::units;
+use crate::report::units::{self, clip};
 
 /// A curve keeps a point once it has moved by this fraction of the plot, which is about a pixel.
 const RESOLUTION: f64 = 1.0 / 600.0;
 /// Up to this many instances, each gets a dot.
 const DOTTED: usize = 60;
 
-pub(super) fn draw(study: &Study, runs: &Runs) -> Result<Option<Plot>> {
-    let mut times = vec![None::<Vec<f32>>; study.series.len()];
+/// The times of each series that attempted anything. Its name says how much, because series that
+/// serve different families do not attempt the same instances.
+fn curves(study: &Study, runs: &Runs) -> Vec<(String, Vec<f32>)> {
+    let mut by_series = BTreeMap::<_, (u64, Vec<f32>)>::new();
     runs.each_instance(|instance| {
         for standing in instance {
-            let solved = times[standing.series()].get_or_insert_default();
-            solved.extend(standing.solved_ms().map(|ms| ms as f32));
+            let (attempted, times) = by_series.entry(standing.series()).or_default();
+            *attempted += 1;
+            times.extend(standing.solved_ms().map(|ms| ms as f32));
         }
     });
-    let labelled = |(series, times): (usize, Option<Vec<f32>>)| Some((study.label(series), times?));
-    let mut curves: Vec<_> = times.into_iter().enumerate().filter_map(labelled).collect();
+    let named = |(series, (attempted, times)): (usize, (u64, Vec<f32>))| {
+        let label = clip(study.label(series), LEGEND_CHARS);
+        let [solved, attempted] = [times.len() as u64, attempted].map(units::count);
+        (format!("{label}: {solved} of {attempted}"), times)
+    };
+    by_series.into_iter().map(named).collect()
+}
+
+pub(super) fn draw(study: &Study, runs: &Runs) -> Result<Option<Plot>> {
+    let mut curves = curves(study, runs);
     let mut caption = "Each variant's solved instances, quickest first. \
                        Lower is faster, and further right solves more."
         .to_owned();
@@ -50,7 +63,7 @@ pub(super) fn draw(study: &Study, runs: &Runs) -> Result<Option<Plot>> {
         .iter()
         .flat_map(|(_, times)| [times.first(), times.last()]);
     let decades = canvas::decades(ends.flatten().map(|&ms| ms.into()));
-    let names: Vec<_> = curves.iter().map(|&(name, _)| name).collect();
+    let names: Vec<_> = curves.iter().map(|(name, _)| name.clone()).collect();
 
     let svg = canvas::svg_with_legend(&names, |area| {
         let mut chart =

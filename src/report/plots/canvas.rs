@@ -8,8 +8,6 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 
-use crate::report::units::clip;
-
 pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 /// The palette of Okabe and Ito, which colour-blind readers can tell apart, then four more.
@@ -30,7 +28,8 @@ const GRID: RGBColor = RGBColor(228, 231, 235);
 pub(super) const AXIS: RGBColor = RGBColor(130, 138, 148);
 pub(super) const FONT: (&str, u32) = ("sans-serif", 16);
 
-const LEGEND_CHARS: usize = 48;
+/// Of a variant's name.
+pub(super) const LEGEND_CHARS: usize = 48;
 
 pub(super) fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>) -> Result<String> {
     let mut svg = String::new();
@@ -45,11 +44,10 @@ pub(super) fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>) -> R
 
 /// A wide plot, with `names` in the order of [`COLOURS`] beside it, where they hide no curve.
 pub(super) fn svg_with_legend(
-    names: &[&str],
+    names: &[String],
     draw: impl FnOnce(&Area) -> Result<()>,
 ) -> Result<String> {
     let (width, height, line) = (700, 420, 24);
-    let names: Vec<_> = names.iter().map(|name| clip(name, LEGEND_CHARS)).collect();
     let longest = names.iter().map(|name| name.chars().count()).max();
     let legend_width = 48 + 8 * longest.unwrap_or(0) as u32;
     svg((width + legend_width, height), |area| {

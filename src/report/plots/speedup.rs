@@ -6,11 +6,11 @@ use anyhow::Result;
 use plotters::prelude::*;
 
 use super::Plot;
-use super::canvas::{self, AXIS, COLOURS};
+use super::canvas::{self, AXIS, COLOURS, LEGEND_CHARS};
 use crate::report::pairs::Pair;
 use crate::report::ratio::Ratio;
 use crate::report::study::Study;
-use crate::report::units::{counted, figure};
+use crate::report::units::{clip, counted, figure};
 
 /// A variant's speed at each higher thread count, against its speed at the lowest.
 struct Curve<'a> {
@@ -76,11 +76,17 @@ pub(super) fn draw(study: &Study, pairs: &[Pair]) -> Result<Option<Plot>> {
                     .map_or(ratio.mean, |(_, high)| high.min(2.0 * ratio.mean)),
             );
             let (speedup, threads) = (figure(ratio.mean), counted(threads as u64, "thread"));
-            caption += &format!(" {}: {speedup}× on {threads}.", curve.algo);
+            caption += &format!(
+                " {}: {speedup}× on {threads}.",
+                clip(curve.algo, LEGEND_CHARS)
+            );
         }
     }
     let linear = most as f64 / fewest as f64;
-    let names: Vec<_> = curves.iter().map(|curve| curve.algo).collect();
+    let names: Vec<_> = curves
+        .iter()
+        .map(|curve| clip(curve.algo, LEGEND_CHARS))
+        .collect();
     let svg = canvas::svg_with_legend(&names, |area| {
         let mut chart =
             canvas::frame(area).build_cartesian_2d(fewest..most, 0.0..top.max(linear) * 1.05)?;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -44,7 +44,7 @@ pub(crate) enum Ending {
 #[derive(Debug)]
 pub(crate) struct Report {
     pub(crate) ending: Ending,
-    /// From the program's start to its end, without the writing and reading of its files.
+    /// Until the program ended. Killing its children and reading its answer come after.
     pub(crate) wall: Duration,
     pub(crate) cpu: Duration,
     pub(crate) peak_bytes: u64,
@@ -114,6 +114,7 @@ impl Solver {
     }
 
     fn try_run(&self, instance: &dyn Instance, budget: &Budget) -> Result<Report> {
+        let started = Instant::now();
         let folder = tempfile::tempdir().context("cannot make a working folder")?;
         let dir = std::path::absolute(folder.path())?;
         let input = dir
@@ -140,7 +141,7 @@ impl Solver {
         let Resources { cpu, peak_bytes } = watched.resources;
         Ok(Report {
             ending: self.interpret(&watched, &dir, instance),
-            wall: watched.wall,
+            wall: watched.ended - started,
             cpu,
             peak_bytes,
         })

@@ -23,7 +23,7 @@ const DRAIN_TIME: Duration = Duration::from_millis(200);
 
 pub(super) struct Watched {
     pub(super) end: Result<ExitStatus, Limit>,
-    pub(super) wall: Duration,
+    pub(super) ended: Instant,
     pub(super) resources: Resources,
     pub(super) stdout: String,
     pub(super) stderr: String,
@@ -36,7 +36,6 @@ pub(super) fn run(mut command: Command, budget: &Budget) -> io::Result<Watched> 
     command.stdin(Stdio::null());
     command.stdout(stdout_writer).stderr(stderr_writer);
     let mut group = Group::spawn(command)?;
-    let started = Instant::now();
 
     let memory_limit = budget.memory_limit().map_or(u64::MAX, |bytes| bytes as u64);
     let mut interval = FIRST_POLL;
@@ -54,13 +53,13 @@ pub(super) fn run(mut command: Command, budget: &Budget) -> io::Result<Watched> 
         }
         interval = POLL_INTERVAL.min(interval * 2);
     };
-    let wall = started.elapsed();
+    let ended = Instant::now();
     let (status, resources) = group.finish()?;
     let limit = limit.or((resources.peak_bytes > memory_limit).then_some(Limit::Memory));
     let deadline = Instant::now() + DRAIN_TIME;
     Ok(Watched {
         end: limit.map_or(Ok(status), Err),
-        wall,
+        ended,
         resources,
         stdout: stdout.into_text(deadline),
         stderr: stderr.into_text(deadline),
