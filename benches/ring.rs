@@ -1,3 +1,31 @@
-//! A benchmark.
+//! Finding and counting lines on generated boards.
 
-fn main() {}
+use criterion::{Criterion, criterion_group, criterion_main};
+use puzzlemill::bench_hooks::ring::Sample;
+
+fn solve(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("ring/solve");
+    for kind in ["path", "cycle"] {
+        for (algorithm, side) in [("memo-dfs", 8), ("auto", 8), ("auto", 30), ("auto", 100)] {
+            let sample = Sample::planted(kind, side, 14.0);
+            group.bench_function(format!("{algorithm}/{kind}/{side}"), |bencher| {
+                bencher.iter(|| sample.solve(algorithm));
+            });
+        }
+    }
+}
+
+fn count(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("ring/count");
+    group.sample_size(10);
+    for (kind, side, holes) in [("cycle", 16, 0.0), ("path", 12, 0.0), ("cycle", 20, 14.0)] {
+        let sample = Sample::planted(kind, side, holes);
+        for threads in [1, 2] {
+            let name = format!("{kind}/{side}/holes={holes}/threads={threads}");
+            group.bench_function(name, |bencher| bencher.iter(|| sample.count(threads)));
+        }
+    }
+}
+
+criterion_group!(benches, solve, count);
+criterion_main!(benches);

@@ -1,9 +1,22 @@
-//! The `ring` family.
+//! The `ring` family: Hamiltonian paths and cycles on grids with holes.
 
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod board;
+mod draw;
+mod format;
+mod generate;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+use super::frame::{
+    Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rule, Rules,
+    Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+};
+use crate::search::{Budget, Limit};
+use board::Board;
 
 pub(crate) struct Ring;
 
@@ -11,13 +24,73 @@ impl Family for Ring {
     fn name(&self) -> &'static str {
         "ring"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["ring"]
     }
+
+    fn rules(&self) -> &'static [Rule] {
+        &[format::KIND]
+    }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        read_blocks(source, &[format::KIND.key], sink, |block| {
+            format::parse(block, rules)
+        })
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        verify::is_notation(line)
+    }
+
+    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
+        Some(generate::command(command))
+    }
+
+    fn generator(
+        &self,
+        options: &clap::ArgMatches,
+        rules: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        Ok(Box::new(generate::Recipe::from_options(options, rules)?))
+    }
+}
+
+impl Instance for Board {
+    fn fingerprint(&self) -> Fingerprint {
+        Board::fingerprint(self)
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        Ok(Sizes {
+            moves: Some(verify::replay(self, answer)?.len() as u64 - 1),
+            ..Sizes::default()
+        })
+    }
+
+    fn distinct(&self, first: &str, second: &str) -> bool {
+        let links = |answer| verify::replay(self, answer).map(|line| verify::links(&line));
+        links(first) != links(second)
+    }
+
+    fn plain(&self) -> String {
+        format::print(self)
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        let line = answer.and_then(|answer| verify::replay(self, answer).ok());
+        draw::draw(self, &line.unwrap_or_default())
+    }
+
+    fn film(&self, answer: &str) -> Option<Film> {
+        Some(draw::film(self, &verify::replay(self, answer).ok()?))
     }
 }

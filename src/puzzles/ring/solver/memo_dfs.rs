@@ -1,0 +1,159 @@
+//! `memo-dfs`: grows the line from one end, on bitboards. Lines that leave the same cells and stop
+//! at the same one have the same future, so the shared memo searches it once.
+
+use super::refute::FreeEnds;
+use super::{all_solutions, screened, switch};
+use crate::grid::{Bitboard, Cell as Bit, Direction};
+use crate::puzzles::frame::{Outcome, Parameter, Request};
+use crate::puzzles::ring::board::{Board, Cell, Kind};
+use crate::search::{Budget, Cost, Limit, Path, Problem, memo_dfs};
+
+pub(super) const FORCED: Parameter = switch(
+    "forced",
+    "prune by dead ends, which forces moves into corridors",
+);
+pub(super) const CONNECTIVITY: Parameter =
+    switch("connectivity", "prune when the cells left fall apart");
+
+pub(super) fn solve(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+    screened(board, request, budget, |free_ends| {
+        let widths = [
+            Walk::<1>::run,
+            Walk::<2>::run,
+            Walk::<4>::run,
+            Walk::<16>::run,
+            Walk::<128>::run,
+            Walk::<1024>::run,
+        ];
+        let Some(found) = widths
+            .iter()
+            .find_map(|run| run(board, free_ends, request, budget))
+        else {
+            let cause = "`memo-dfs` takes boards up to 255×256 or of that area; use `auto`";
+            return Ok(Outcome::Unsupported(cause.into()));
+        };
+        Ok(all_solutions(request.goal, Vec::from_iter(found?)))
+    })
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct State<const N: usize> {
+    unvisited: Bitboard<N>,
+    /// `None` until the first cell is chosen.
+    head: Option<Bit>,
+}
+
+struct Walk<const N: usize> {
+    /// A row has one spare bit, so that no step wraps round.
+    stride: usize,
+    open: Bitboard<N>,
+    /// Where the line may start, and where it may stop.
+    firsts: Bitboard<N>,
+    lasts: Bitboard<N>,
+    forced: bool,
+    connectivity: bool,
+}
+
+impl<const N: usize> Walk<N> {
+    /// Searches for an answer, unless the board is too large for this width.
+    fn run(
+        board: &Board,
+        free_ends: FreeEnds,
+        request: &Request,
+        budget: &Budget,
+    ) -> Option<Result<Option<String>, Limit>> {
+        let stride = board.width + 1;
+        if !Bitboard::<N>::holds(stride * board.height(), stride) {
+            return None;
+        }
+        let bit = |cell: Cell| Bit((cell + cell / board.width) as u16);
+        let bits = |cells: Vec<Cell>| cells.into_iter().map(bit).collect();
+        let (firsts, lasts) = ends(board, free_ends);
+        let walk = Self {
+            stride,
+            open: board.open_cells().map(bit).collect(),
+            firsts: bits(firsts),
+            lasts: bits(lasts),
+            forced: request.is_on(&FORCED),
+            connectivity: request.is_on(&CONNECTIVITY),
+        };
+        let cell = |bit: &Bit| bit.index() - bit.index() / stride;
+        let answer = |path: Path<Bit>| board.notation(path.moves.iter().map(cell).collect());
+        Some(memo_dfs(&walk, budget).map(|found| found.map(answer)))
+    }
+
+    /// Whether some unvisited cell has too few ways in and out. Only the line's last cell can do
+    /// with one.
+    fn strands_a_cell(&self, unvisited: &Bitboard<N>, head: Bit) -> bool {
+        let usable = unvisited.with(head);
+        let (mut one, mut two) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        for direction in Direction::ALL {
+            let beside = usable.shifted(direction, self.stride);
+            two |= one & beside;
+            one |= beside;
+        }
+        let dead_ends = *unvisited - two;
+        !dead_ends.is_empty() && (dead_ends.len() > 1 || !dead_ends.is_subset(&(self.lasts & one)))
+    }
+}
+
+/// The cells from which to try the line, and those at which it may then stop.
+fn ends(board: &Board, free_ends: FreeEnds) -> (Vec<Cell>, Vec<Cell>) {
+    let of_colour = |colour| {
+        board
+            .open_cells()
+            .filter(|&c| board.colour(c) == colour)
+            .collect()
+    };
+    if board.kind == Kind::Cycle {
+        let first = board.open_cells().next().unwrap_or_default();
+        return (vec![first], board.neighbours(first).collect());
+    }
+    let fixed = board.fixed_ends().map(|end| vec![end]);
+    let free = (0..2).flat_map(|colour| std::iter::repeat_n(colour, free_ends[colour].into()));
+    let mut ends = fixed.chain(free.map(of_colour));
+    (
+        ends.next().unwrap_or_default(),
+        ends.next().unwrap_or_default(),
+    )
+}
+
+impl<const N: usize> Problem for Walk<N> {
+    type State = State<N>;
+    type Move = Bit;
+
+    fn start(&self) -> State<N> {
+        State {
+            unvisited: self.open,
+            head: None,
+        }
+    }
+
+    fn is_goal(&self, state: &State<N>) -> bool {
+        state.unvisited.is_empty() && state.head.is_some_and(|head| self.lasts.contains(head))
+    }
+
+    fn successors(&self, state: &State<N>, mut emit: impl FnMut(Bit, State<N>, Cost)) {
+        let beside = |head| Bitboard::of(head).neighbours(self.stride) & state.unvisited;
+        for next in state.head.map_or(self.firsts, beside) {
+            let state = State {
+                unvisited: state.unvisited.without(next),
+                head: Some(next),
+            };
+            emit(next, state, 1);
+        }
+    }
+
+    /// The head's onward choices, which are no more than the moves left. The fewest go first, as
+    /// in Warnsdorff's rule.
+    fn bound(&self, State { unvisited, head }: &State<N>) -> Option<Cost> {
+        let (Some(head), Some(any)) = (*head, unvisited.first()) else {
+            return Some(0);
+        };
+        let lost = !unvisited.intersects(&self.lasts)
+            || self.forced && self.strands_a_cell(unvisited, head)
+            || self.connectivity && Bitboard::of(any).flooded(unvisited, self.stride) != *unvisited;
+        let choices = Bitboard::of(head).neighbours(self.stride) & *unvisited;
+        (!lost).then(|| choices.len() as Cost)
+    }
+}

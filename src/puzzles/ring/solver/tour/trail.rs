@@ -1,0 +1,196 @@
+//! The edges that are decided or forced, in order and with their reasons.
+
+use std::ops::Not;
+
+use super::graph::{Edge, Graph, Vertex};
+
+/// The claim that an edge is in the line, or that it is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Literal(u32);
+
+impl Literal {
+    pub(super) fn new(edge: Edge, used: bool) -> Self {
+        Self(edge << 1 | u32::from(used))
+    }
+
+    pub(super) fn edge(self) -> Edge {
+        self.0 >> 1
+    }
+
+    pub(super) fn used(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Not for Literal {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// Literals of which every solution satisfies one. A conflict is a clause that is all false.
+pub(super) type Clause = Vec<Literal>;
+
+#[derive(Clone, Copy)]
+pub(super) enum Reason {
+    Decision,
+    /// A vertex already has these two edges.
+    Full([Edge; 2]),
+    /// This vertex has only two edges left.
+    Starved(Vertex),
+    /// All else in this stored clause is false.
+    Clause(u32),
+}
+
+/// How many of a vertex's edges are known to be used, and how many are not yet ruled out.
+#[derive(Clone, Copy)]
+struct Degree {
+    least: u32,
+    most: u32,
+}
+
+pub(super) struct Trail<'a> {
+    graph: &'a Graph,
+    values: Vec<Option<bool>>,
+    levels: Vec<u32>,
+    reasons: Vec<Reason>,
+    degrees: Vec<Degree>,
+    pub(super) literals: Vec<Literal>,
+    /// Where in `literals` each decision stands.
+    decisions: Vec<usize>,
+}
+
+impl<'a> Trail<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
+        let degree = |vertex| Degree {
+            least: 0,
+            most: graph.links(vertex).len() as u32,
+        };
+        Self {
+            graph,
+            values: vec![None; graph.edges()],
+            levels: vec![0; graph.edges()],
+            reasons: vec![Reason::Decision; graph.edges()],
+            degrees: (0..graph.vertices() as Vertex).map(degree).collect(),
+            literals: Vec::new(),
+            decisions: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn value(&self, edge: Edge) -> Option<bool> {
+        self.values[edge as usize]
+    }
+
+    #[inline]
+    pub(super) fn is_free(&self, edge: Edge) -> bool {
+        self.value(edge).is_none()
+    }
+
+    #[inline]
+    pub(super) fn truth(&self, literal: Literal) -> Option<bool> {
+        self.value(literal.edge())
+            .map(|used| used == literal.used())
+    }
+
+    /// The number of decisions in force.
+    pub(super) fn level(&self) -> u32 {
+        self.decisions.len() as u32
+    }
+
+    pub(super) fn level_of(&self, literal: Literal) -> u32 {
+        self.levels[literal.edge() as usize]
+    }
+
+    pub(super) fn reason(&self, literal: Literal) -> Reason {
+        self.reasons[literal.edge() as usize]
+    }
+
+    pub(super) fn decide(&mut self, literal: Literal) {
+        self.decisions.push(self.literals.len());
+        self.assign(literal, Reason::Decision);
+    }
+
+    pub(super) fn assign(&mut self, literal: Literal, reason: Reason) {
+        let edge = literal.edge() as usize;
+        debug_assert!(self.values[edge].is_none());
+        self.values[edge] = Some(literal.used());
+        self.levels[edge] = self.level();
+        self.reasons[edge] = reason;
+        self.literals.push(literal);
+        for vertex in self.graph.ends[edge] {
+            let degree = &mut self.degrees[vertex as usize];
+            degree.least += u32::from(literal.used());
+            degree.most -= u32::from(!literal.used());
+        }
+    }
+
+    /// Undoes all but the first `level` decisions.
+    pub(super) fn backtrack(&mut self, level: u32) {
+        let Some(&kept) = self.decisions.get(level as usize) else {
+            return;
+        };
+        self.decisions.truncate(level as usize);
+        for literal in self.literals.drain(kept..) {
+            let edge = literal.edge() as usize;
+            self.values[edge] = None;
+            for vertex in self.graph.ends[edge] {
+                let degree = &mut self.degrees[vertex as usize];
+                degree.least -= u32::from(literal.used());
+                degree.most += u32::from(!literal.used());
+            }
+        }
+    }
+
+    /// Assigns the graph's required edges, and all that follows from degrees alone.
+    pub(super) fn settle_all(&mut self) -> Result<(), Clause> {
+        for &edge in &self.graph.required {
+            self.assign(Literal::new(edge, true), Reason::Decision);
+        }
+        (0..self.graph.vertices() as Vertex).try_for_each(|vertex| self.settle(vertex))?;
+        let mut settled = 0;
+        while let Some(literal) = self.literals.get(settled) {
+            settled += 1;
+            for vertex in self.graph.ends[literal.edge() as usize] {
+                self.settle(vertex)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Assigns what follows from `vertex` having exactly two edges.
+    pub(super) fn settle(&mut self, vertex: Vertex) -> Result<(), Clause> {
+        let Degree { least, most } = self.degrees[vertex as usize];
+        let (used, reason) = match (least, most) {
+            (3.., _) => return Err(self.denials(vertex, true).collect()),
+            (_, 0 | 1) => return Err(self.denials(vertex, false).collect()),
+            (2, 3..) => {
+                let mut pair = self.denials(vertex, true).map(Literal::edge);
+                let pair = [(); 2].map(|()| pair.next().unwrap_or_default());
+                (false, Reason::Full(pair))
+            }
+            (0 | 1, 2) => (true, Reason::Starved(vertex)),
+            _ => return Ok(()),
+        };
+        for link in self.graph.links(vertex) {
+            if self.is_free(link.edge) {
+                self.assign(Literal::new(link.edge, used), reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// The false literals of the edges at `vertex` that have the value `used`.
+    pub(super) fn denials(&self, vertex: Vertex, used: bool) -> impl Iterator<Item = Literal> {
+        let links = self.graph.links(vertex).iter();
+        links
+            .filter(move |link| self.value(link.edge) == Some(used))
+            .map(move |link| Literal::new(link.edge, !used))
+    }
+}
