@@ -4,16 +4,20 @@
 pub mod bench_hooks;
 mod draw;
 mod formats;
+mod generate;
 mod level;
 mod solver;
 mod verify;
 
 use std::path::Path;
 
+use clap::{Args, FromArgMatches};
+
+use self::generate::Recipe;
 use self::level::Level;
 use super::frame::{
-    Entry, Family, Film, Fingerprint, InputError, Instance, Outcome, Request, Rules, Sink, Sizes,
-    Source, Variant, VariantInfo,
+    Entry, Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rules,
+    Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 
@@ -58,6 +62,19 @@ impl Family for Sokoban {
     fn is_notation(&self, line: &str) -> bool {
         formats::is_moves(line)
     }
+
+    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
+        Some(Recipe::augment_args(command))
+    }
+
+    fn generator(
+        &self,
+        options: &clap::ArgMatches,
+        _: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        let recipe = Recipe::from_arg_matches(options).map_err(|error| error.to_string())?;
+        Ok(Box::new(recipe.checked()?))
+    }
 }
 
 impl Instance for Level {
@@ -66,7 +83,7 @@ impl Instance for Level {
     }
 
     fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
-        solver::solve(self, request, budget)
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
     fn verify(&self, answer: &str) -> Result<Sizes, String> {
@@ -83,5 +100,9 @@ impl Instance for Level {
 
     fn film(&self, answer: &str) -> Option<Film> {
         draw::film(self, answer)
+    }
+
+    fn explore(&self, request: &Request, budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
+        solver::explore(self, request, budget)
     }
 }

@@ -1,15 +1,49 @@
 //! The Sokoban algorithms.
 
+mod auto;
 mod board;
 mod deadlocks;
+mod fewest_moves;
+mod generic;
 mod matching;
+mod optimal;
+mod scramble;
+mod space;
+mod switches;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod word;
 
+pub(super) use self::generic::explore;
+pub(super) use self::scramble::scramble;
+use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, WORD};
 use super::level::Level;
-use crate::puzzles::frame::{Outcome, Request, Variant};
-use crate::search::{Budget, Limit};
+use crate::puzzles::frame::{Goal, Outcome, Variant, VariantInfo};
+use crate::puzzles::generic::{BOUND, WEIGHT, astar, bfs, greedy, memo_dfs, par_bfs};
 
-pub(super) static VARIANTS: &[Variant<Level>] = &[];
+const ALL_GOALS: &[Goal] = &[Goal::Any, Goal::MinMoves, Goal::MinPushes];
 
-pub(super) fn solve(level: &Level, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
-    Variant::dispatch(VARIANTS, level, request, budget)
+pub(super) static VARIANTS: &[Variant<Level>] = &[
+    Variant {
+        info: VariantInfo {
+            name: "auto",
+            about: "the best search for the goal and the size of the level",
+            goals: ALL_GOALS,
+            parameters: &[WORD, FREEZE, PI_CORRALS, CORRALS, RELAXATION, DIVE],
+            complete: true,
+            parallel: false,
+        },
+        solve: auto::solve,
+    },
+    bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),
+    par_bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),
+    memo_dfs(&[Goal::Any]).with_parameters(&[BOUND, DEAD_SQUARES, FREEZE, PI_CORRALS]),
+    astar(ALL_GOALS).with_parameters(&[WEIGHT, BOUND, DEAD_SQUARES, FREEZE, PI_CORRALS]),
+    greedy(&[Goal::Any]).with_parameters(&[BOUND, DEAD_SQUARES, FREEZE, PI_CORRALS]),
+];
+
+/// The end of a complete search that found nothing.
+fn exhausted() -> Outcome {
+    Outcome::Unsolvable("every line of play ends in a deadlock".to_owned())
 }

@@ -1,0 +1,341 @@
+//! The fewest moves, by breadth-first search from both ends.
+//!
+//! A bound on pushes says little about moves, so there is none. Instead all the squares that the
+//! player reaches at one depth among the same boxes advance together, as one bitboard. Layers are
+//! finished whole, so the first meeting of the two sides is a shortest solution.
+
+use std::hash::Hash;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::board::{Board, Push, Sense};
+use super::deadlocks::is_freeze_deadlock;
+use super::tables::{Arena, Table};
+use crate::grid::{Bitboard, Cell, Direction};
+use crate::search::{Account, Budget, Limit};
+
+/// What the search needs of a board, in one word or many.
+pub(super) trait Terrain {
+    type Set: Copy
+        + Eq
+        + Hash
+        + Send
+        + 'static
+        + BitAnd<Output = Self::Set>
+        + BitOr<Output = Self::Set>
+        + BitXor<Output = Self::Set>;
+    const EMPTY: Self::Set;
+
+    /// The boxes and the player's squares that a search in this sense starts from.
+    fn root(&self, sense: Sense) -> (Self::Set, Self::Set);
+
+    /// The free squares one step from `players`.
+    fn walk(&self, boxes: Self::Set, players: Self::Set) -> Self::Set;
+
+    /// Emits each push or pull that the player can make without a step, as the push that it is or
+    /// undoes, with the boxes and the player after it.
+    fn shove<E>(
+        &self,
+        sense: Sense,
+        boxes: Self::Set,
+        players: Self::Set,
+        emit: impl FnMut(Push, Self::Set, Self::Set) -> Result<(), E>,
+    ) -> Result<(), E>;
+
+    /// Whether `push`, which led to `boxes`, froze a box off the goals.
+    fn froze(&self, push: Push, boxes: Self::Set) -> bool;
+}
+
+/// Squares that the player first reaches at the current depth, all since the same push.
+#[derive(Clone, Copy)]
+struct Wave<S> {
+    players: S,
+    box_set: u32,
+    history: u32,
+}
+
+/// A push, and the one before it. Walks are not kept: the shortest are filled in at the end.
+#[derive(Clone, Copy)]
+struct Link {
+    push: Push,
+    earlier: u32,
+}
+
+const ROOT: u32 = u32::MAX;
+
+/// For each placing of the boxes, the squares that the player has been on, by sense.
+pub(super) type BoxSets<S> = Table<S, [S; 2]>;
+
+pub(super) struct Tables<S: Send + 'static> {
+    pub(super) box_sets: BoxSets<S>,
+    links: Arena<Link>,
+    frontiers: [Arena<Wave<S>>; 2],
+    next: Arena<Wave<S>>,
+}
+
+impl<S: Copy + Eq + Hash + Send + 'static> Tables<S> {
+    pub(super) const fn new() -> Self {
+        Self {
+            box_sets: BoxSets::new(),
+            links: Arena::new(),
+            frontiers: [Arena::new(), Arena::new()],
+            next: Arena::new(),
+        }
+    }
+}
+
+/// The pushes of a solution with the fewest moves, or `None` if there is no solution.
+pub(super) fn search<T: Terrain>(
+    terrain: &T,
+    tables: &mut Tables<T::Set>,
+    freeze: bool,
+    budget: &Budget,
+) -> Result<Option<Vec<Push>>, Limit> {
+    let found = Search {
+        terrain,
+        tables,
+        freeze,
+        budget,
+        memory: budget.account(),
+    }
+    .run();
+    tables.box_sets.release();
+    tables.links.release();
+    tables.next.release();
+    tables.frontiers.iter_mut().for_each(Arena::release);
+    found
+}
+
+struct Search<'a, T: Terrain> {
+    terrain: &'a T,
+    tables: &'a mut Tables<T::Set>,
+    freeze: bool,
+    budget: &'a Budget,
+    memory: Account<'a>,
+}
+
+/// Why a layer was left unfinished.
+enum Stop<S> {
+    Met(Sense, Wave<S>),
+    Limit(Limit),
+}
+
+impl<S> From<Limit> for Stop<S> {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl<T: Terrain> Search<'_, T> {
+    fn run(mut self) -> Result<Option<Vec<Push>>, Limit> {
+        match self.spread() {
+            Ok(()) => Ok(None),
+            Err(Stop::Met(sense, wave)) => Ok(Some(self.pushes(sense, wave))),
+            Err(Stop::Limit(limit)) => Err(limit),
+        }
+    }
+
+    fn spread(&mut self) -> Result<(), Stop<T::Set>> {
+        let mut meter = self.budget.meter();
+        let (boxes, players) = self.terrain.root(Sense::Push);
+        let box_set =
+            self.tables
+                .box_sets
+                .number(boxes, [T::EMPTY; 2], &mut self.memory, self.budget)?;
+        self.visit(
+            Sense::Push,
+            Wave {
+                players,
+                box_set: box_set as u32,
+                history: ROOT,
+            },
+        )?;
+        self.end_layer(Sense::Push);
+        // The backward side opens with a pull, because a solution ends with a push even where the
+        // level starts solved.
+        let (boxes, players) = self.terrain.root(Sense::Pull);
+        self.shove(Sense::Pull, boxes, players, ROOT)?;
+        self.end_layer(Sense::Pull);
+        loop {
+            let [forward, backward] = &self.tables.frontiers;
+            let (sense, waves) = if forward.len() <= backward.len() {
+                (Sense::Push, forward.len())
+            } else {
+                (Sense::Pull, backward.len())
+            };
+            if waves == 0 {
+                return Ok(());
+            }
+            for at in 0..waves {
+                meter.expand()?;
+                let wave = self.tables.frontiers[sense as usize][at];
+                let boxes = self.tables.box_sets.entries[wave.box_set as usize].0;
+                self.visit(
+                    sense,
+                    Wave {
+                        players: self.terrain.walk(boxes, wave.players),
+                        ..wave
+                    },
+                )?;
+                self.shove(sense, boxes, wave.players, wave.history)?;
+            }
+            meter.generate(self.tables.next.len());
+            self.end_layer(sense);
+        }
+    }
+
+    fn end_layer(&mut self, sense: Sense) {
+        std::mem::swap(
+            &mut self.tables.frontiers[sense as usize],
+            &mut self.tables.next,
+        );
+        self.tables.next.clear();
+    }
+
+    #[inline(always)]
+    fn shove(
+        &mut self,
+        sense: Sense,
+        boxes: T::Set,
+        players: T::Set,
+        earlier: u32,
+    ) -> Result<(), Stop<T::Set>> {
+        let terrain = self.terrain;
+        terrain.shove(sense, boxes, players, |push, boxes, players| {
+            if sense == Sense::Push && self.freeze && terrain.froze(push, boxes) {
+                return Ok(());
+            }
+            let tables = &mut *self.tables;
+            let box_set =
+                tables
+                    .box_sets
+                    .number(boxes, [T::EMPTY; 2], &mut self.memory, self.budget)?;
+            if tables.box_sets.entries[box_set].1[sense as usize] & players != T::EMPTY {
+                return Ok(());
+            }
+            let history = tables.links.len() as u32;
+            tables
+                .links
+                .push(Link { push, earlier }, &mut self.memory)?;
+            self.visit(
+                sense,
+                Wave {
+                    players,
+                    box_set: box_set as u32,
+                    history,
+                },
+            )
+        })
+    }
+
+    /// Adds what is new of `wave` to the next layer.
+    #[inline(always)]
+    fn visit(&mut self, sense: Sense, mut wave: Wave<T::Set>) -> Result<(), Stop<T::Set>> {
+        let visited = &mut self.tables.box_sets.entries[wave.box_set as usize].1;
+        let before = visited[sense as usize];
+        visited[sense as usize] = before | wave.players;
+        wave.players = (before | wave.players) ^ before;
+        if wave.players & visited[sense.reversed() as usize] != T::EMPTY {
+            return Err(Stop::Met(sense, wave));
+        }
+        if wave.players != T::EMPTY {
+            self.tables.next.push(wave, &mut self.memory)?;
+        }
+        Ok(())
+    }
+
+    fn pushes(&self, sense: Sense, wave: Wave<T::Set>) -> Vec<Push> {
+        let other = self.tables.frontiers[sense.reversed() as usize]
+            .iter()
+            .find(|other| other.box_set == wave.box_set && other.players & wave.players != T::EMPTY)
+            .expect("the sides first meet in their last layers");
+        let trail = |history: u32| {
+            let link = |at: u32| self.tables.links.get(at as usize);
+            std::iter::successors(link(history), move |last| link(last.earlier))
+                .map(|link| link.push)
+        };
+        let (forward, backward) = if sense == Sense::Push {
+            (&wave, other)
+        } else {
+            (other, &wave)
+        };
+        let mut pushes: Vec<Push> = trail(forward.history).collect();
+        pushes.reverse();
+        pushes.extend(trail(backward.history));
+        pushes
+    }
+}
+
+/// The push that a move of the box on `from` is or undoes.
+#[inline(always)]
+pub(super) fn as_push(sense: Sense, from: Cell, to: Cell, direction: Direction) -> Push {
+    match sense {
+        Sense::Push => Push { from, direction },
+        Sense::Pull => Push {
+            from: to,
+            direction: direction.opposite(),
+        },
+    }
+}
+
+impl<const N: usize> Terrain for Board<N> {
+    type Set = Bitboard<N>;
+    const EMPTY: Self::Set = Bitboard::EMPTY;
+
+    fn root(&self, sense: Sense) -> (Self::Set, Self::Set) {
+        match sense {
+            Sense::Push => (self.boxes, Bitboard::of(self.player)),
+            Sense::Pull => (self.goals, self.floor - self.goals),
+        }
+    }
+
+    #[inline]
+    fn walk(&self, boxes: Self::Set, players: Self::Set) -> Self::Set {
+        self.beside(&players) & (self.floor - boxes)
+    }
+
+    #[inline]
+    fn shove<E>(
+        &self,
+        sense: Sense,
+        boxes: Self::Set,
+        players: Self::Set,
+        mut emit: impl FnMut(Push, Self::Set, Self::Set) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (free, live) = (self.floor - boxes, self.live(sense));
+        for player in players & self.beside(&boxes) {
+            for direction in Direction::ALL {
+                let from = self.step(
+                    player,
+                    if sense == Sense::Push {
+                        direction
+                    } else {
+                        direction.opposite()
+                    },
+                );
+                if !boxes.contains(from) {
+                    continue;
+                }
+                let (to, player) = self.after(sense, from, direction);
+                let entered = if sense == Sense::Push { to } else { player };
+                if live.contains(to) && free.contains(entered) {
+                    emit(
+                        as_push(sense, from, to, direction),
+                        boxes.without(from).with(to),
+                        Bitboard::of(player),
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn froze(&self, push: Push, boxes: Self::Set) -> bool {
+        is_freeze_deadlock(
+            self,
+            Sense::Push,
+            &boxes,
+            self.step(push.from, push.direction),
+        )
+    }
+}

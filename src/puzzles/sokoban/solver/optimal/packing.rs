@@ -1,0 +1,81 @@
+//! How many of the boxes on targets can stay there. It only orders the search, and proves nothing.
+
+use super::potential::{Potential, roots};
+use crate::grid::Bitboard;
+use crate::puzzles::sokoban::solver::tables::Table;
+use crate::search::{Account, Budget, Limit};
+
+pub(super) struct Packing<'a, const N: usize> {
+    /// That of the opposite sense, which unpacks.
+    unpacking: &'a Potential<'a, N>,
+    /// The largest region of the finished board.
+    outside: Bitboard<N>,
+    counts: Table<Bitboard<N>, Option<u8>>,
+    /// Boxes tried so far.
+    pub(super) effort: u64,
+}
+
+impl<'a, const N: usize> Packing<'a, N> {
+    pub(super) fn new(unpacking: &'a Potential<'a, N>) -> Self {
+        let outside = roots(unpacking.board, unpacking.sense)
+            .into_iter()
+            .max_by_key(Bitboard::len);
+        Self {
+            unpacking,
+            outside: outside.unwrap_or(Bitboard::EMPTY),
+            counts: Table::new(),
+            effort: 0,
+        }
+    }
+
+    pub(super) fn packed(
+        &mut self,
+        boxes: &Bitboard<N>,
+        memory: &mut Account,
+        budget: &Budget,
+    ) -> Result<u8, Limit> {
+        let filled = *boxes
+            & self
+                .unpacking
+                .board
+                .targets(self.unpacking.sense.reversed());
+        let number = self.counts.number(filled, None, memory, budget)?;
+        let count = match self.counts.entries[number].1 {
+            Some(count) => count,
+            None => {
+                budget.check()?;
+                self.unpack(&filled)
+            }
+        };
+        self.counts.entries[number].1 = Some(count);
+        Ok(count)
+    }
+
+    /// Empties the finished board of all but `filled`, without waste. Those of them that have to go
+    /// as well were in the way.
+    fn unpack(&mut self, filled: &Bitboard<N>) -> u8 {
+        let board = self.unpacking.board;
+        let (mut boxes, mut reach) = (board.targets(self.unpacking.sense.reversed()), self.outside);
+        while !boxes.is_subset(filled) {
+            let (before, within) = (boxes, boxes & board.beside(&reach));
+            for cell in within - *filled {
+                self.effort += 1;
+                if self.unpacking.is_loose(&boxes, &reach, cell) {
+                    boxes.remove(cell);
+                    reach.insert(cell);
+                }
+            }
+            if boxes == before {
+                let loose = |cell: &_| self.unpacking.is_loose(&boxes, &reach, *cell);
+                // Where nothing comes out without waste, something comes out all the same.
+                let stuck = || (within - *filled).first().or(within.first());
+                let Some(cell) = (within & *filled).into_iter().find(loose).or_else(stuck) else {
+                    break;
+                };
+                boxes.remove(cell);
+            }
+            reach = board.flood(reach, &(board.floor - boxes));
+        }
+        (boxes & *filled).len() as u8
+    }
+}

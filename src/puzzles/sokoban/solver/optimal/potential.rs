@@ -1,0 +1,220 @@
+//! The matching bound split into a share for each box, so that a push has a price of its own.
+//!
+//! Give each target a fixed price, and each box the *height* of its cheapest target, distance minus
+//! price. Heights and prices sum to a lower bound, and with the prices of an optimal assignment it is
+//! the matching bound. A push lowers one height by at most 1; what it falls short by is its *waste*.
+//! A solution is exactly as much longer than the bound as it wastes, and the waste of separate
+//! groups of boxes adds up.
+
+use smallvec::SmallVec;
+
+use super::prices::prices;
+use crate::grid::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Sides, WALL};
+use crate::search::{Budget, Limit};
+
+/// The height of a box that can reach no target.
+pub(super) const DEAD: i32 = 1 << 20;
+
+pub(super) struct Potential<'a, const N: usize> {
+    pub(super) board: &'a Board<N>,
+    pub(super) sense: Sense,
+    /// By cell and the side that the player is on.
+    heights: Vec<[i32; 4]>,
+    /// For a cell that cuts the floor apart, the parts, each with a side that leads to it.
+    parts: Vec<Vec<(Bitboard<N>, Direction)>>,
+    /// Any one side with floor.
+    open_side: Vec<Direction>,
+    prices: i32,
+}
+
+/// The regions in which a search in this sense starts, among its boxes.
+pub(super) fn roots<const N: usize>(board: &Board<N>, sense: Sense) -> Vec<Bitboard<N>> {
+    match sense {
+        Sense::Push => vec![board.reach(&board.boxes, board.player)],
+        Sense::Pull => board.regions(board.floor - board.goals).collect(),
+    }
+}
+
+impl<'a, const N: usize> Potential<'a, N> {
+    pub(super) fn new(board: &'a Board<N>, sense: Sense, budget: &Budget) -> Result<Self, Limit> {
+        let cells = board.cells();
+        let mut potential = Self {
+            board,
+            sense,
+            heights: vec![[DEAD; 4]; cells],
+            parts: vec![Vec::new(); cells],
+            open_side: vec![Direction::Up; cells],
+            prices: 0,
+        };
+        let mut router = Router::new(board);
+        for cell in board.floor {
+            budget.check()?;
+            let side_in = |part: &Bitboard<N>| {
+                Direction::ALL
+                    .into_iter()
+                    .find(|&side| part.contains(board.step(cell, side)))
+            };
+            potential.open_side[cell.index()] = side_in(&board.floor).unwrap_or(Direction::Up);
+            if router.is_narrow(cell) {
+                let parts = board.regions(board.floor.without(cell));
+                potential.parts[cell.index()] = parts
+                    .filter_map(|part| Some((part, side_in(&part)?)))
+                    .skip(1)
+                    .collect();
+                let others = potential.parts[cell.index()]
+                    .iter()
+                    .fold(board.floor, |rest, (part, _)| rest - *part);
+                potential.open_side[cell.index()] = side_in(&others).unwrap_or(Direction::Up);
+            }
+        }
+
+        let (targets, mut memory) = (board.targets(sense), budget.account());
+        let mut distances = memory.filled([DEAD; 4], cells * targets.len())?;
+        for (target, table) in targets.into_iter().zip(distances.chunks_mut(cells)) {
+            budget.check()?;
+            for stop in router.routes(sense.reversed(), [(target, Sides::ALL)], &board.floor) {
+                for side in stop.sides.iter() {
+                    table[stop.cell.index()][side.index()] = stop.distance.into();
+                }
+            }
+        }
+        let players: Vec<Cell> = roots(board, sense)
+            .iter()
+            .filter_map(Bitboard::first)
+            .collect();
+        let costs: Vec<Vec<i32>> = board
+            .targets(sense.reversed())
+            .into_iter()
+            .map(|cell| {
+                let sides: SmallVec<[_; 4]> = players
+                    .iter()
+                    .map(|&player| potential.side(cell, player).index())
+                    .collect();
+                let nearest =
+                    |table: &[[i32; 4]]| sides.iter().map(|&side| table[cell.index()][side]).min();
+                distances
+                    .chunks(cells)
+                    .map(|table| nearest(table).unwrap_or(DEAD))
+                    .collect()
+            })
+            .collect();
+        for (price, table) in prices(costs, budget)?
+            .into_iter()
+            .zip(distances.chunks(cells))
+        {
+            potential.prices += price;
+            for (height, &distance) in potential
+                .heights
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(table.as_flattened())
+            {
+                if distance < DEAD {
+                    *height = (distance - price).min(*height);
+                }
+            }
+        }
+        Ok(potential)
+    }
+
+    /// A side of `cell` that the player could walk to if a box there were the only one.
+    #[inline]
+    fn side(&self, cell: Cell, player: Cell) -> Direction {
+        let part = self.parts[cell.index()]
+            .iter()
+            .find(|(part, _)| part.contains(player));
+        part.map_or(self.open_side[cell.index()], |&(_, side)| side)
+    }
+
+    #[inline]
+    pub(super) fn height(&self, cell: Cell, side: Direction) -> i32 {
+        self.heights[cell.index()][side.index()]
+    }
+
+    /// The fewest pushes if nothing is wasted; `None` if some box is dead.
+    pub(super) fn bound(&self, boxes: &Bitboard<N>, player: Cell) -> Option<i32> {
+        let height =
+            |cell| Some(self.height(cell, self.side(cell, player))).filter(|&height| height < DEAD);
+        boxes
+            .into_iter()
+            .try_fold(self.prices, |sum, cell| Some(sum + height(cell)?))
+    }
+
+    /// The side of a box on which the player is before and after moving it in `direction`.
+    #[inline]
+    pub(super) fn handle(&self, direction: Direction) -> Direction {
+        if self.sense == Sense::Push {
+            direction.opposite()
+        } else {
+            direction
+        }
+    }
+
+    /// About [`DEAD`] for a move that kills the box.
+    #[inline]
+    pub(super) fn waste(&self, from: Cell, direction: Direction) -> i32 {
+        let side = self.handle(direction);
+        1 + self.height(self.board.step(from, direction), side) - self.height(from, side)
+    }
+
+    /// Takes the box on `from` everywhere it can go without waste while the others stand still, until
+    /// `arrive` says `true`. That is told each target on the way, and the player's side of it.
+    pub(super) fn slide(
+        &self,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        from: Cell,
+        mut arrive: impl FnMut(Cell, Direction) -> bool,
+    ) -> bool {
+        let (board, targets) = (self.board, self.board.targets(self.sense));
+        let free = (board.floor - *boxes).with(from);
+        let mut seen = [Bitboard::<N>::EMPTY; 4];
+        let mut stack = SmallVec::<[(Cell, Option<Direction>); 32]>::new();
+        stack.push((from, None));
+        while let Some((cell, came)) = stack.pop() {
+            let mut region = None;
+            for direction in Direction::ALL {
+                let side = self.handle(direction);
+                let (to, stand) = (board.step(cell, direction), board.step(cell, side));
+                if self.waste(cell, direction) != 0
+                    || !(free.contains(to)
+                        & free.contains(stand)
+                        & free.contains(board.step(to, side)))
+                    || seen[side.index()].contains(to)
+                {
+                    continue;
+                }
+                let can_stand = came.map_or(reach.contains(stand), |came: Direction| {
+                    let player = board.step(cell, came);
+                    let corner = if came == side.opposite() {
+                        WALL
+                    } else {
+                        board.step(player, side)
+                    };
+                    came == side
+                        || free.contains(corner)
+                        || region
+                            .get_or_insert_with(|| {
+                                board.flood(Bitboard::of(player), &free.without(cell))
+                            })
+                            .contains(stand)
+                });
+                if can_stand {
+                    if targets.contains(to) && arrive(to, side) {
+                        return true;
+                    }
+                    seen[side.index()].insert(to);
+                    stack.push((to, Some(side)));
+                }
+            }
+        }
+        false
+    }
+
+    /// Whether the box on `cell` is on a target within reach, or can be taken to one without waste.
+    #[inline]
+    pub(super) fn is_loose(&self, boxes: &Bitboard<N>, reach: &Bitboard<N>, cell: Cell) -> bool {
+        self.board.targets(self.sense).contains(cell) || self.slide(boxes, reach, cell, |_, _| true)
+    }
+}

@@ -1,0 +1,370 @@
+//! The least waste when boxes vanish as soon as they are loose.
+//!
+//! Taking a box away never makes a position harder, so this is a lower bound on the real waste. What
+//! is left to search is the untangling of the boxes, without the countless ways to park the loose
+//! ones. A depth-first search with a memo finds it for one allowance after another, and from each
+//! dear failure it learns which boxes were to blame.
+
+use super::penalties::{Penalties, Penalty};
+use super::potential::Potential;
+use crate::grid::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Position, Sense};
+use crate::puzzles::sokoban::solver::deadlocks::{Detector, boxes_to_push};
+use crate::puzzles::sokoban::solver::tables::{Arena, Table};
+use crate::search::{Account, Budget, Limit, Meter};
+
+/// The waste of a dead position. Sums stop here too, so it proves no more than "at least this".
+pub(super) const HOPELESS: u8 = u8::MAX;
+
+/// A failure that took this many positions is studied. Less learns more, and more that is useless.
+const STUDY_EFFORT: u64 = 100;
+/// Each trial of a study may take this many times what the failure did.
+const TRIAL_FACTOR: u64 = 2;
+/// How much more waste than the failure showed a study goes on to prove.
+const EXTRA_WASTE: u8 = 4;
+
+/// What is known of a position in which no box is loose.
+#[derive(Clone, Copy)]
+pub(super) struct Known {
+    /// No solution wastes less.
+    pub(super) least: u8,
+    /// The relaxed level has a solution that wastes this much, in `steps` moves, `first` the first.
+    pub(super) enough: u8,
+    pub(super) steps: u16,
+    pub(super) first: (Cell, Direction),
+    tested: bool,
+}
+
+const UNKNOWN: Known = Known {
+    least: 0,
+    enough: HOPELESS,
+    steps: 0,
+    first: (Cell(0), Direction::Up),
+    tested: false,
+};
+
+#[derive(Clone, Copy)]
+struct Child {
+    number: u32,
+    waste: u8,
+    boxes: u8,
+    shove: (Cell, Direction),
+}
+
+/// A position on the search's path.
+#[derive(Clone, Copy)]
+struct Frame {
+    number: usize,
+    allowance: u8,
+    /// The least waste through the children that have failed.
+    least: u8,
+    /// Where its untried children start. The last is tried first.
+    children: usize,
+    /// Where the last box moved to.
+    moved: Cell,
+    effort: u64,
+}
+
+pub(super) struct Relaxation<'a, const N: usize> {
+    potential: &'a Potential<'a, N>,
+    pub(super) detector: Detector<'a, N>,
+    pi_corrals: bool,
+    memo: Table<Position<N>, Known>,
+    penalties: Penalties<N>,
+    path: Arena<Frame>,
+    children: Arena<Child>,
+    /// Positions generated so far.
+    pub(super) effort: u64,
+    /// The part of it that went into learning.
+    studied: u64,
+    budget: &'a Budget,
+    memory: Account<'a>,
+}
+
+impl<'a, const N: usize> Relaxation<'a, N> {
+    pub(super) fn new(
+        potential: &'a Potential<'a, N>,
+        detector: Detector<'a, N>,
+        pi_corrals: bool,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let mut memory = budget.account();
+        Ok(Self {
+            potential,
+            detector,
+            pi_corrals,
+            memo: Table::new(),
+            penalties: Penalties::new(&mut memory)?,
+            path: Arena::new(),
+            children: Arena::new(),
+            effort: 0,
+            studied: 0,
+            budget,
+            memory,
+        })
+    }
+
+    /// Finds out whether the position can be solved within `allowance`. `None` if that is still open
+    /// when the effort reaches `until`; asking again goes on from about there.
+    pub(super) fn judge(
+        &mut self,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        allowance: u8,
+        until: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<Known>, Limit> {
+        let number = self.reduce(*boxes, *reach)?;
+        loop {
+            let known = self.known(number);
+            if known.least > allowance || known.enough <= allowance {
+                return Ok(Some(known));
+            }
+            if !self.search(number, known.least, until, true, meter)? {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn known(&self, number: usize) -> Known {
+        self.memo.entries[number].1
+    }
+
+    /// Lets the loose boxes vanish, and returns the number of what is left.
+    fn reduce(&mut self, mut boxes: Bitboard<N>, mut reach: Bitboard<N>) -> Result<usize, Limit> {
+        let board = self.potential.board;
+        self.effort += 1;
+        loop {
+            let before = boxes;
+            for cell in boxes & board.beside(&reach) {
+                if self.potential.is_loose(&boxes, &reach, cell) {
+                    boxes.remove(cell);
+                    reach.insert(cell);
+                }
+            }
+            if boxes == before {
+                break;
+            }
+            reach = board.flood(reach, &(board.floor - boxes));
+        }
+        let is_done = boxes.is_subset(&board.targets(self.potential.sense));
+        let known = Known {
+            enough: if is_done { 0 } else { HOPELESS },
+            ..UNKNOWN
+        };
+        self.memo.number(
+            Position::new(boxes, &reach),
+            known,
+            &mut self.memory,
+            self.budget,
+        )
+    }
+
+    /// Leaves the position's `least` above `allowance` or its `enough` within it; `false` if the
+    /// effort reached `until` first. Only wasteful moves close a cycle, so the search ends.
+    fn search(
+        &mut self,
+        root: usize,
+        allowance: u8,
+        until: u64,
+        learn: bool,
+        meter: &mut Meter,
+    ) -> Result<bool, Limit> {
+        let (base, first_child) = (self.path.len(), self.children.len());
+        self.enter(root, allowance, None, meter)?;
+        while self.path.len() > base {
+            if self.effort >= until {
+                self.path.truncate(base);
+                self.children.truncate(first_child);
+                return Ok(false);
+            }
+            let top = self.path.len() - 1;
+            let frame = self.path[top];
+            let Some(&child) = self.children[frame.children..].last() else {
+                self.path.pop();
+                let known = &mut self.memo.entries[frame.number].1;
+                known.least = known.least.max(frame.least);
+                let spent = self.effort - self.studied - frame.effort;
+                if learn && spent >= STUDY_EFFORT {
+                    self.study(&frame, spent, meter)?;
+                }
+                continue;
+            };
+            let known = self.known(child.number as usize);
+            if known.least.saturating_add(child.waste) > frame.allowance {
+                self.path[top].least = frame.least.min(known.least.saturating_add(child.waste));
+                self.children.pop();
+            } else if known.enough.saturating_add(child.waste) <= frame.allowance {
+                let own = &mut self.memo.entries[frame.number].1;
+                *own = Known {
+                    enough: known.enough + child.waste,
+                    steps: known.steps.saturating_add(1),
+                    first: child.shove,
+                    ..*own
+                };
+                self.children.truncate(frame.children);
+                self.path.pop();
+            } else {
+                let moved = self.potential.board.step(child.shove.0, child.shove.1);
+                self.enter(
+                    child.number as usize,
+                    frame.allowance - child.waste,
+                    Some(moved),
+                    meter,
+                )?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Puts a position on the path with its children, unless it is settled without them.
+    fn enter(
+        &mut self,
+        number: usize,
+        allowance: u8,
+        moved: Option<Cell>,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let (board, sense) = (self.potential.board, self.potential.sense);
+        let (Position { boxes, player }, known) = &mut self.memo.entries[number];
+        let (boxes, player) = (*boxes, *player);
+        if known.least > allowance || known.enough <= allowance {
+            return Ok(());
+        }
+        known.least = known
+            .least
+            .max(self.penalties.waste(&boxes, player, allowance));
+        if known.least > allowance {
+            return Ok(());
+        }
+        let reach = board.reach(&boxes, player);
+        if let Some(moved) = moved
+            && !std::mem::replace(&mut known.tested, true)
+            && self.detector.is_dead(&boxes, &reach, moved)?
+        {
+            known.least = HOPELESS;
+            return Ok(());
+        }
+        meter.expand()?;
+        let mut frame = Frame {
+            number,
+            allowance,
+            least: HOPELESS,
+            children: self.children.len(),
+            moved: moved.unwrap_or(player),
+            effort: self.effort - self.studied,
+        };
+        let worth = if self.pi_corrals && sense == Sense::Push {
+            boxes_to_push(board, &boxes, &reach)
+        } else {
+            boxes
+        };
+        let movable = board.movable(sense, &boxes, &reach);
+        for direction in Direction::ALL {
+            for from in movable[direction.index()] & worth {
+                let waste = self
+                    .potential
+                    .waste(from, direction)
+                    .clamp(0, HOPELESS.into()) as u8;
+                let (to, player) = board.after(sense, from, direction);
+                let after = boxes.without(from).with(to);
+                if self.detector.is_plainly_dead(&after, player, to) {
+                    continue;
+                }
+                if waste > allowance {
+                    frame.least = frame.least.min(waste);
+                    continue;
+                }
+                let number = self.reduce(after, board.reach(&after, player))?;
+                let boxes = self.memo.entries[number].0.boxes.len() as u8;
+                self.children.push(
+                    Child {
+                        number: number as u32,
+                        waste,
+                        boxes,
+                        shove: (from, direction),
+                    },
+                    &mut self.memory,
+                )?;
+            }
+        }
+        meter.generate(self.children.len() - frame.children);
+        let memo = &self.memo.entries;
+        self.children[frame.children..].sort_unstable_by_key(|child| {
+            let is_solved = memo[child.number as usize]
+                .1
+                .enough
+                .saturating_add(child.waste)
+                <= allowance;
+            (
+                is_solved,
+                !child.boxes,
+                Some(child.shove.0) == moved,
+                !child.waste,
+                child.shove,
+            )
+        });
+        self.path.push(frame, &mut self.memory)
+    }
+
+    /// Strips a position that has failed of every box that it fails without, and keeps the rest as a
+    /// penalty. Each trial may cost a multiple of what the failure did.
+    fn study(&mut self, frame: &Frame, spent: u64, meter: &mut Meter) -> Result<(), Limit> {
+        let (board, before) = (self.potential.board, self.effort);
+        let (mut core, mut allowance) = (frame.number, frame.allowance);
+        let Position { boxes, player } = self.memo.entries[core].0;
+        let stride = board.layout.stride;
+        let distance = |cell: Cell| {
+            (cell.index() / stride).abs_diff(frame.moved.index() / stride)
+                + (cell.index() % stride).abs_diff(frame.moved.index() % stride)
+        };
+        let mut singles: Vec<Cell> = boxes.into_iter().collect();
+        singles.sort_by_key(|&cell| std::cmp::Reverse(distance(cell)));
+        let groups = self
+            .penalties
+            .groups(&boxes, player)
+            .into_iter()
+            .map(|group| (group.boxes, group.waste));
+        for (dropped, waste) in
+            groups.chain(singles.into_iter().map(|cell| (Bitboard::of(cell), 0)))
+        {
+            let Position { boxes, player } = self.memo.entries[core].0;
+            let Some(rest) = allowance
+                .checked_sub(waste)
+                .filter(|_| dropped.is_subset(&boxes))
+            else {
+                continue;
+            };
+            let fewer = self.reduce(boxes - dropped, board.reach(&(boxes - dropped), player))?;
+            self.search(
+                fewer,
+                rest,
+                self.effort + spent * TRIAL_FACTOR,
+                false,
+                meter,
+            )?;
+            if self.known(fewer).least > rest {
+                (core, allowance) = (fewer, rest);
+            }
+        }
+        let until = self.effort + spent * TRIAL_FACTOR;
+        if core != frame.number {
+            let ceiling = allowance.saturating_add(EXTRA_WASTE).min(HOPELESS - 1);
+            while self.known(core).least <= ceiling
+                && self.known(core).least < self.known(core).enough
+                && self.search(core, self.known(core).least, until, false, meter)?
+            {}
+        }
+        let (Position { boxes, player }, known) = self.memo.entries[core];
+        self.penalties.add(
+            Penalty {
+                boxes,
+                reach: board.reach(&boxes, player),
+                waste: known.least,
+            },
+            &mut self.memory,
+        )?;
+        self.studied += self.effort - before;
+        Ok(())
+    }
+}

@@ -1,0 +1,323 @@
+//! Sokoban as a [`Problem`], for the generic searches and `explore`.
+//!
+//! States have one type at every size of board, so each search is compiled once and not once a size.
+//! Moves are still generated on the smallest bitboard that holds the level.
+
+use std::sync::{Mutex, OnceLock};
+
+use smallvec::{SmallVec, smallvec};
+
+use super::board::{Board, OnBoard, Push, Sense, WALL};
+use super::deadlocks::{boxes_to_push, is_freeze_deadlock};
+use super::matching::{Distances, Matcher};
+use super::switches::{DEAD_SQUARES, FREEZE, PI_CORRALS};
+use crate::grid::{Bitboard, Cell, Direction};
+use crate::puzzles::frame::{Goal, Request};
+use crate::search::{Budget, Cost, Limit, Problem};
+
+/// From this many words on, one expansion can outlast the time limit, so it watches the clock.
+const SLOW_WORDS: usize = 32;
+const PLAYER_BITS: usize = 16;
+
+/// The player's cell in the lowest bits, then a bit for each cell that a box may stand on.
+pub(super) type State = SmallVec<[u64; 2]>;
+
+/// What counts as one move of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Grain {
+    /// A push. The player is anywhere in a region, which its lowest cell stands for.
+    Push,
+    /// A shortest walk and a push, priced by their steps.
+    WalkAndPush,
+    Step,
+}
+
+/// How the space is cut down.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pruning {
+    dead_squares: bool,
+    freeze: bool,
+    pi_corrals: bool,
+    pub(super) matching: bool,
+}
+
+impl Pruning {
+    pub(super) fn requested(request: &Request) -> Self {
+        Self {
+            dead_squares: request.is_on(&DEAD_SQUARES),
+            freeze: request.is_on(&FREEZE),
+            pi_corrals: request.is_on(&PI_CORRALS) && request.goal != Goal::MinMoves,
+            matching: false,
+        }
+    }
+}
+
+/// A state space whose size of board is hidden.
+pub(super) trait Space: Sync {
+    fn root(&self) -> State;
+    fn is_solved(&self, state: &State) -> bool;
+    /// A step that pushes nothing is `None`.
+    fn expand(&self, state: &State, emit: &mut dyn FnMut(Option<Push>, State, Cost));
+    fn estimate(&self, state: &State) -> Option<Cost>;
+    fn lurd(&self, moves: &[Option<Push>]) -> String;
+}
+
+impl Problem for &dyn Space {
+    type State = State;
+    type Move = Option<Push>;
+
+    fn start(&self) -> State {
+        self.root()
+    }
+
+    fn is_goal(&self, state: &State) -> bool {
+        self.is_solved(state)
+    }
+
+    fn successors(&self, state: &State, mut emit: impl FnMut(Self::Move, State, Cost)) {
+        self.expand(state, &mut emit);
+    }
+
+    fn bound(&self, state: &State) -> Option<Cost> {
+        self.estimate(state)
+    }
+
+    fn heap_bytes(&self, state: &State) -> usize {
+        if state.spilled() {
+            size_of_val(&state[..])
+        } else {
+            0
+        }
+    }
+}
+
+/// Builds a level's space and hands it to `work`.
+pub(super) struct InSpace<'a, R> {
+    pub(super) grain: Grain,
+    pub(super) pruning: Pruning,
+    /// Whether the start is no goal even if every box is on one.
+    pub(super) needs_push: bool,
+    pub(super) budget: &'a Budget,
+    pub(super) work: &'a dyn Fn(&dyn Space) -> Result<R, Limit>,
+}
+
+impl<R> OnBoard for InSpace<'_, R> {
+    type Output = Result<R, Limit>;
+
+    fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
+        let Self {
+            grain,
+            pruning,
+            budget,
+            ..
+        } = self;
+        let lands = if pruning.dead_squares {
+            *board.live(Sense::Push)
+        } else {
+            board.floor
+        };
+        let cells: Vec<Cell> = (lands | board.boxes).into_iter().collect();
+        let mut bits = vec![0; board.cells()];
+        for (bit, cell) in (PLAYER_BITS..).zip(&cells) {
+            bits[cell.index()] = bit;
+        }
+        let distances = pruning
+            .matching
+            .then(|| Distances::new(board, Sense::Push, &board.goals, budget))
+            .transpose()?;
+        let matchers = distances
+            .iter()
+            .flat_map(|distances| {
+                (0..budget.threads()).map(|_| Mutex::new(Matcher::new(distances)))
+            })
+            .collect();
+        let unpushed = self.needs_push && board.boxes == board.goals;
+        let mut space = BoardSpace {
+            board,
+            grain,
+            pruning,
+            unpushed,
+            lands,
+            cells,
+            bits,
+            solved: State::new(),
+            distances,
+            matchers,
+            budget,
+            cut: OnceLock::new(),
+        };
+        space.solved = space.pack(&board.goals, WALL);
+        let result = (self.work)(&space);
+        space.cut.get().map_or(result, |&limit| Err(limit))
+    }
+}
+
+struct BoardSpace<'a, const N: usize> {
+    board: &'a Board<N>,
+    grain: Grain,
+    pruning: Pruning,
+    /// The level starts solved, so states before the first push carry a mark: a last word more.
+    unpushed: bool,
+    lands: Bitboard<N>,
+    /// The cell of each bit of a state, and the bit of each cell.
+    cells: Vec<Cell>,
+    bits: Vec<usize>,
+    solved: State,
+    distances: Option<Distances<'a>>,
+    /// One for each thread. Each repairs the last assignment that it made.
+    matchers: Vec<Mutex<Matcher<N>>>,
+    budget: &'a Budget,
+    /// The limit that cut an expansion short, after which the search proves nothing.
+    cut: OnceLock<Limit>,
+}
+
+fn with_player(mut state: State, player: Cell) -> State {
+    state[0] = state[0] >> PLAYER_BITS << PLAYER_BITS | u64::from(player.0);
+    state
+}
+
+impl<const N: usize> BoardSpace<'_, N> {
+    fn flip(&self, state: &mut State, cell: Cell) {
+        let bit = self.bits[cell.index()];
+        state[bit / 64] ^= 1 << (bit % 64);
+    }
+
+    fn pack(&self, boxes: &Bitboard<N>, player: Cell) -> State {
+        let mut state = smallvec![0; (PLAYER_BITS + self.cells.len()).div_ceil(64)];
+        boxes
+            .into_iter()
+            .for_each(|cell| self.flip(&mut state, cell));
+        with_player(state, player)
+    }
+
+    fn unpack(&self, state: &State) -> (Bitboard<N>, Cell) {
+        let mut boxes = Bitboard::EMPTY;
+        for (at, &word) in state.iter().enumerate() {
+            let mut word = if at == 0 {
+                word >> PLAYER_BITS << PLAYER_BITS
+            } else {
+                word
+            };
+            while word != 0 {
+                boxes.insert(self.cells[at * 64 + word.trailing_zeros() as usize - PLAYER_BITS]);
+                word &= word - 1;
+            }
+        }
+        (boxes, Cell(state[0] as u16))
+    }
+
+    fn stand_in(&self, boxes: &Bitboard<N>, player: Cell) -> Cell {
+        if self.grain == Grain::Push {
+            self.board.position(*boxes, player).player
+        } else {
+            player
+        }
+    }
+
+    fn is_cut(&self) -> bool {
+        N >= SLOW_WORDS
+            && self
+                .budget
+                .check()
+                .inspect_err(|&limit| _ = self.cut.set(limit))
+                .is_err()
+    }
+
+    /// Emits the pushes of `worth` that a player somewhere in `stands` can make.
+    fn push_from(
+        &self,
+        state: &State,
+        (boxes, worth): (&Bitboard<N>, &Bitboard<N>),
+        stands: &Bitboard<N>,
+        cost: Cost,
+        emit: &mut dyn FnMut(Option<Push>, State, Cost),
+    ) {
+        let board = self.board;
+        let movable = board.movable_within(Sense::Push, worth, stands, &(self.lands - *boxes));
+        for direction in Direction::ALL {
+            for from in movable[direction.index()] {
+                if self.is_cut() {
+                    return;
+                }
+                let to = board.step(from, direction);
+                let after = boxes.without(from).with(to);
+                if self.pruning.freeze && is_freeze_deadlock(board, Sense::Push, &after, to) {
+                    continue;
+                }
+                let mut next = State::from_slice(&state[..self.solved.len()]);
+                self.flip(&mut next, from);
+                self.flip(&mut next, to);
+                emit(
+                    Some(Push { from, direction }),
+                    with_player(next, self.stand_in(&after, from)),
+                    cost,
+                );
+            }
+        }
+    }
+}
+
+impl<const N: usize> Space for BoardSpace<'_, N> {
+    fn root(&self) -> State {
+        let board = self.board;
+        let mut state = self.pack(&board.boxes, self.stand_in(&board.boxes, board.player));
+        state.extend(self.unpushed.then_some(0));
+        state
+    }
+
+    fn is_solved(&self, state: &State) -> bool {
+        (state[0] ^ self.solved[0]) >> PLAYER_BITS == 0 && state[1..] == self.solved[1..]
+    }
+
+    fn expand(&self, state: &State, emit: &mut dyn FnMut(Option<Push>, State, Cost)) {
+        let board = self.board;
+        let (boxes, player) = self.unpack(state);
+        let (mut stands, mut unvisited) = (Bitboard::of(player), board.floor - boxes);
+        match self.grain {
+            Grain::Push => {
+                let reach = board.flood(stands, &unvisited);
+                let worth = if self.pruning.pi_corrals && N < SLOW_WORDS {
+                    boxes_to_push(board, &boxes, &reach)
+                } else {
+                    boxes
+                };
+                self.push_from(state, (&boxes, &worth), &reach, 1, emit);
+            }
+            Grain::WalkAndPush => {
+                for cost in (1..).take_while(|_| !self.is_cut()) {
+                    self.push_from(state, (&boxes, &boxes), &stands, cost, emit);
+                    unvisited -= stands;
+                    stands = board.beside(&stands) & unvisited;
+                    if stands.is_empty() {
+                        break;
+                    }
+                }
+            }
+            Grain::Step => {
+                for cell in board.beside(&stands) & unvisited {
+                    emit(None, with_player(State::from_slice(state), cell), 1);
+                }
+                self.push_from(state, (&boxes, &boxes), &stands, 1, emit);
+            }
+        }
+    }
+
+    fn estimate(&self, state: &State) -> Option<Cost> {
+        let Some(distances) = self.distances.as_ref().filter(|_| !self.is_cut()) else {
+            return Some(0);
+        };
+        let (boxes, _) = self.unpack(state);
+        match self
+            .matchers
+            .iter()
+            .find_map(|matcher| matcher.try_lock().ok())
+        {
+            Some(mut matcher) => matcher.load(distances, &boxes),
+            None => Matcher::new(distances).load(distances, &boxes),
+        }
+    }
+
+    fn lurd(&self, moves: &[Option<Push>]) -> String {
+        self.board.lurd(moves.iter().copied().flatten())
+    }
+}

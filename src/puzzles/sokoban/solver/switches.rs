@@ -1,0 +1,39 @@
+//! The pruning rules that can be switched off, for ablations. None changes an answer's status or
+//! its minimum.
+
+use crate::puzzles::frame::{Parameter, Values};
+
+const fn switch(key: &'static str, about: &'static str) -> Parameter {
+    Parameter {
+        key,
+        about,
+        values: Values::Switch,
+    }
+}
+
+pub(super) const DEAD_SQUARES: Parameter = switch(
+    "dead-squares",
+    "never push a box where it could reach no goal",
+);
+pub(super) const FREEZE: Parameter =
+    switch("freeze", "drop positions with a box stuck off the goals");
+pub(super) const PI_CORRALS: Parameter = switch(
+    "pi-corrals",
+    "push into a closed area first; never under min-moves",
+);
+pub(super) const CORRALS: Parameter = switch(
+    "corrals",
+    "prove closed areas dead by a small search, and learn from it",
+);
+pub(super) const WORD: Parameter = switch(
+    "word",
+    "try the one-word search first on levels of up to 64 squares",
+);
+pub(super) const RELAXATION: Parameter = switch(
+    "relaxation",
+    "raise the bound on pushes by solving a level whose boxes vanish",
+);
+pub(super) const DIVE: Parameter = switch(
+    "dive",
+    "look for a solution that meets the bound on pushes, a box at a time",
+);

@@ -1,0 +1,223 @@
+//! Tables that serve level after level without being cleared.
+//!
+//! Only their memory is reused: each run sees them empty, books them as it would new ones, and so
+//! does the same work whatever ran before.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::{Deref, DerefMut};
+
+use rustc_hash::FxBuildHasher;
+
+use crate::search::{Account, Budget, Limit, discard};
+
+/// A table larger than this is freed after its run, so one hard level does not tax the rest.
+const KEPT_BYTES: usize = 1 << 20;
+/// The slots that a run starts with. Enough for most small levels, and within the first-level cache.
+const FIRST_SLOTS: usize = 1 << 12;
+/// Entries moved between two looks at the clock while the index grows.
+const REHASH_STRIDE: usize = 1 << 16;
+
+/// A vector whose room outlives a run.
+pub(super) struct Arena<T: Send + 'static> {
+    items: Vec<T>,
+    booked: usize,
+}
+
+impl<T: Send> Arena<T> {
+    pub(super) const fn new() -> Self {
+        Self {
+            items: Vec::new(),
+            booked: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, item: T, memory: &mut Account) -> Result<(), Limit> {
+        if self.items.len() == self.booked {
+            self.grow(memory)?;
+        }
+        self.items.push(item);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow(&mut self, memory: &mut Account) -> Result<(), Limit> {
+        let more = (self.booked / 2).max(FIRST_SLOTS / size_of::<T>()).max(1);
+        // Items are named by 32-bit numbers.
+        if self.booked + more > i32::MAX as usize {
+            return Err(Limit::Memory);
+        }
+        memory.take(more * size_of::<T>())?;
+        self.booked += more;
+        self.items
+            .try_reserve_exact(more)
+            .map_err(|_| Limit::Memory)
+    }
+
+    pub(super) fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    /// Ends a run.
+    pub(super) fn release(&mut self) {
+        self.items.clear();
+        self.booked = 0;
+        let bytes = self.items.capacity() * size_of::<T>();
+        if bytes > KEPT_BYTES {
+            discard(std::mem::take(&mut self.items), bytes);
+        }
+    }
+}
+
+impl<T: Send> Drop for Arena<T> {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
+impl<T: Send> Deref for Arena<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T: Send> DerefMut for Arena<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+/// A hash map that numbers its keys in the order of their arrival.
+pub(super) struct Table<K: Send + 'static, V: Send + 'static> {
+    pub(super) entries: Arena<(K, V)>,
+    /// An open-addressed index of `entries`. A slot holds an entry's number plus `base`; anything less
+    /// is left from before and counts as empty.
+    slots: Vec<u32>,
+    base: u32,
+    /// How many of the slots this run uses.
+    width: usize,
+}
+
+impl<K: Eq + Hash + Send, V: Send> Table<K, V> {
+    pub(super) const fn new() -> Self {
+        Self {
+            entries: Arena::new(),
+            slots: Vec::new(),
+            base: 1,
+            width: 0,
+        }
+    }
+
+    /// The number of `key`, which gets `value` if it is new.
+    #[inline(always)]
+    pub(super) fn number(
+        &mut self,
+        key: K,
+        value: V,
+        memory: &mut Account,
+        budget: &Budget,
+    ) -> Result<usize, Limit> {
+        let next = self.entries.len();
+        if next * 3 >= self.width {
+            self.widen(memory, budget)?;
+        }
+        let mut at = self.home(&key);
+        while let Some(number) = self.slots[at].checked_sub(self.base) {
+            if self.entries[number as usize].0 == key {
+                return Ok(number as usize);
+            }
+            at = (at + 1) & (self.width - 1);
+        }
+        self.entries.push((key, value), memory)?;
+        self.slots[at] = self.base + next as u32;
+        Ok(next)
+    }
+
+    #[inline(always)]
+    fn home(&self, key: &K) -> usize {
+        let product = u128::from(FxBuildHasher.hash_one(key)) * 0x9e37_79b9_7f4a_7c15;
+        (product as usize ^ (product >> 64) as usize) & (self.width - 1)
+    }
+
+    /// Makes every slot count as empty.
+    fn forget(&mut self) {
+        self.base += self.entries.len() as u32;
+        if self.base > i32::MAX as u32 {
+            self.slots.fill(0);
+            self.base = 1;
+        }
+    }
+
+    #[cold]
+    fn widen(&mut self, memory: &mut Account, budget: &Budget) -> Result<(), Limit> {
+        let width = (self.width * 2).max(FIRST_SLOTS);
+        memory.take((width - self.width) * size_of::<u32>())?;
+        self.width = width;
+        self.forget();
+        if self.slots.len() < width {
+            drop(std::mem::take(&mut self.slots));
+            self.slots = vec![0; width];
+        }
+        for number in 0..self.entries.len() {
+            if number % REHASH_STRIDE == REHASH_STRIDE - 1 {
+                budget.check()?;
+            }
+            let mut at = self.home(&self.entries[number].0);
+            while self.slots[at] >= self.base {
+                at = (at + 1) & (width - 1);
+            }
+            self.slots[at] = self.base + number as u32;
+        }
+        Ok(())
+    }
+
+    /// Ends a run.
+    pub(super) fn release(&mut self) {
+        self.forget();
+        self.entries.release();
+        self.width = 0;
+        let bytes = self.slots.len() * size_of::<u32>();
+        if bytes > KEPT_BYTES {
+            discard(std::mem::take(&mut self.slots), bytes);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reused_table_starts_empty_and_books_the_same() {
+        let mut table = Table::new();
+        let peaks = [1, i32::MAX as u32 - 3000, 0].map(|base| {
+            table.base = table.base.max(base);
+            let budget = Budget::default();
+            let mut memory = budget.account();
+            for value in [base, 7] {
+                for boxes in 0..5000u64 {
+                    let found = table.number(boxes << 40, value, &mut memory, &budget);
+                    assert_eq!(
+                        (found, table.entries[boxes as usize].1),
+                        (Ok(boxes as usize), base)
+                    );
+                }
+            }
+            table.release();
+            budget.usage().peak_bytes
+        });
+        assert_eq!(peaks, [peaks[0]; 3]);
+    }
+}
