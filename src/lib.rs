@@ -1,4 +1,42 @@
 //! A parallel batch puzzle solver and benchmark harness that checks every answer.
+//!
+//! The library gives a puzzle of your own the searches that the `puzzlemill` command runs. Say
+//! where it starts, when it is solved and what can be done:
+//!
+//! ```
+//! use puzzlemill::search::{Budget, Cost, Problem, bfs};
+//!
+//! /// Reach a number from 1 by doubling and by adding one.
+//! struct Reach(u32);
+//!
+//! impl Problem for Reach {
+//!     type State = u32;
+//!     type Move = &'static str;
+//!
+//!     fn start(&self) -> u32 {
+//!         1
+//!     }
+//!
+//!     fn is_goal(&self, &number: &u32) -> bool {
+//!         number == self.0
+//!     }
+//!
+//!     fn successors(&self, &number: &u32, mut emit: impl FnMut(&'static str, u32, Cost)) {
+//!         if number < self.0 {
+//!             emit("*2", number * 2, 1);
+//!             emit("+1", number + 1, 1);
+//!         }
+//!     }
+//! }
+//!
+//! let budget = Budget::default().with_time_limit(std::time::Duration::from_secs(10));
+//! let path = bfs(&Reach(100), &budget)?.expect("every number can be reached");
+//! assert_eq!(path.moves.join(" "), "*2 +1 *2 *2 *2 +1 *2 *2");
+//! # Ok::<(), puzzlemill::search::Limit>(())
+//! ```
+//!
+//! [`search`] lists the other searches, and `examples/hanoi.rs` runs them all on one puzzle.
+//! [`link`] and [`war_chess`] hold the rules of those two games.
 
 mod cli;
 mod corpus;

@@ -16,8 +16,11 @@
 //! Under a goal that asks for a minimum, the problem's costs must be what that goal measures, and
 //! no move may be free. `optimal` is then set exactly where the search has proved it.
 
+#[cfg(test)]
+pub(super) mod checks;
+
 use super::frame::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
-use crate::search::{self, Budget, Cost, Found, Limit, Problem};
+use crate::search::{self, Budget, Cost, Found, Limit, Path, Problem, Ranked};
 
 pub(crate) const WEIGHT: Parameter = Parameter {
     key: "weight",
@@ -78,9 +81,29 @@ impl<'a> Search<'a> {
             problem,
             bounded: self.request.is_on(&BOUND),
         };
-        let Some(path) = self.find(&problem)? else {
-            let reason = "no reachable state is a goal";
-            return Ok(Outcome::Unsolvable(reason.to_owned()));
+        Ok(self.outcome(&problem, self.find(&problem)?, notation))
+    }
+
+    /// The same for a problem that ranks its states, which `par-bfs` then keeps in bitmaps.
+    pub(crate) fn run_ranked<P: Ranked<State: 'static, Move: 'static>>(
+        self,
+        problem: &P,
+        notation: impl FnOnce(&[P::Move]) -> String,
+    ) -> Result<Outcome, Limit> {
+        if self.algorithm != Algorithm::ParBfs {
+            return self.run(problem, notation);
+        }
+        Ok(self.outcome(problem, search::ranked_bfs(problem, self.budget)?, notation))
+    }
+
+    fn outcome<P: Problem>(
+        self,
+        problem: &P,
+        path: Option<Path<P::Move>>,
+        notation: impl FnOnce(&[P::Move]) -> String,
+    ) -> Outcome {
+        let Some(path) = path else {
+            return Outcome::Unsolvable("no reachable state is a goal".to_owned());
         };
         let proved = || match self.algorithm {
             // No path has fewer moves, and no move costs less than 1.
@@ -89,10 +112,10 @@ impl<'a> Search<'a> {
             _ => problem.bound(&problem.start()).map(u64::from) == Some(path.cost),
         };
         let goal = self.request.goal;
-        Ok(Outcome::Solved {
+        Outcome::Solved {
             optimal: matches!(goal, Goal::MinMoves | Goal::MinPushes | Goal::MinCost) && proved(),
             answer: notation(&path.moves),
-        })
+        }
     }
 
     fn find<P: Problem<State: 'static, Move: 'static>>(self, problem: &P) -> Found<P::Move> {
@@ -138,6 +161,12 @@ variant! { astar, "astar", Astar, &[WEIGHT, BOUND], "best-first search by cost p
 variant! { greedy, "greedy", Greedy, &[BOUND], "best-first search by the bound alone" }
 
 impl<P> Variant<P> {
+    /// The same search as the family's `auto`, with its parameters at their defaults.
+    pub(crate) const fn into_auto(mut self, about: &'static str) -> Self {
+        (self.info.name, self.info.about) = ("auto", about);
+        self.with_parameters(&[])
+    }
+
     /// Replaces the parameters, for a family that has switches of its own beside these.
     pub(crate) const fn with_parameters(mut self, parameters: &'static [Parameter]) -> Self {
         self.info.parameters = parameters;

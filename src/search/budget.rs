@@ -145,6 +145,14 @@ impl Budget {
         self.check()
     }
 
+    /// Counts `expansions` that are about to be made, unless they would pass the node limit.
+    pub(super) fn claim(&self, expansions: u64) -> Result<(), Limit> {
+        let limit = self.node_limit.unwrap_or(u64::MAX);
+        let add = |total: u64| Some(total + expansions).filter(|&total| total <= limit);
+        let claimed = self.expanded.fetch_update(Relaxed, Relaxed, add);
+        claimed.map(drop).map_err(|_| Limit::Nodes)
+    }
+
     /// A counter for one thread's expansions.
     pub(crate) fn meter(&self) -> Meter<'_> {
         Meter {

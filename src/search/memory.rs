@@ -40,6 +40,14 @@ impl Account<'_> {
         self.budget.return_bytes(bytes);
     }
 
+    /// A new account with all that this one held.
+    pub(super) fn split_off(&mut self) -> Self {
+        Self {
+            budget: self.budget,
+            held: std::mem::take(&mut self.held),
+        }
+    }
+
     /// `vec![value; len]`, booked.
     pub(crate) fn filled<T: Clone>(&mut self, value: T, len: usize) -> Result<Vec<T>, Limit> {
         self.take(len.saturating_mul(size_of::<T>()))?;

@@ -13,6 +13,7 @@
 //! | [`memo_dfs`] | is any path | all | yes |
 //!
 //! [`layers`] counts the states at each depth. On one thread every search repeats exactly.
+//! Where a problem is also [`Ranked`], [`ranked_bfs`] and [`ranked_layers`] work on bitmaps.
 //!
 //! States must be `'static`, because large tables are freed on another thread so that a search
 //! returns on time.
@@ -24,6 +25,7 @@ mod bfs;
 mod budget;
 mod crew;
 mod handover;
+mod history;
 mod memo;
 mod memo_dfs;
 mod memory;
@@ -32,7 +34,11 @@ mod par_bfs;
 mod path;
 mod pile;
 mod problem;
+mod ranked;
+mod ranked_bfs;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub use best_first::{astar, greedy, weighted_astar};
 pub use bfs::bfs;
@@ -46,3 +52,5 @@ pub use par_bfs::{layers, par_bfs};
 pub use path::{Found, Path};
 pub(crate) use pile::{Pile, discard};
 pub use problem::{Cost, Problem};
+pub use ranked::Ranked;
+pub use ranked_bfs::{ranked_bfs, ranked_layers};

@@ -4,11 +4,16 @@
 //! dropping millions of states one by one takes seconds, so large tables go to another thread.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Account, Budget, Limit};
 
-/// Less than this is freed in about a millisecond, which is not worth a thread.
-const INLINE_BYTES: usize = 4 << 20;
+/// Less than this is freed at once. A search may end with a hundred such tables.
+const INLINE_BYTES: usize = 1 << 20;
+/// How much longer small blocks take to free than one large one of the same bytes.
+const SCATTER_COST: usize = 16;
 /// Unmapping blocks every other thread's large allocations, so it is done this much at a time.
 const RELEASE_BYTES: usize = 16 << 20;
 /// What the allocator keeps beside each block that it hands out.
@@ -17,8 +22,12 @@ const BLOCK_OVERHEAD: usize = 16;
 /// Drops `table`, which holds about `bytes`, without making the caller wait if that is much.
 pub(crate) fn discard<T: Send + 'static>(table: T, bytes: usize) {
     if bytes > INLINE_BYTES {
-        // A thread that cannot start drops its closure here, which is only slower.
-        let _ = std::thread::Builder::new().spawn(move || drop(table));
+        static SWEEPERS: LazyLock<Option<ThreadPool>> =
+            LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
+        // Without threads the table is dropped here, which is only slower.
+        if let Some(sweepers) = &*SWEEPERS {
+            sweepers.spawn(move || drop(table));
+        }
     }
 }
 
@@ -57,6 +66,21 @@ impl<'a, T: Send + 'static> Pile<'a, T> {
         let mut pile = Self::new(budget);
         pile.items = pile.account.filled(value, len)?;
         Ok(pile)
+    }
+
+    /// The same pile with each item wrapped in a type of the same size. For atomics this compiles
+    /// to nothing, so zeroed memory stays untouched.
+    pub(super) fn map<U: Send>(mut self, wrap: impl FnMut(T) -> U) -> Pile<'a, U> {
+        const { assert!(size_of::<T>() == size_of::<U>()) };
+        Pile {
+            items: std::mem::take(&mut self.items)
+                .into_iter()
+                .map(wrap)
+                .collect(),
+            account: self.account.split_off(),
+            owned: self.owned,
+            owned_booked: self.owned_booked,
+        }
     }
 
     #[inline]
@@ -115,7 +139,7 @@ impl<T: Send + 'static> DerefMut for Pile<'_, T> {
 
 impl<T: Send + 'static> Drop for Pile<'_, T> {
     fn drop(&mut self) {
-        let bytes = self.items.capacity() * size_of::<T>() + self.owned;
+        let bytes = self.items.capacity() * size_of::<T>() + self.owned * SCATTER_COST;
         discard(Gradual(std::mem::take(&mut self.items)), bytes);
     }
 }

@@ -1,0 +1,113 @@
+//! What a search on bitmaps keeps in place of parents, to find its way back from a goal.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::ranked::{place, ranks_in};
+use super::{Budget, Limit, Path, Pile, Ranked};
+
+pub(super) enum History<'a> {
+    /// For each rank two bits: its depth modulo 3, plus 1. Where moves can be undone, the depths
+    /// of neighbours differ by at most one, so this tells which of them are nearer the start.
+    Thirds(Pile<'a, [AtomicU64; 2]>),
+    /// Every layer, in order, to be searched for a state that leads to the one in hand.
+    Layers(Mutex<Pile<'a, Visited>>),
+}
+
+pub(super) struct Visited {
+    depth: usize,
+    word: usize,
+    bits: u64,
+}
+
+const UNPOISONED: &str = "a panic ends the search";
+
+fn third(depth: usize) -> [bool; 2] {
+    [[true, false], [false, true], [true, true]][depth % 3]
+}
+
+impl<'a> History<'a> {
+    pub(super) fn new(
+        problem: &impl Ranked,
+        words: usize,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        Ok(if problem.is_reversible() {
+            let atomic = |[low, high]: [u64; 2]| [AtomicU64::new(low), AtomicU64::new(high)];
+            Self::Thirds(Pile::filled(budget, [0; 2], words)?.map(atomic))
+        } else {
+            Self::Layers(Mutex::new(Pile::new(budget)))
+        })
+    }
+
+    /// Notes words of states at `depth`. No other thread may record the same words meanwhile.
+    pub(super) fn record(&self, depth: usize, words: &[(usize, u64)]) -> Result<(), Limit> {
+        match self {
+            Self::Thirds(planes) => {
+                for &(word, bits) in words {
+                    for (plane, _) in planes[word].iter().zip(third(depth)).filter(|pair| pair.1) {
+                        plane.store(plane.load(Relaxed) | bits, Relaxed);
+                    }
+                }
+            }
+            Self::Layers(layers) => {
+                let mut layers = layers.lock().expect(UNPOISONED);
+                for &(word, bits) in words {
+                    layers.push(Visited { depth, word, bits })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The path to the rank `goal`, which lies at `depth`.
+    pub(super) fn trace<P: Ranked>(
+        mut self,
+        problem: &P,
+        goal: u64,
+        depth: usize,
+        budget: &Budget,
+    ) -> Result<Path<P::Move>, Limit> {
+        let (mut path, mut state, mut meter) =
+            (Path::empty(), problem.unrank(goal), budget.meter());
+        for depth in (0..depth).rev() {
+            let mut parent = None;
+            match &mut self {
+                Self::Thirds(planes) => problem.successors(&state, |_, neighbour, _| {
+                    let (word, bit) = place(problem.rank(&neighbour));
+                    let planes = planes[word].each_ref();
+                    if planes.map(|plane| plane.load(Relaxed) & bit != 0) == third(depth) {
+                        parent = Some(neighbour);
+                    }
+                }),
+                Self::Layers(layers) => {
+                    let layers = layers.get_mut().expect(UNPOISONED);
+                    while parent.is_none()
+                        && let Some(visited) = layers.pop_owning(|_| 0)
+                    {
+                        meter.pulse()?;
+                        let bits = if visited.depth == depth {
+                            visited.bits
+                        } else {
+                            0
+                        };
+                        let mut states = ranks_in(visited.word, bits).map(|r| problem.unrank(r));
+                        parent = states.find(|from| leads_to(problem, from, &state));
+                    }
+                }
+            }
+            let parent = parent.expect("each state has a parent in the layer before it");
+            path.add(problem, budget, &parent, &state)?;
+            state = parent;
+        }
+        path.moves.reverse();
+        Ok(path)
+    }
+}
+
+fn leads_to<P: Ranked>(problem: &P, from: &P::State, to: &P::State) -> bool {
+    let mut leads = false;
+    problem.successors(from, |_, next, _| leads |= next == *to);
+    leads
+}
