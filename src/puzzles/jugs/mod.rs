@@ -1,6 +1,22 @@
-//! The `jugs` family.
+//! Water jugs: pour between jugs without marks until they hold given amounts.
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+mod draw;
+mod format;
+mod generate;
+mod puzzle;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+use clap::{Args, FromArgMatches};
+
+use super::frame::{
+    Family, Film, Fingerprint, Fingerprinter, Generator, InputError, Instance, Outcome, Request,
+    Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+};
+use crate::search::{Budget, Limit};
+use puzzle::Puzzle;
 
 pub(crate) struct Jugs;
 
@@ -8,13 +24,81 @@ impl Family for Jugs {
     fn name(&self) -> &'static str {
         "jugs"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["jugs"]
     }
+
+    fn rules(&self) -> &'static [Rule] {
+        format::RULES
+    }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        read_blocks(source, format::KEYS, sink, |block| {
+            format::parse(block, rules)
+        })
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        let mut steps = line.split_whitespace().peekable();
+        steps.peek().is_some() && steps.all(|step| step.parse::<puzzle::Step>().is_ok())
+    }
+
+    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
+        Some(generate::Options::augment_args(command))
+    }
+
+    fn generator(
+        &self,
+        options: &clap::ArgMatches,
+        rules: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        let mut options =
+            generate::Options::from_arg_matches(options).map_err(|error| error.to_string())?;
+        options.tap |= rules.get(&format::TAP) == "yes";
+        Ok(Box::new(options))
+    }
+}
+
+impl Instance for Puzzle {
+    fn fingerprint(&self) -> Fingerprint {
+        Fingerprinter::new("jugs")
+            .numbers(self.capacities.iter().map(|&amount| amount.into()))
+            .numbers(self.start.iter().map(|&amount| amount.into()))
+            .numbers(
+                self.goal
+                    .iter()
+                    .map(|amount| amount.map_or(u64::MAX, u64::from)),
+            )
+            .number(self.tap.into())
+            .finish()
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        verify::verify(self, answer)
+    }
+
+    fn plain(&self) -> String {
+        format::print(self)
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        draw::draw(self, answer)
+    }
+
+    fn film(&self, answer: &str) -> Option<Film> {
+        draw::film(self, answer)
+    }
+
+    fn explore(&self, _: &Request, budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
+        Some(solver::explore(self, budget))
     }
 }

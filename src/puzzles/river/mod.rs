@@ -1,6 +1,22 @@
-//! The `river` family.
+//! River crossings: wolf, goat and cabbage, missionaries, jealous couples, bridge and torch.
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+mod draw;
+mod format;
+mod generate;
+mod puzzle;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+use clap::{Args, FromArgMatches};
+
+use super::frame::{
+    Family, Film, Fingerprint, Fingerprinter, Generator, InputError, Instance, Outcome, Request,
+    Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+};
+use crate::search::{Budget, Limit};
+use puzzle::Puzzle;
 
 pub(crate) struct River;
 
@@ -8,13 +24,80 @@ impl Family for River {
     fn name(&self) -> &'static str {
         "river"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["river"]
     }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, _: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        read_blocks(source, format::KEYS, sink, format::parse)
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        let mut crossings = line.split_whitespace().peekable();
+        crossings.peek().is_some()
+            && crossings.all(|word| word.len() > 1 && word.starts_with(['>', '<']))
+    }
+
+    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
+        Some(generate::Options::augment_args(command))
+    }
+
+    fn generator(
+        &self,
+        options: &clap::ArgMatches,
+        _: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        Ok(Box::new(
+            generate::Options::from_arg_matches(options).map_err(|error| error.to_string())?,
+        ))
+    }
+}
+
+impl Instance for Puzzle {
+    fn fingerprint(&self) -> Fingerprint {
+        let mut print = Fingerprinter::new("river")
+            .number(self.seats.into())
+            .number(self.load.map_or(u64::MAX, u64::from))
+            .number(self.kinds.len() as u64);
+        for kind in &self.kinds {
+            let traits = [kind.count, kind.time, kind.weight, kind.rows.into()];
+            print = print
+                .bytes(kind.name.to_lowercase().as_bytes())
+                .numbers(traits.into_iter().map(u64::from));
+        }
+        for ban in &self.bans {
+            print = print
+                .numbers([ban.relation as u64, ban.these.0, ban.those.0, ban.unless.0].into_iter());
+        }
+        print.finish()
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        verify::verify(self, answer)
+    }
+
+    fn plain(&self) -> String {
+        format::print(self)
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        draw::draw(self, answer)
+    }
+
+    fn film(&self, answer: &str) -> Option<Film> {
+        draw::film(self, answer)
+    }
+
+    fn explore(&self, _: &Request, budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
+        Some(solver::explore(self, budget))
     }
 }

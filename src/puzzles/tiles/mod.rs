@@ -1,6 +1,23 @@
-//! The `tiles` family.
+//! Sliding tiles: the 8-puzzle, the 15-puzzle and any other rectangle.
 
-use super::frame::{Family, InputError, Rules, Sink, Source, VariantInfo};
+mod board;
+mod draw;
+mod format;
+mod generate;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+use clap::{Args, FromArgMatches};
+
+use super::frame::{
+    Family, Film, Fingerprint, Fingerprinter, Generator, InputError, Instance, Outcome, Request,
+    Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+};
+use crate::grid::Direction;
+use crate::search::{Budget, Limit};
+use board::Board;
 
 pub(crate) struct Tiles;
 
@@ -8,13 +25,69 @@ impl Family for Tiles {
     fn name(&self) -> &'static str {
         "tiles"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["tiles"]
     }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
-        Vec::new()
+        Variant::infos(solver::VARIANTS)
     }
-    fn read(&self, _: &mut Source, _: &Rules, _: &mut Sink) -> Result<(), InputError> {
-        Ok(())
+
+    fn read(&self, source: &mut Source, _: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        read_blocks(source, &["goal"], sink, format::parse)
+    }
+
+    fn is_notation(&self, line: &str) -> bool {
+        let mut letters = line.split_whitespace().flat_map(str::chars).peekable();
+        letters.peek().is_some() && letters.all(|letter| Direction::from_letter(letter).is_some())
+    }
+
+    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
+        Some(generate::Options::augment_args(command))
+    }
+
+    fn generator(
+        &self,
+        options: &clap::ArgMatches,
+        _: &Rules,
+    ) -> Result<Box<dyn Generator>, String> {
+        Ok(Box::new(
+            generate::Options::from_arg_matches(options).map_err(|error| error.to_string())?,
+        ))
+    }
+}
+
+impl Instance for Board {
+    fn fingerprint(&self) -> Fingerprint {
+        Fingerprinter::new("tiles")
+            .number(self.shape.width as u64)
+            .numbers(self.start.iter().map(|&tile| tile.into()))
+            .numbers(self.goal.iter().map(|&tile| tile.into()))
+            .finish()
+    }
+
+    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        Variant::dispatch(solver::VARIANTS, self, request, budget)
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+        verify::verify(self, answer)
+    }
+
+    fn plain(&self) -> String {
+        format::print(self)
+    }
+
+    fn draw(&self, answer: Option<&str>) -> String {
+        draw::draw(self, answer)
+    }
+
+    fn film(&self, answer: &str) -> Option<Film> {
+        draw::film(self, answer)
+    }
+
+    fn explore(&self, _: &Request, budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
+        Some(solver::explore(self, budget))
     }
 }

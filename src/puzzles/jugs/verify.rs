@@ -1,0 +1,57 @@
+//! Replays the steps of an answer.
+
+use super::puzzle::{Amount, Puzzle, Step};
+use crate::puzzles::frame::Sizes;
+
+pub(super) fn verify(puzzle: &Puzzle, answer: &str) -> Result<Sizes, String> {
+    let mut moves = 0;
+    let end = replay(puzzle, answer, |_, _| moves += 1)?;
+    for (jug, (held, wanted)) in (1..).zip(end.into_iter().zip(&puzzle.goal)) {
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != held) {
+            return Err(format!("jug {jug} ends with {held}, not {wanted}"));
+        }
+    }
+    Ok(Sizes {
+        moves: Some(moves),
+        ..Sizes::default()
+    })
+}
+
+/// Shows `watch` each step with the amounts after it, and returns those at the end.
+pub(super) fn replay(
+    puzzle: &Puzzle,
+    answer: &str,
+    mut watch: impl FnMut(Step, &[Amount]),
+) -> Result<Vec<Amount>, String> {
+    let mut held = puzzle.start.clone();
+    for (number, word) in (1u64..).zip(answer.split_whitespace()) {
+        let step = word
+            .parse()
+            .and_then(|step| take(puzzle, &mut held, step).map(|()| step));
+        watch(
+            step.map_err(|cause| format!("step {number}: {cause}"))?,
+            &held,
+        );
+    }
+    Ok(held)
+}
+
+fn take(puzzle: &Puzzle, held: &mut [Amount], step: Step) -> Result<(), String> {
+    let known = |jug: u8| {
+        let known = Some(usize::from(jug)).filter(|&jug| jug < puzzle.start.len());
+        known.ok_or_else(|| format!("there is no jug {}", jug + 1))
+    };
+    match step {
+        Step::Pour { from, to } if from == to => return Err("a jug pours into itself".to_owned()),
+        Step::Pour { from, to } => {
+            let (from, to) = (known(from)?, known(to)?);
+            let both = held[from] + held[to];
+            held[to] = both.min(puzzle.capacities[to]);
+            held[from] = both - held[to];
+        }
+        _ if !puzzle.tap => return Err("there is no tap".to_owned()),
+        Step::Fill(jug) => held[known(jug)?] = puzzle.capacities[known(jug)?],
+        Step::Empty(jug) => held[known(jug)?] = 0,
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Solvable boards: drawn evenly from all of them, or a given number of moves from the goal.
+
+use clap::builder::RangedU64ValueParser;
+use rand::seq::{IteratorRandom, SliceRandom};
+use rand_chacha::ChaCha8Rng;
+
+use super::board::{BLANK, Board, MAX_SIDE, Shape, Tile};
+use super::format;
+use crate::puzzles::frame::Generator;
+
+fn side() -> RangedU64ValueParser<usize> {
+    (2..=MAX_SIDE as u64).into()
+}
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// Columns of the board
+    #[arg(long, default_value_t = 3, value_parser = side())]
+    pub(super) width: usize,
+    /// Rows of the board [default: as many as columns]
+    #[arg(long, value_parser = side())]
+    pub(super) height: Option<usize>,
+    /// Make this many random moves from the goal instead of shuffling
+    #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u32).range(..=10_000_000))]
+    pub(super) scramble: Option<u32>,
+}
+
+impl Options {
+    pub(super) fn board(&self, random: &mut ChaCha8Rng) -> Board {
+        let shape = Shape {
+            width: self.width,
+            height: self.height.unwrap_or(self.width),
+        };
+        let goal = shape.ordered();
+        let mut start = goal.clone();
+        match self.scramble {
+            Some(moves) => scramble(&mut start, shape, moves, random),
+            None => start.shuffle(random),
+        }
+        if shape.parity(&start) != shape.parity(&goal) {
+            let first = if start[..2].contains(&BLANK) { 2 } else { 0 };
+            start.swap(first, first + 1);
+        }
+        Board { shape, start, goal }
+    }
+}
+
+/// No move undoes the one before it.
+fn scramble(tiles: &mut [Tile], shape: Shape, moves: u32, random: &mut ChaCha8Rng) {
+    let (mut before, mut blank) = (tiles.len(), tiles.len() - 1);
+    for _ in 0..moves {
+        let onward = shape.neighbours(blank).filter(|&(_, to)| to != before);
+        let (_, to) = onward.choose(random).expect("a cell has two neighbours");
+        tiles.swap(blank, to);
+        (before, blank) = (blank, to);
+    }
+}
+
+impl Generator for Options {
+    fn instance(&self, number: u64, random: &mut ChaCha8Rng) -> Result<String, String> {
+        let board = format::print(&self.board(random));
+        Ok(format!("title: tiles {number}\n{board}\n"))
+    }
+}

@@ -1,0 +1,155 @@
+//! The table of variants. Each first asks whether the board can be solved at all.
+
+mod cosets;
+mod ida_star;
+mod patterns;
+mod reduce;
+mod space;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use super::board::Board;
+use crate::grid::Direction;
+use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
+use crate::puzzles::generic::{self, Algorithm, Search, Searchable};
+use crate::search::{self, Budget, Limit};
+use cosets::Cosets;
+use space::{Listed, Packed, Space};
+
+/// Up to this many cells the shortest answer takes microseconds, so `auto` gives it for any goal.
+const TRIVIAL_CELLS: usize = 9;
+
+const GOALS: &[Goal] = &[Goal::Any, Goal::MinMoves];
+
+const PATTERN: Parameter = Parameter {
+    key: "pattern",
+    about: "the most tiles in a pattern database; 1 leaves the Manhattan distance",
+    values: Values::Number {
+        default: 7.0,
+        least: 1.0,
+        most: 7.0,
+    },
+};
+
+const MIRROR: Parameter = Parameter {
+    key: "mirror",
+    about: "also look up a square board's reflection in its diagonal",
+    values: Values::Switch,
+};
+
+const CONFLICTS: Parameter = Parameter {
+    key: "conflicts",
+    about: "add linear conflicts to the Manhattan distance",
+    values: Values::Switch,
+};
+
+pub(super) static VARIANTS: &[Variant<Board>] = &[
+    Variant {
+        info: VariantInfo {
+            name: "auto",
+            about: "ida-star for the fewest moves and on small boards, else reduce",
+            goals: GOALS,
+            parameters: &[],
+            complete: true,
+            parallel: false,
+        },
+        solve: auto,
+    },
+    Variant {
+        info: VariantInfo {
+            name: "ida-star",
+            about: "iterative deepening on additive pattern databases, up to 64 cells",
+            goals: GOALS,
+            parameters: &[PATTERN, MIRROR],
+            complete: true,
+            parallel: false,
+        },
+        solve: ida_star,
+    },
+    Variant {
+        info: VariantInfo {
+            name: "reduce",
+            about: "puts the tiles in place row by row: quick at any size, but not short",
+            goals: &[Goal::Any],
+            parameters: &[],
+            complete: true,
+            parallel: false,
+        },
+        solve: reduce,
+    },
+    generic::bfs(GOALS),
+    generic::par_bfs(GOALS),
+    generic::memo_dfs(GOALS).with_parameters(&[generic::BOUND, CONFLICTS]),
+    generic::astar(GOALS).with_parameters(&[generic::WEIGHT, generic::BOUND, CONFLICTS]),
+    generic::greedy(GOALS).with_parameters(&[generic::BOUND, CONFLICTS]),
+];
+
+fn auto(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+    match board.shape.cells() {
+        cells if request.goal == Goal::Any && cells > TRIVIAL_CELLS => {
+            reduce(board, request, budget)
+        }
+        ..=patterns::MAX_CELLS => ida_star(board, request, budget),
+        _ => board.search(Search::new(Algorithm::Astar, request, budget)),
+    }
+}
+
+fn ida_star(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+    if_solvable(board, || {
+        if board.shape.cells() > patterns::MAX_CELLS {
+            let reason = "`ida-star` takes boards of up to 64 cells";
+            return Ok(Outcome::Unsupported(reason.to_owned()));
+        }
+        let plan = ida_star::plan(board.shape, request.number(&PATTERN) as usize);
+        let steps = ida_star::solve(board, plan, request.is_on(&MIRROR), budget)?;
+        Ok(Outcome::Solved {
+            answer: notation(&steps),
+            optimal: request.goal == Goal::MinMoves,
+        })
+    })
+}
+
+fn reduce(board: &Board, _: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+    if_solvable(board, || {
+        Ok(Outcome::Solved {
+            answer: notation(&reduce::solve(board, budget)?),
+            optimal: false,
+        })
+    })
+}
+
+impl Searchable for Board {
+    fn search(&self, search: Search) -> Result<Outcome, Limit> {
+        let conflicts = search.request.is_on(&CONFLICTS);
+        if_solvable(self, || match self.shape.cells() {
+            _ if search.algorithm == Algorithm::ParBfs && Cosets::suit(self.shape) => {
+                search.run_ranked(&Cosets::new(self), notation)
+            }
+            ..=Packed::CELLS => search.run(&Space::<Packed>::new(self, conflicts), notation),
+            _ => search.run(&Space::<Listed>::new(self, conflicts), notation),
+        })
+    }
+}
+
+pub(super) fn explore(board: &Board, budget: &Budget) -> Result<Vec<u64>, Limit> {
+    match board.shape.cells() {
+        _ if Cosets::suit(board.shape) => search::ranked_layers(&Cosets::new(board), budget),
+        ..=Packed::CELLS => search::layers(&Space::<Packed>::new(board, false), budget),
+        _ => search::layers(&Space::<Listed>::new(board, false), budget),
+    }
+}
+
+fn if_solvable(
+    board: &Board,
+    solve: impl FnOnce() -> Result<Outcome, Limit>,
+) -> Result<Outcome, Limit> {
+    match board.obstacle() {
+        Some(reason) => Ok(Outcome::Unsolvable(reason.to_owned())),
+        None => solve(),
+    }
+}
+
+fn notation(steps: &[Direction]) -> String {
+    steps.iter().map(|step| step.letter()).collect()
+}
