@@ -58,21 +58,23 @@ where
 
 /// A successor that waits for its turn, `depth` moves from the start.
 #[derive(Clone)]
-struct Branch<S, M> {
+struct Successor<S, M> {
     state: S,
     step: (M, Cost),
     depth: usize,
 }
 
+type Branch<P> = Successor<<P as Problem>::State, <P as Problem>::Move>;
+
 /// Branches, deepest last, that all leave one trail of moves from the start.
-struct Job<'a, S: Send + 'static, M: Send + 'static> {
-    trail: Pile<'a, (M, Cost)>,
-    branches: Pile<'a, Branch<S, M>>,
+struct Job<'a, P: Problem<State: 'static, Move: 'static>> {
+    trail: Pile<'a, (P::Move, Cost)>,
+    branches: Pile<'a, Branch<P>>,
     /// So many of the first branches were given away.
     given: usize,
 }
 
-impl<'a, S: Send, M: Send> Job<'a, S, M> {
+impl<'a, P: Problem<State: 'static, Move: 'static>> Job<'a, P> {
     fn new(budget: &'a Budget) -> Self {
         Self {
             trail: Pile::new(budget),
@@ -95,17 +97,17 @@ struct Diver<'a, 'm, P: Problem<State: 'static, Move: 'static>> {
     memo: &'a Memo<'m, P::State>,
     budget: &'a Budget,
     meter: Meter<'a>,
-    job: Job<'a, P::State, P::Move>,
+    job: Job<'a, P>,
     visits: Pile<'a, Visit<P::State>>,
     /// Scratch: successors with their bounds.
-    children: Vec<(Cost, Branch<P::State, P::Move>)>,
+    children: Vec<(Cost, Branch<P>)>,
 }
 
 impl<'a, P: Problem<State: 'static, Move: 'static>> Diver<'a, '_, P> {
     fn work(
         &mut self,
         start: Option<&P::State>,
-        handover: &Handover<Job<'a, P::State, P::Move>>,
+        handover: &Handover<Job<'a, P>>,
     ) -> Found<P::Move> {
         let mut found = match start {
             Some(start) => self.visit(start.clone())?,
@@ -136,7 +138,7 @@ impl<'a, P: Problem<State: 'static, Move: 'static>> Diver<'a, '_, P> {
         Ok(found)
     }
 
-    fn next_branch(&mut self) -> Option<Branch<P::State, P::Move>> {
+    fn next_branch(&mut self) -> Option<Branch<P>> {
         if self.job.branches.len() == self.job.given {
             return None;
         }
@@ -155,7 +157,7 @@ impl<'a, P: Problem<State: 'static, Move: 'static>> Diver<'a, '_, P> {
         self.meter.expand()?;
         problem.successors(&state, |step, state, cost| {
             let (step, depth) = ((step, cost), depth + 1);
-            self.children.push((0, Branch { state, step, depth }));
+            self.children.push((0, Successor { state, step, depth }));
         });
         self.meter.generate(self.children.len());
         if let Some((_, last)) = self.children.iter().find(|c| problem.is_goal(&c.1.state)) {
@@ -211,7 +213,7 @@ impl<'a, P: Problem<State: 'static, Move: 'static>> Diver<'a, '_, P> {
     }
 
     /// Parts with the shallowest branches, which are likely to hold the most work.
-    fn split(&mut self) -> Result<Option<Job<'a, P::State, P::Move>>, Limit> {
+    fn split(&mut self) -> Result<Option<Job<'a, P>>, Limit> {
         let waiting = &self.job.branches[self.job.given..];
         let branches = &waiting[..(waiting.len() / 2).min(GIFT_SIZE)];
         let Some(deepest) = branches.last() else {

@@ -212,7 +212,7 @@ fn threads_of_a_depth_first_search_expand_each_state_once() {
     graph.bounds.fill(Some(0));
     let budget = threads(4);
     assert_eq!(memo_dfs(&graph, &budget), Ok(None));
-    assert_eq!(budget.usage().expanded, graph.layers().iter().sum());
+    assert_eq!(budget.usage().expanded, graph.layers().iter().sum::<u64>());
 }
 
 #[test]

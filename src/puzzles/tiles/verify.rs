@@ -27,7 +27,7 @@ pub(super) fn replay(
         let to = match step.to_ascii_uppercase() {
             'U' => from.checked_sub(width),
             'D' => Some(from + width).filter(|&to| to < tiles.len()),
-            'L' => (from % width > 0).then(|| from - 1),
+            'L' => (!from.is_multiple_of(width)).then(|| from - 1),
             'R' => Some(from + 1).filter(|to| to % width > 0),
             _ => return Err(format!("step {number}: {step:?} is not one of UDLR")),
         };

@@ -12,8 +12,8 @@ use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile, blank};
 use crate::search::{Budget, Limit, Meter};
 
 /// Expansions that are made before tables are built, for each of their placings. Building costs
-/// about three times this, but a search that has come so far has usually much farther to go.
-const EXPANSIONS_PER_PLACING: u64 = 1;
+/// about five expansions a placing, but a search that has come so far has usually farther to go.
+const EXPANSIONS_PER_PLACING: u64 = 3;
 /// Groups of two or three tiles gain too little on the Manhattan distance.
 const LEAST_GROUP: usize = 4;
 
@@ -93,9 +93,9 @@ impl Lookup {
     #[inline]
     fn after(&self, tile: Tile, from: u8, to: u8) -> (usize, u32, u32) {
         let Digit { group, shift } = self.digits[slot(tile)];
-        let [from, to] = [from, to].map(|cell| u32::from(self.cells[slot(cell)]) << shift);
+        let worth = |cell: u8| u32::from(self.cells[slot(cell)]) << shift;
         let entry = self.entries[slot(group)];
-        (slot(group), entry, entry - from + to)
+        (slot(group), entry, entry - worth(from) + worth(to))
     }
 }
 
@@ -114,12 +114,16 @@ struct Branch<const VIEWS: usize> {
     bounds: [u16; VIEWS],
 }
 
+/// Up to four cells, and how many.
+type Onward = ([u8; 4], u8);
+
 struct Dive<'a, const VIEWS: usize> {
     board: &'a Board,
     moves: &'a [u8],
     lookups: [Lookup; VIEWS],
     tiles: [Tile; MAX_CELLS],
-    neighbours: Vec<Vec<u8>>,
+    /// By the blank's cell and its cell before (the same at the start): where it may go next.
+    onward: Vec<[Onward; MAX_CELLS]>,
     root: Branch<VIEWS>,
     meter: Meter<'a>,
     allowance: u64,
@@ -142,7 +146,17 @@ impl<'a, const VIEWS: usize> Dive<'a, VIEWS> {
         };
         let mut tiles = [BLANK; MAX_CELLS];
         tiles[..board.start.len()].copy_from_slice(&board.start);
-        let around = |cell| board.shape.neighbours(cell).map(|n| n.1 as u8).collect();
+        let mut onward = vec![[Onward::default(); MAX_CELLS]; board.start.len()];
+        for (cell, onward) in onward.iter_mut().enumerate() {
+            let around = || board.shape.neighbours(cell).map(|(_, to)| to);
+            for back in around().chain([cell]) {
+                let (cells, count) = &mut onward[back];
+                for to in around().filter(|&to| to != back) {
+                    cells[usize::from(*count)] = to as u8;
+                    *count += 1;
+                }
+            }
+        }
         Self {
             board,
             moves: &patterns.moves,
@@ -153,7 +167,7 @@ impl<'a, const VIEWS: usize> Dive<'a, VIEWS> {
             },
             lookups,
             tiles,
-            neighbours: (0..board.start.len()).map(around).collect(),
+            onward,
             meter,
             allowance,
         }
@@ -195,13 +209,11 @@ impl<'a, const VIEWS: usize> Dive<'a, VIEWS> {
             }
             self.allowance -= 1;
             self.meter.expand()?;
-            let (back, around) = (
-                trail[depth.saturating_sub(1)],
-                &self.neighbours[slot(here.blank)],
-            );
-            self.meter.generate(around.len() - usize::from(depth > 0));
+            let back = trail[depth.saturating_sub(1)];
+            let (cells, count) = &self.onward[slot(here.blank)][slot(back)];
+            self.meter.generate((*count).into());
             // Every move is written down, and kept or not without a branch: none can be predicted.
-            for &from in around {
+            for &from in &cells[..usize::from(*count)] {
                 let mut next = here;
                 (next.blank, next.depth) = (from, here.depth + 1);
                 for (bound, lookup) in next.bounds.iter_mut().zip(&self.lookups) {
@@ -211,7 +223,7 @@ impl<'a, const VIEWS: usize> Dive<'a, VIEWS> {
                 }
                 let least = next.depth + next.bounds.into_iter().fold(0, u16::max);
                 branches[waiting] = next;
-                waiting += usize::from((usize::from(least) <= threshold) & (from != back));
+                waiting += usize::from(usize::from(least) <= threshold);
             }
             let resume = waiting.checked_sub(1).map(|top| branches[top]);
             while depth > resume.map_or(0, |branch| usize::from(branch.depth) - 1) {

@@ -101,7 +101,7 @@ fn bitmaps_and_hash_tables_count_the_same_layers() {
         let sizes = explore(&board, &budget).unwrap();
         assert_eq!(
             sizes.iter().sum::<u64>(),
-            (3..=board.start.len() as u64).product()
+            (3..=board.start.len() as u64).product::<u64>()
         );
         assert_eq!(
             sizes,
