@@ -25,16 +25,19 @@ pub(crate) struct Point {
 }
 
 impl Point {
+    #[inline]
     pub(crate) const fn new(row: i16, column: i16) -> Self {
         Self { row, column }
     }
 
     /// One step that way.
+    #[inline]
     pub(crate) fn signum(self) -> Self {
         Self::new(self.row.signum(), self.column.signum())
     }
 
     /// The smaller and the larger of the two extents.
+    #[inline]
     pub(crate) fn extents(self) -> (i16, i16) {
         let (rows, columns) = (self.row.abs(), self.column.abs());
         (rows.min(columns), rows.max(columns))
@@ -43,6 +46,7 @@ impl Point {
 
 impl Add for Point {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.row + other.row, self.column + other.column)
     }
@@ -50,6 +54,7 @@ impl Add for Point {
 
 impl Sub for Point {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.row - other.row, self.column - other.column)
     }
@@ -57,6 +62,7 @@ impl Sub for Point {
 
 impl Mul<i16> for Point {
     type Output = Self;
+    #[inline]
     fn mul(self, times: i16) -> Self {
         Self::new(self.row * times, self.column * times)
     }

@@ -1,21 +1,16 @@
 //! Breadth-first search with a byte for each square, on one thread or several.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
-
-use crossbeam::channel::{Receiver, unbounded};
 
 use super::super::board::{Board, Spot};
 use super::{too_late, trace, walled_off};
 use crate::grid::Direction;
 use crate::puzzles::frame::Outcome;
-use crate::search::{Budget, Limit, Meter};
+use crate::search::{Budget, Crew, Limit, Meter};
 
-/// A thread is handed no fewer squares than this, as handing over takes about a microsecond.
-const LEAST_SHARE: usize = 512;
-/// Looks at an empty channel before sleeping on it. Waking takes longer than most layers do.
-const SPINS: usize = 2000;
+/// The squares of a wave that make one task. Fewer balance better, but each task has its overhead.
+const SHARE: usize = 512;
 
 const FLOOR: u8 = 0;
 const TRANSPORTER: u8 = 1;
@@ -125,81 +120,45 @@ fn lowest_bit_of_each_byte(bits: u8) -> u64 {
     ((u64::from(bits) * EACH & 0x8040_2010_0804_0201) + 0x7f * EACH) >> 7 & EACH
 }
 
-fn receive<T>(channel: &Receiver<T>) -> Option<T> {
-    for _ in 0..SPINS {
-        match channel.try_recv() {
-            Err(error) if error.is_empty() => std::thread::yield_now(),
-            received => return received.ok(),
-        }
-    }
-    channel.recv().ok()
-}
-
-/// Walks wave after wave while `go_on`, which sees each before it spreads, allows.
+/// Walks wave after wave while `go_on`, which sees the width of each before it spreads, allows.
 fn walk(
     board: &Board,
     threads: usize,
     budget: &Budget,
     mut go_on: impl FnMut(&Table, usize) -> Result<bool, Limit> + Send,
 ) -> Result<Table, Limit> {
-    let table = Table::new(board, budget)?;
-    let ((hand_out, shares), (hand_in, results)) = (unbounded::<Wave>(), unbounded());
-    let spread_share = |share: Wave, meter: &mut Meter| {
-        let mut next = Vec::with_capacity(2 * share.len());
-        table
-            .spread::<true>(&share, &mut next, meter)
-            .map(|()| next)
-    };
-    // It owns the sender, so its end dismisses the other threads.
-    let (table_ref, shares_ref) = (&table, &shares);
-    let lead = move || {
-        let (table, mut meter, mut account) = (table_ref, budget.meter(), budget.account());
-        let (mut wave, mut next) = (vec![table.position(board.start) as u32], Vec::new());
-        while go_on(table, wave.len())? && !wave.is_empty() {
+    let mut work = |crew: Crew| {
+        let table = Table::new(board, budget)?;
+        let (mut meter, mut account) = (budget.meter(), budget.account());
+        let (mut wave, mut next) = (vec![table.position(board.start) as u32], Wave::new());
+        let mut shares = Vec::new();
+        while go_on(&table, wave.len())? && !wave.is_empty() {
             account.reserve(&mut next, 4 * wave.len())?;
-            let parts = threads.min(wave.len() / LEAST_SHARE);
-            if parts <= 1 {
+            if crew == Crew::Alone || wave.len() < 2 * SHARE {
                 table.spread::<false>(&wave, &mut next, &mut meter)?;
             } else {
-                let (own, others) = wave.split_at(wave.len() / parts);
-                let others = others.chunks(others.len().div_ceil(parts - 1));
-                let sent = others
-                    .flat_map(|share| hand_out.send(share.to_vec()))
-                    .count();
-                table.spread::<true>(own, &mut next, &mut meter)?;
-                for _ in 0..sent {
-                    let result = match shares_ref.try_recv() {
-                        Ok(unclaimed) => spread_share(unclaimed, &mut meter),
-                        Err(_) => receive(&results).expect("the sender outlives the walk"),
-                    };
-                    next.extend(result?);
-                }
+                shares.resize(wave.len().div_ceil(SHARE), Wave::new());
+                crew.each(&mut shares, |(at, found)| {
+                    // Neighbouring shares lie in one cache line, so each grows apart from it.
+                    let mut own = std::mem::take(found);
+                    let part = &wave[at * SHARE..wave.len().min((at + 1) * SHARE)];
+                    table.spread::<true>(part, &mut own, &mut budget.meter())?;
+                    *found = own;
+                    Ok(())
+                })?;
+                shares.iter_mut().for_each(|found| next.append(found));
             }
             std::mem::swap(&mut wave, &mut next);
             next.clear();
         }
-        Ok(())
-    };
-    let lead = Mutex::new(Some(lead));
-    let work = |member: usize| {
-        if member == 0 {
-            let lead = lead.lock().ok().and_then(|mut lead| lead.take());
-            return lead.map_or(Ok(()), |mut lead| lead());
-        }
-        let mut meter = budget.meter();
-        while let Some(share) = receive(&shares) {
-            let _ = hand_in.send(spread_share(share, &mut meter));
-        }
-        Ok(())
+        Ok(table)
     };
     // A small maze has no wave wide enough to share.
-    if threads > 1 && board.layers.rows.min(board.layers.columns) >= LEAST_SHARE / 4 {
-        budget.team(work).into_iter().collect::<Result<(), _>>()?;
+    if threads > 1 && board.layers.rows.min(board.layers.columns) >= SHARE / 2 {
+        Crew::gather(budget, work)
     } else {
-        work(0)?;
+        work(Crew::Alone)
     }
-    drop(lead);
-    Ok(table)
 }
 
 fn table_bytes(board: &Board) -> usize {

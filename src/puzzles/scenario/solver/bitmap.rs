@@ -17,8 +17,15 @@ impl Bitmap {
         let mut words = vec![!0; stride * (map.height() + 2).next_multiple_of(64)];
         for (row, words) in map.bordered_rows().zip(words.chunks_mut(stride)) {
             for (cells, word) in row.chunks(64).zip(words) {
-                let land = |bits, &terrain| bits << 1 | u64::from(terrain == Terrain::Land);
-                *word = !cells.iter().rev().fold(0, land);
+                let mut land = [0; 64];
+                for (flag, &terrain) in land.iter_mut().zip(cells) {
+                    *flag = u8::from(terrain == Terrain::Land);
+                }
+                // The product gathers eight flags in its top byte.
+                for (byte, &flags) in land.as_chunks().0.iter().enumerate() {
+                    let bits = u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+                    *word ^= bits << (8 * byte);
+                }
             }
         }
         Self { words, stride }
@@ -39,6 +46,21 @@ impl Bitmap {
     pub(super) fn has(&self, point: Point) -> bool {
         let (word, bit) = self.locate(point);
         self.words[word] & bit != 0
+    }
+
+    /// Whether none is marked of `count` cells in a line.
+    #[inline]
+    pub(super) fn is_free(&self, first: Point, step: Point, count: i16) -> bool {
+        let bits =
+            |by: Point| isize::from(by.row) * 64 * self.stride as isize + isize::from(by.column);
+        let (mut bit, step) = (bits(first) as usize, bits(step));
+        for _ in 0..count {
+            if self.words[bit / 64] >> (bit % 64) & 1 != 0 {
+                return false;
+            }
+            bit = bit.wrapping_add_signed(step);
+        }
+        true
     }
 
     /// The marked cells, row by row.
@@ -63,8 +85,9 @@ impl Bitmap {
                 (word(at.wrapping_sub(1)), word(at), word(at.wrapping_add(1)));
             [here << 1 | before >> 63, here, here >> 1 | after << 63]
         };
-        let words = (0..self.words.len())
-            .map(|at| rule([at.wrapping_sub(self.stride), at, at + self.stride].map(around)));
+        let above = |at: usize| around(at.wrapping_sub(self.stride));
+        let words =
+            (0..self.words.len()).map(|at| rule([above(at), around(at), around(at + self.stride)]));
         Self {
             words: words.collect(),
             stride: self.stride,

@@ -70,25 +70,56 @@ impl Lanes {
         ])
     }
 
-    /// The steps from `point` to the first mark beyond it.
-    #[inline]
-    pub(super) fn run(&self, point: Point, heading: Heading) -> i16 {
+    /// A probe at `point` that looks along `heading` and moves by `step`.
+    #[inline(always)]
+    pub(super) fn probe(&self, point: Point, heading: Heading, step: Point) -> Probe<'_> {
         let lane = &self.0[heading as usize];
-        let offset =
-            isize::from(point.row) * lane.per_row + isize::from(point.column) * lane.per_column;
-        let bit = (lane.origin + offset) as usize;
-        let mut at = bit / 64;
-        let mut word = lane.words[at] & (!1 << (bit % 64));
+        let bits = |by: Point| {
+            isize::from(by.row) * lane.per_row + isize::from(by.column) * lane.per_column
+        };
+        Probe {
+            words: &lane.words,
+            bit: (lane.origin + bits(point)) as usize,
+            step: bits(step),
+        }
+    }
+
+    /// The steps from `point` to the first mark beyond it.
+    #[inline(always)]
+    pub(super) fn run(&self, point: Point, heading: Heading) -> i16 {
+        self.probe(point, heading, heading.step()).moved().run() + 1
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Probe<'a> {
+    words: &'a [u64],
+    bit: usize,
+    step: isize,
+}
+
+impl Probe<'_> {
+    #[inline(always)]
+    pub(super) fn moved(mut self) -> Self {
+        self.bit = self.bit.wrapping_add_signed(self.step);
+        self
+    }
+
+    /// The steps to the first mark; 0 on one.
+    #[inline(always)]
+    pub(super) fn run(self) -> i16 {
+        let mut at = self.bit / 64;
+        let mut word = self.words[at] & (!0 << (self.bit % 64));
         while word == 0 {
             at += 1;
-            word = lane.words[at];
+            word = self.words[at];
         }
-        (at * 64 + word.trailing_zeros() as usize - bit) as i16
+        (at * 64 + word.trailing_zeros() as usize - self.bit) as i16
     }
 }
 
 /// Whether the diagonal step from `point` between two headings at right angles is free.
-#[inline]
+#[inline(always)]
 pub(super) fn may_cross(obstacles: &Bitmap, point: Point, one: Point, other: Point) -> bool {
     !(obstacles.has(point + one)
         | obstacles.has(point + other)

@@ -55,7 +55,7 @@ impl<const SHIFT: u32> Buckets<SHIFT> {
         size_of_val(&self.entries[..]) + size_of_val(&self.waiting[..])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, key: u32, node: Node) {
         let offset = key.saturating_sub(self.base);
         if offset >= self.span {
@@ -71,7 +71,7 @@ impl<const SHIFT: u32> Buckets<SHIFT> {
     }
 
     /// An entry of the lowest bucket, unless no key below `limit` is left.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self, limit: u32) -> Option<(u32, Node)> {
         if self.used_words == 0 {
             self.refill()?;

@@ -14,6 +14,8 @@ use super::corners::Rank;
 
 /// Nodes with more neighbours stay. More shrinks the core, but slows preparation and each climb.
 const MAX_DEGREE: usize = 5;
+/// About as many cells across as a search's front.
+const TILE_SIDE: i16 = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Arc {
@@ -74,6 +76,11 @@ impl Hierarchy {
         }
         let mut order: Vec<Rank> = (0..points.len() as Rank).collect();
         order.retain(|&rank| nodes[rank as usize] == 0);
+        // Square by square, so that a search stays within few pages of memory.
+        order.sort_by_key(|&rank| {
+            let Point { row, column } = points[rank as usize];
+            (row / TILE_SIDE, column / TILE_SIDE)
+        });
         let core = order.len();
         order.extend(removed.iter().rev());
         for (node, &rank) in (0..).zip(&order) {
@@ -105,6 +112,43 @@ impl Hierarchy {
     #[inline]
     pub(super) fn arcs(&self, node: Node) -> &[Arc] {
         &self.arcs[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+    }
+
+    /// The arcs from `node`, with `cost` added to their lengths, that beat what is `known` of their
+    /// ends. They are sifted without a branch, which would be mispredicted half the time.
+    #[inline(always)]
+    pub(super) fn improving<'a>(
+        &self,
+        node: Node,
+        cost: u32,
+        known: impl Fn(Node) -> u32,
+        room: &'a mut Vec<Arc>,
+    ) -> &'a [Arc] {
+        let arcs = self.arcs(node);
+        if room.len() < arcs.len() {
+            room.resize(arcs.len(), Arc::default());
+        }
+        let (room, mut count) = (&mut room[..], 0);
+        for &Arc { to, length } in arcs {
+            let length = join(cost, length);
+            room[count] = Arc { to, length };
+            count += usize::from(length < known(to));
+        }
+        &room[..count]
+    }
+
+    /// Starts a node's arcs on their way to the cache, while it waits to be expanded.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, node: Node) {
+        #[cfg(target_arch = "x86_64")]
+        for line in [0, 7] {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let arc = (self.arcs.as_ptr()).wrapping_add(self.starts[node as usize] as usize + line);
+            // SAFETY: every x86-64 processor has the instruction, and it accepts any address.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(arc.cast()) };
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = node;
     }
 
     /// The way of an arc that exists.

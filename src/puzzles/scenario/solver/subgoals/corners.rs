@@ -87,23 +87,31 @@ impl Corners {
         heading: Heading,
         mut see: impl FnMut(Rank),
     ) -> usize {
-        let sides = [heading, heading.right()];
-        let [one, other] = sides.map(Heading::step);
+        let (one, other) = (heading.step(), heading.right().step());
+        let slant = one + other;
+        let mut probes = [
+            self.stops.probe(point, heading, slant),
+            self.stops.probe(point, heading.right(), slant),
+        ];
+        let mut runs = [
+            self.stops.run(point, heading),
+            self.stops.run(point, heading.right()),
+        ];
+        self.rank(point + one * runs[0]).map(&mut see);
         // A stop hides whatever lies as far along its side, or farther, from later diagonal cells.
-        let mut limits = sides.map(|side| self.stops.run(point, side));
-        self.rank(point + one * limits[0]).map(&mut see);
-        let mut steps = 0;
-        while may_cross(&self.obstacles, point, one, other) {
-            (point, steps) = (point + one + other, steps + 1);
-            if let Some(corner) = self.rank(point) {
-                see(corner);
+        let (mut limits, mut steps) = (runs, 0);
+        while runs[0].min(runs[1]) > 1 || may_cross(&self.obstacles, point, one, other) {
+            (point, steps) = (point + slant, steps + 1);
+            probes = [probes[0].moved(), probes[1].moved()];
+            runs = [probes[0].run(), probes[1].run()];
+            if runs[0] == 0 {
+                self.rank(point).map(&mut see);
                 break;
             }
-            for (side, limit) in sides.into_iter().zip(&mut limits) {
-                let run = self.stops.run(point, side);
-                if run < *limit {
-                    *limit = run;
-                    self.rank(point + side.step() * run).map(&mut see);
+            for (side, step) in [(0, one), (1, other)] {
+                if runs[side] < limits[side] {
+                    limits[side] = runs[side];
+                    self.rank(point + step * runs[side]).map(&mut see);
                 }
             }
         }
@@ -111,12 +119,13 @@ impl Corners {
     }
 
     /// Whether the one leg between two cells is clear.
+    #[inline]
     pub(super) fn is_clear(&self, from: Point, to: Point) -> bool {
-        let turn = elbow(from, to);
-        let (slant, step) = ((turn - from).signum(), (to - turn).signum());
-        let (down, across) = (Point::new(slant.row, 0), Point::new(0, slant.column));
-        let (short, long) = (to - from).extents();
-        (0..short).all(|count| may_cross(&self.obstacles, from + slant * count, down, across))
-            && (1..=long - short).all(|count| !self.obstacles.has(turn + step * count))
+        let (turn, (short, long)) = (elbow(from, to), (to - from).extents());
+        let (slant, obstacles) = ((turn - from).signum(), &self.obstacles);
+        obstacles.is_free(turn, (to - turn).signum(), long - short + 1)
+            && obstacles.is_free(from, slant, short)
+            && obstacles.is_free(from + Point::new(slant.row, 0), slant, short)
+            && obstacles.is_free(from + Point::new(0, slant.column), slant, short)
     }
 }

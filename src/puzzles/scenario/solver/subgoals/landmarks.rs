@@ -1,7 +1,7 @@
 //! Lower bounds by the triangle inequality (Goldberg and Harrelson): two places are at least as far
 //! apart as their distances to any landmark differ. Each component of the core has its own landmarks.
 
-use super::super::metric::{HORIZON, join};
+use super::super::metric::HORIZON;
 use super::Node;
 use super::buckets::Buckets;
 use super::contraction::Hierarchy;
@@ -10,6 +10,8 @@ use super::contraction::Hierarchy;
 const MAX_LANDMARKS: usize = 16;
 /// A small core gets fewer, as its searches are short without them.
 const NODES_PER_LANDMARK: usize = 32;
+/// How much being on the rim counts against being spread out, in choosing a landmark.
+const RIM_POWER: i32 = 6;
 /// Buckets narrower than a step, the shortest arc, so that no node is expanded twice.
 const BUCKET_SHIFT: u32 = 15;
 
@@ -19,10 +21,19 @@ const BUCKET_SHIFT: u32 = 15;
 pub(super) struct Distances([i32; MAX_LANDMARKS]);
 
 impl Distances {
-    #[inline]
+    #[inline(always)]
     pub(super) fn bound(&self, other: &Self) -> u32 {
-        let gaps = (self.0.iter().zip(&other.0)).map(|(one, other)| one.wrapping_sub(*other));
-        gaps.map(i32::unsigned_abs).fold(0, u32::max)
+        let mut widest = 0;
+        for at in 0..MAX_LANDMARKS {
+            widest = (self.0[at] - other.0[at]).abs().max(widest);
+        }
+        widest as u32
+    }
+
+    /// The most by which any landmark is nearer to `other`.
+    pub(super) fn lead(&self, other: &Self) -> i32 {
+        let gaps = self.0.iter().zip(&other.0).map(|(one, other)| one - other);
+        gaps.fold(0, i32::max)
     }
 }
 
@@ -37,25 +48,32 @@ impl Landmarks {
     pub(super) fn new(graph: &Hierarchy, wanted: bool) -> Self {
         let (components, mut sources) = components(graph);
         let count = usize::from(wanted) * (graph.core / NODES_PER_LANDMARK).min(MAX_LANDMARKS);
-        let mut distances = vec![Distances::default(); graph.core];
         let (mut nearest, mut total) = (vec![u32::MAX; graph.core], vec![0.0; graph.core]);
-        let (mut reached, mut queue) = (vec![0; graph.core], Buckets::default());
-        for landmark in 0..count {
-            spread(graph, &sources, &mut reached, &mut queue);
+        let (mut columns, mut queue) = (Vec::new(), Buckets::default());
+        for _ in 0..count {
+            let reached = spread(graph, &sources, &mut queue);
             // The next lies far from the nearest so far, and on the rim: from the middle of a map
             // a landmark is behind few goals.
             let mut best = vec![0.0; sources.len()];
             for (node, &distance) in reached.iter().enumerate() {
-                distances[node].0[landmark] = distance as i32;
                 nearest[node] = nearest[node].min(distance);
                 total[node] += f64::from(distance);
-                let score = f64::from(nearest[node]) * total[node] * total[node];
+                let score = f64::from(nearest[node]) * total[node].powi(RIM_POWER);
                 let component = components[node] as usize;
                 if score > best[component] {
                     (best[component], sources[component]) = (score, node as Node);
                 }
             }
+            columns.push(reached);
         }
+        let row = |node: usize| {
+            let mut row = Distances::default();
+            for (distance, column) in row.0.iter_mut().zip(&columns) {
+                *distance = column[node] as i32;
+            }
+            row
+        };
+        let distances = (0..graph.core).map(row).collect();
         Self {
             count,
             components,
@@ -100,13 +118,8 @@ fn components(graph: &Hierarchy) -> (Vec<u32>, Vec<Node>) {
 }
 
 /// Dijkstra's search from one node of each component at once.
-fn spread(
-    graph: &Hierarchy,
-    sources: &[Node],
-    reached: &mut [u32],
-    queue: &mut Buckets<BUCKET_SHIFT>,
-) {
-    reached.fill(u32::MAX);
+fn spread(graph: &Hierarchy, sources: &[Node], queue: &mut Buckets<BUCKET_SHIFT>) -> Vec<u32> {
+    let (mut reached, mut room) = (vec![u32::MAX; graph.core], Vec::new());
     queue.clear();
     for &source in sources {
         reached[source as usize] = 0;
@@ -116,12 +129,11 @@ fn spread(
         if distance != reached[node as usize] {
             continue;
         }
-        for arc in graph.arcs(node) {
-            let farther = join(distance, arc.length);
-            if farther < reached[arc.to as usize] {
-                reached[arc.to as usize] = farther;
-                queue.push(farther, arc.to);
-            }
+        for arc in graph.improving(node, distance, |to| reached[to as usize], &mut room) {
+            graph.prefetch(arc.to);
+            reached[arc.to as usize] = arc.length;
+            queue.push(arc.length, arc.to);
         }
     }
+    reached
 }

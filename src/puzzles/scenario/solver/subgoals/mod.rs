@@ -16,7 +16,7 @@ use super::bitmap::Bitmap;
 use super::metric::Metric;
 use contraction::Hierarchy;
 use corners::Corners;
-use landmarks::Landmarks;
+use landmarks::{Distances, Landmarks};
 
 /// A corner's number in the [`Hierarchy`].
 type Node = u32;
@@ -59,5 +59,12 @@ impl SubgoalGraph {
             corners,
             hierarchy,
         })
+    }
+
+    /// A lower bound on the way from a node of the core to `goal`, which lies at `target`.
+    #[inline(always)]
+    fn bound(&self, node: Node, goal: Point, target: &Distances) -> u32 {
+        let direct = (self.metric).between(self.hierarchy.points[node as usize], goal);
+        direct.max(self.landmarks.distances[node as usize].bound(target))
     }
 }

@@ -6,8 +6,9 @@ use std::collections::BinaryHeap;
 use super::super::super::map::Point;
 use super::super::lanes::Heading;
 use super::super::metric::{HORIZON, join};
+use super::super::route::elbow;
 use super::buckets::Buckets;
-use super::contraction::Way;
+use super::contraction::{Arc, Way};
 use super::{Answer, Node, SubgoalGraph};
 use crate::search::{Budget, Limit, Meter};
 
@@ -42,6 +43,7 @@ struct Scratch {
     /// Where each end's climbs reach the core.
     entries: [Vec<Node>; 2],
     open: Buckets<BUCKET_SHIFT>,
+    room: Vec<Arc>,
     ways: Vec<(Way, Point)>,
 }
 
@@ -60,6 +62,9 @@ impl SubgoalGraph {
         meter.expand()?;
         if self.corners.is_clear(start, goal) {
             return Ok(Answer::Path(vec![start, goal]));
+        }
+        if self.corners.is_clear(goal, start) {
+            return Ok(Answer::Path(vec![start, elbow(goal, start), goal]));
         }
         let nodes = self.hierarchy.points.len();
         account.take(nodes * size_of::<(Label, [Node; 2], Node)>())?;
@@ -155,7 +160,7 @@ impl Search<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn improve(&mut self, end: usize, node: Node, cost: u32, parent: Node) {
         let label = &mut self.scratch.labels[node as usize];
         label.cost[end] = cost;
@@ -182,56 +187,57 @@ impl Search<'_> {
     /// Ends when no open node could lead to a shorter path than the best.
     #[inline(always)]
     fn astar(&mut self) -> Result<(), Limit> {
-        let SubgoalGraph {
-            metric,
-            hierarchy,
-            landmarks,
-            ..
-        } = self.graph;
+        let graph = self.graph;
+        let (hierarchy, landmarks) = (&graph.hierarchy, &graph.landmarks);
         let Scratch {
             labels,
-            entries: [entries, exits],
+            entries,
             open,
             ..
         } = &mut *self.scratch;
-        let component = |nodes: &[Node]| Some(landmarks.components[*nodes.first()? as usize]);
-        if component(entries).is_none() || component(entries) != component(exits) {
+        let component = |end: usize| Some(landmarks.components[*entries[end].first()? as usize]);
+        if component(START).is_none() || component(START) != component(GOAL) {
             return Ok(());
         }
-        let exits = (exits.iter()).map(|&node| (node, labels[node as usize].cost[GOAL]));
-        let (target, goal) = (landmarks.via(exits), self.ends[GOAL]);
-        let bound = |node: Node| {
-            let direct = metric.between(hierarchy.points[node as usize], goal);
-            direct.max(landmarks.distances[node as usize].bound(&target))
-        };
-        for &node in &*entries {
+        let places = [START, GOAL].map(|end| {
+            landmarks.via(
+                entries[end]
+                    .iter()
+                    .map(|&node| (node, labels[node as usize].cost[end])),
+            )
+        });
+        // A landmark behind the target leads the search along one line; one behind the source lets
+        // it fan out. So search towards the better one.
+        let from =
+            usize::from(places[GOAL].lead(&places[START]) > places[START].lead(&places[GOAL]));
+        let (target, goal) = (places[1 - from], self.ends[1 - from]);
+        for &node in &entries[from] {
             let label = &mut labels[node as usize];
-            label.bound = bound(node);
-            open.push(label.cost[START] + label.bound, node);
+            label.bound = graph.bound(node, goal, &target);
+            open.push(label.cost[from] + label.bound, node);
         }
+        let mut room = std::mem::take(&mut self.scratch.room);
         while let Some((key, node)) = self.scratch.open.pop(self.best) {
-            let Label {
-                cost: [so_far, _],
-                bound: left,
-            } = self.scratch.labels[node as usize];
+            let label = self.scratch.labels[node as usize];
+            let (so_far, left) = (label.cost[from], label.bound);
             if key != so_far + left || key >= self.best {
                 continue;
             }
             self.meter.expand()?;
             self.meter.generate(hierarchy.arcs(node).len());
-            for arc in hierarchy.arcs(node) {
-                let cost = join(so_far, arc.length);
-                let label = &mut self.scratch.labels[arc.to as usize];
-                if cost < label.cost[START] {
-                    if label.bound == NONE {
-                        label.bound = bound(arc.to);
-                        self.scratch.touched.push(arc.to);
-                    }
-                    self.scratch.open.push(cost + label.bound, arc.to);
-                    self.improve(START, arc.to, cost, node);
+            let known = |to: Node| self.scratch.labels[to as usize].cost[from];
+            for &Arc { to, length } in hierarchy.improving(node, so_far, known, &mut room) {
+                hierarchy.prefetch(to);
+                let left = graph.bound(to, goal, &target);
+                if length + left < self.best {
+                    self.scratch.labels[to as usize].bound = left;
+                    self.scratch.touched.push(to);
+                    self.scratch.open.push(length + left, to);
+                    self.improve(from, to, length, node);
                 }
             }
         }
+        self.scratch.room = room;
         Ok(())
     }
 
