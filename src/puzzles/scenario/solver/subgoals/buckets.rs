@@ -73,19 +73,46 @@ impl<const SHIFT: u32> Buckets<SHIFT> {
     /// An entry of the lowest bucket, unless no key below `limit` is left.
     #[inline(always)]
     pub(super) fn pop(&mut self, limit: u32) -> Option<(u32, Node)> {
-        if self.used_words == 0 {
-            self.refill()?;
-        }
-        let word = self.used_words.trailing_zeros() as usize % 64;
-        let bucket = (word * 64 + self.used[word].trailing_zeros() as usize) % BUCKETS;
+        let bucket = self.lowest()?;
         if self.base + ((bucket as u32) << SHIFT) >= limit {
             return None;
         }
         let Entry { key, node, below } = self.entries[self.tops[bucket] as usize - 1];
-        self.tops[bucket] = below;
-        self.used[word] ^= u64::from(below == 0) << (bucket % 64);
-        self.used_words ^= u64::from(self.used[word] == 0) << word;
+        self.set_top(bucket, below);
         Some((key, node))
+    }
+
+    /// Empties the lowest bucket into `visit`; `false` if the queue is empty.
+    #[inline(always)]
+    pub(super) fn drain_lowest(&mut self, mut visit: impl FnMut(u32, Node)) -> bool {
+        let Some(bucket) = self.lowest() else {
+            return false;
+        };
+        let mut top = self.tops[bucket];
+        while top != 0 {
+            let Entry { key, node, below } = self.entries[top as usize - 1];
+            visit(key, node);
+            top = below;
+        }
+        self.set_top(bucket, 0);
+        true
+    }
+
+    #[inline(always)]
+    fn lowest(&mut self) -> Option<usize> {
+        if self.used_words == 0 {
+            self.refill()?;
+        }
+        let word = self.used_words.trailing_zeros() as usize % 64;
+        Some((word * 64 + self.used[word].trailing_zeros() as usize) % BUCKETS)
+    }
+
+    /// Cuts a bucket in use down to the entry `top`.
+    #[inline(always)]
+    fn set_top(&mut self, bucket: usize, top: u32) {
+        self.tops[bucket] = top;
+        self.used[bucket / 64] ^= u64::from(top == 0) << (bucket % 64);
+        self.used_words ^= u64::from(self.used[bucket / 64] == 0) << (bucket / 64);
     }
 
     #[cold]

@@ -4,12 +4,12 @@
 use super::super::metric::HORIZON;
 use super::Node;
 use super::buckets::Buckets;
-use super::contraction::Hierarchy;
+use super::hierarchy::{Arc, Hierarchy, Sifted};
 
 /// As many as fill a cache line. Each costs one search of the core to prepare.
 const MAX_LANDMARKS: usize = 16;
 /// A small core gets fewer, as its searches are short without them.
-const NODES_PER_LANDMARK: usize = 32;
+const NODES_PER_LANDMARK: usize = 64;
 /// How much being on the rim counts against being spread out, in choosing a landmark.
 const RIM_POWER: i32 = 6;
 /// Buckets narrower than a step, the shortest arc, so that no node is expanded twice.
@@ -119,20 +119,24 @@ fn components(graph: &Hierarchy) -> (Vec<u32>, Vec<Node>) {
 
 /// Dijkstra's search from one node of each component at once.
 fn spread(graph: &Hierarchy, sources: &[Node], queue: &mut Buckets<BUCKET_SHIFT>) -> Vec<u32> {
-    let (mut reached, mut room) = (vec![u32::MAX; graph.core], Vec::new());
+    let (mut reached, mut sifted) = (vec![u32::MAX; graph.core], Sifted::default());
     queue.clear();
     for &source in sources {
         reached[source as usize] = 0;
         queue.push(0, source);
     }
-    while let Some((distance, node)) = queue.pop(u32::MAX) {
-        if distance != reached[node as usize] {
-            continue;
+    // The nodes of one bucket cannot improve each other, so they are expanded as a batch.
+    while queue.drain_lowest(|distance, node| {
+        if distance == reached[node as usize] {
+            graph.sift(node, distance, |to| reached[to as usize], &mut sifted);
         }
-        for arc in graph.improving(node, distance, |to| reached[to as usize], &mut room) {
-            graph.prefetch(arc.to);
-            reached[arc.to as usize] = arc.length;
-            queue.push(arc.length, arc.to);
+    }) {
+        for &Arc { to, length } in sifted.take() {
+            if length < reached[to as usize] {
+                reached[to as usize] = length;
+                graph.prefetch(to);
+                queue.push(length, to);
+            }
         }
     }
     reached

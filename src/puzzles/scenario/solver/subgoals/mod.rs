@@ -7,6 +7,7 @@
 mod buckets;
 mod contraction;
 mod corners;
+mod hierarchy;
 mod landmarks;
 mod search;
 
@@ -14,8 +15,8 @@ use super::super::atlas::Neighbours;
 use super::super::map::Point;
 use super::bitmap::Bitmap;
 use super::metric::Metric;
-use contraction::Hierarchy;
 use corners::Corners;
+use hierarchy::Hierarchy;
 use landmarks::{Distances, Landmarks};
 
 /// A corner's number in the [`Hierarchy`].

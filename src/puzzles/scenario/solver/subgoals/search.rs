@@ -8,7 +8,7 @@ use super::super::lanes::Heading;
 use super::super::metric::{HORIZON, join};
 use super::super::route::elbow;
 use super::buckets::Buckets;
-use super::contraction::{Arc, Way};
+use super::hierarchy::{Arc, Sifted, Way};
 use super::{Answer, Node, SubgoalGraph};
 use crate::search::{Budget, Limit, Meter};
 
@@ -43,7 +43,7 @@ struct Scratch {
     /// Where each end's climbs reach the core.
     entries: [Vec<Node>; 2],
     open: Buckets<BUCKET_SHIFT>,
-    room: Vec<Arc>,
+    sifted: Sifted,
     ways: Vec<(Way, Point)>,
 }
 
@@ -58,14 +58,14 @@ impl SubgoalGraph {
         goal: Point,
         budget: &Budget,
     ) -> Result<Answer, Limit> {
-        let (mut meter, mut account) = (budget.meter(), budget.account());
-        meter.expand()?;
+        budget.spend(1, 0)?;
         if self.corners.is_clear(start, goal) {
             return Ok(Answer::Path(vec![start, goal]));
         }
         if self.corners.is_clear(goal, start) {
             return Ok(Answer::Path(vec![start, elbow(goal, start), goal]));
         }
+        let (meter, mut account) = (budget.meter(), budget.account());
         let nodes = self.hierarchy.points.len();
         account.take(nodes * size_of::<(Label, [Node; 2], Node)>())?;
         SCRATCH.with_borrow_mut(|scratch| {
@@ -216,7 +216,7 @@ impl Search<'_> {
             label.bound = graph.bound(node, goal, &target);
             open.push(label.cost[from] + label.bound, node);
         }
-        let mut room = std::mem::take(&mut self.scratch.room);
+        let mut sifted = std::mem::take(&mut self.scratch.sifted);
         while let Some((key, node)) = self.scratch.open.pop(self.best) {
             let label = self.scratch.labels[node as usize];
             let (so_far, left) = (label.cost[from], label.bound);
@@ -226,7 +226,8 @@ impl Search<'_> {
             self.meter.expand()?;
             self.meter.generate(hierarchy.arcs(node).len());
             let known = |to: Node| self.scratch.labels[to as usize].cost[from];
-            for &Arc { to, length } in hierarchy.improving(node, so_far, known, &mut room) {
+            hierarchy.sift(node, so_far, known, &mut sifted);
+            for &Arc { to, length } in sifted.take() {
                 hierarchy.prefetch(to);
                 let left = graph.bound(to, goal, &target);
                 if length + left < self.best {
@@ -237,7 +238,7 @@ impl Search<'_> {
                 }
             }
         }
-        self.scratch.room = room;
+        self.scratch.sifted = sifted;
         Ok(())
     }
 
