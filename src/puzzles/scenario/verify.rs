@@ -28,6 +28,7 @@ pub(super) fn waypoints(answer: &str) -> impl Iterator<Item = Result<Point, Stri
 }
 
 /// A leading number of one to four digits, and what follows it.
+#[inline]
 fn number(text: &[u8]) -> Option<(i16, &[u8])> {
     let (mut value, mut digits) = (0, 0);
     while let Some(digit @ b'0'..=b'9') = text.get(digits) {
@@ -40,6 +41,7 @@ fn number(text: &[u8]) -> Option<(i16, &[u8])> {
     (digits > 0).then(|| (value, &text[digits..]))
 }
 
+#[inline]
 fn may_enter(from: Terrain, to: Terrain) -> bool {
     to == Terrain::Land || (to == Terrain::Water && from == Terrain::Water)
 }
