@@ -5,6 +5,8 @@ mod board;
 mod deadlocks;
 mod fewest_moves;
 mod generic;
+#[cfg(feature = "bench-hooks")]
+pub(super) mod kernels;
 mod matching;
 mod optimal;
 mod scramble;

@@ -3,6 +3,7 @@
 //! The forward one sees what untangling the start wastes, the backward one what packing the goals
 //! does. Either is complete. Turns are measured in work and not in time, so runs repeat exactly.
 
+mod agenda;
 mod packing;
 mod penalties;
 mod potential;
@@ -53,11 +54,11 @@ pub(super) fn search<const N: usize>(
         Search::new([&push, &pull], &lessons[0], options, budget)?,
         Search::new([&pull, &push], &lessons[1], options, budget)?,
     ];
-    let (mut floor, mut leader) = (searches[0].floor, 0);
+    let (mut floor, mut leader) = (searches[0].agenda.floor(), 0);
     loop {
         let turn = FIRST_TURN + searches.iter().map(Search::effort).sum::<u64>() / 32;
         for (at, search) in searches.iter_mut().enumerate() {
-            search.raise(floor)?;
+            search.agenda.raise(floor)?;
             match search.advance(if at == leader {
                 turn * LEADER_SHARE
             } else {
@@ -65,7 +66,9 @@ pub(super) fn search<const N: usize>(
             })? {
                 Progress::Solved(pushes) => return Ok(Some(pushes)),
                 Progress::Exhausted => return Ok(None),
-                Progress::Paused if search.floor > floor => (floor, leader) = (search.floor, at),
+                Progress::Paused if search.agenda.floor() > floor => {
+                    (floor, leader) = (search.agenda.floor(), at)
+                }
                 Progress::Paused => {}
             }
         }

@@ -5,12 +5,20 @@ use crate::grid::Bitboard;
 use crate::puzzles::sokoban::solver::tables::Table;
 use crate::search::{Account, Budget, Limit};
 
+/// What a search makes of one set of filled targets.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rating {
+    pub(super) packed: u8,
+    /// A set that has often been expanded is likely a dead end.
+    pub(super) visits: u32,
+}
+
 pub(super) struct Packing<'a, const N: usize> {
     /// That of the opposite sense, which unpacks.
     unpacking: &'a Potential<'a, N>,
     /// The largest region of the finished board.
     outside: Bitboard<N>,
-    counts: Table<Bitboard<N>, Option<u8>>,
+    ratings: Table<Bitboard<N>, Rating>,
     /// Boxes tried so far.
     pub(super) effort: u64,
 }
@@ -23,32 +31,35 @@ impl<'a, const N: usize> Packing<'a, N> {
         Self {
             unpacking,
             outside: outside.unwrap_or(Bitboard::EMPTY),
-            counts: Table::new(),
+            ratings: Table::new(),
             effort: 0,
         }
     }
 
-    pub(super) fn packed(
+    /// Also counts `visits` more expansions with these targets filled.
+    pub(super) fn rate(
         &mut self,
         boxes: &Bitboard<N>,
+        visits: u32,
         memory: &mut Account,
         budget: &Budget,
-    ) -> Result<u8, Limit> {
+    ) -> Result<Rating, Limit> {
         let filled = *boxes
             & self
                 .unpacking
                 .board
                 .targets(self.unpacking.sense.reversed());
-        let number = self.counts.number(filled, None, memory, budget)?;
-        let count = match self.counts.entries[number].1 {
-            Some(count) => count,
-            None => {
-                budget.check()?;
-                self.unpack(&filled)
-            }
-        };
-        self.counts.entries[number].1 = Some(count);
-        Ok(count)
+        let known = self.ratings.entries.len();
+        let number = self
+            .ratings
+            .number(filled, Rating::default(), memory, budget)?;
+        if number == known {
+            budget.check()?;
+            self.ratings.entries[number].1.packed = self.unpack(&filled);
+        }
+        let rating = &mut self.ratings.entries[number].1;
+        rating.visits = rating.visits.saturating_add(visits);
+        Ok(*rating)
     }
 
     /// Empties the finished board of all but `filled`, without waste. Those of them that have to go

@@ -17,11 +17,11 @@ use crate::search::{Account, Budget, Limit, Meter};
 pub(super) const HOPELESS: u8 = u8::MAX;
 
 /// A failure that took this many positions is studied. Less learns more, and more that is useless.
-const STUDY_EFFORT: u64 = 100;
+const STUDY_EFFORT: u64 = 10;
 /// Each trial of a study may take this many times what the failure did.
 const TRIAL_FACTOR: u64 = 2;
 /// How much more waste than the failure showed a study goes on to prove.
-const EXTRA_WASTE: u8 = 4;
+const EXTRA_WASTE: u8 = 20;
 
 /// What is known of a position in which no box is loose.
 #[derive(Clone, Copy)]

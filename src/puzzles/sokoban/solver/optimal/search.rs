@@ -4,10 +4,9 @@
 //! positions that could lead to one is free: most boxes packed, then fewest steps left in the relaxed
 //! level. When none is left, the floor rises.
 
-use std::collections::{BTreeMap, BinaryHeap};
-
 use super::Options;
-use super::packing::Packing;
+use super::agenda::{Agenda, Candidate};
+use super::packing::{Packing, Rating};
 use super::potential::{DEAD, Potential, roots};
 use super::relaxation::{HOPELESS, Relaxation};
 use crate::grid::{Bitboard, Cell, Direction};
@@ -18,18 +17,8 @@ use crate::puzzles::sokoban::solver::tables::Table;
 use crate::search::{Account, Budget, Limit, Meter};
 
 const ROOT: u32 = u32::MAX;
-
-/// A move from a position that has been expanded. It is made only when its turn comes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
-    /// Higher goes first.
-    promise: u32,
-    parent: u32,
-    pushes: u32,
-    from: Cell,
-    to: Cell,
-    player: Cell,
-}
+/// The expansions with one set of filled targets after which its moves begin to fall behind.
+const PATIENCE: u32 = 16;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -51,10 +40,7 @@ pub(super) struct Search<'a, const N: usize> {
     matcher: Matcher<N>,
     relaxation: Relaxation<'a, N>,
     packing: Packing<'a, N>,
-    pub(super) floor: u32,
-    due: BinaryHeap<Candidate>,
-    /// By their bound, those above the floor.
-    later: BTreeMap<u32, Vec<Candidate>>,
+    pub(super) agenda: Agenda<'a>,
     nodes: Table<Position<N>, Node>,
     turns: u64,
 
@@ -72,43 +58,41 @@ impl<'a, const N: usize> Search<'a, N> {
         let (board, sense) = (potential.board, potential.sense);
         let distances = Distances::new(board, sense, &board.targets(sense), budget)?;
         let detector = Detector::new(board, sense, options.tests, lessons, budget);
-        let mut search = Self {
+        let mut matcher = Matcher::new(&distances);
+        let bound = matcher.load(&distances, &board.targets(sense.reversed()));
+        let mut agenda = Agenda::new(bound.unwrap_or(0), board.boxes.len(), budget);
+        for player in roots(board, sense)
+            .iter()
+            .filter_map(Bitboard::first)
+            .filter(|_| bound.is_some())
+        {
+            agenda.offer(
+                Candidate {
+                    promise: 0,
+                    parent: ROOT,
+                    pushes: 0,
+                    packed: 0,
+                    from: WALL,
+                    to: WALL,
+                    player,
+                },
+                0,
+            )?;
+        }
+        Ok(Self {
             board,
             potential,
             options,
-            matcher: Matcher::new(&distances),
+            matcher,
             distances,
             relaxation: Relaxation::new(potential, detector, options.pi_corrals, budget)?,
             packing: Packing::new(opposite),
-            floor: 0,
-            due: BinaryHeap::new(),
-            later: BTreeMap::new(),
+            agenda,
             nodes: Table::new(),
             turns: 0,
-
             budget,
             memory: budget.account(),
-        };
-        if let Some(bound) = search
-            .matcher
-            .load(&search.distances, &board.targets(sense.reversed()))
-        {
-            search.floor = bound;
-            for player in roots(board, sense).iter().filter_map(Bitboard::first) {
-                search.offer(
-                    Candidate {
-                        promise: 0,
-                        parent: ROOT,
-                        pushes: 0,
-                        from: WALL,
-                        to: WALL,
-                        player,
-                    },
-                    bound,
-                )?;
-            }
-        }
-        Ok(search)
+        })
     }
 
     /// The work so far, in units that repeat exactly.
@@ -119,56 +103,15 @@ impl<'a, const N: usize> Search<'a, N> {
             + self.packing.effort / 4
     }
 
-    /// Takes in a bound that has been proved, here or elsewhere.
-    pub(super) fn raise(&mut self, floor: u32) -> Result<(), Limit> {
-        self.floor = self.floor.max(floor);
-        while let Some(entry) = self
-            .later
-            .first_entry()
-            .filter(|entry| *entry.key() <= self.floor)
-        {
-            let candidates = entry.remove();
-            for chunk in candidates.chunks(1 << 16) {
-                self.budget.check()?;
-                chunk
-                    .iter()
-                    .try_for_each(|&candidate| self.offer(candidate, 0))?;
-            }
-            self.memory
-                .give_back(candidates.capacity() * size_of::<Candidate>());
-        }
-        Ok(())
-    }
-
-    fn offer(&mut self, candidate: Candidate, bound: u32) -> Result<(), Limit> {
-        if bound > self.floor {
-            // Every push changes the colour of one box's square, so all solutions share a parity.
-            let bound = bound + (bound - self.floor) % 2;
-            return self
-                .memory
-                .push(self.later.entry(bound).or_default(), candidate);
-        }
-        if self.due.len() == self.due.capacity() {
-            let more = self.due.len() / 2 + 64;
-            self.memory.take(more * size_of::<Candidate>())?;
-            self.due.reserve_exact(more);
-        }
-        self.due.push(candidate);
-        Ok(())
-    }
-
     /// Works for about `effort`.
     pub(super) fn advance(&mut self, effort: u64) -> Result<Progress, Limit> {
         let (mut meter, until) = (self.budget.meter(), self.effort() + effort);
         while self.effort() < until {
-            match (self.due.pop(), self.later.first_key_value()) {
-                (Some(candidate), _) => {
-                    if let Some(last) = self.consider(candidate, until, &mut meter)? {
-                        return Ok(Progress::Solved(self.pushes(last)));
-                    }
-                }
-                (None, Some((&bound, _))) => self.raise(bound)?,
-                (None, None) => return Ok(Progress::Exhausted),
+            let Some(candidate) = self.agenda.take()? else {
+                return Ok(Progress::Exhausted);
+            };
+            if let Some(last) = self.consider(candidate, until, &mut meter)? {
+                return Ok(Progress::Solved(self.pushes(last)));
             }
         }
         Ok(Progress::Paused)
@@ -231,8 +174,8 @@ impl<'a, const N: usize> Search<'a, N> {
             return Ok(None);
         }
         let bound = pushes as i32 + bound;
-        let Ok(allowance) = u32::try_from(self.floor as i32 - bound) else {
-            return self.offer(candidate, bound as u32).map(|()| None);
+        let Ok(allowance) = u32::try_from(self.agenda.floor() as i32 - bound) else {
+            return self.agenda.offer(candidate, bound as u32).map(|()| None);
         };
         let mut guide = (0, None);
         if self.options.relaxation && allowance < HOPELESS.into() {
@@ -246,10 +189,11 @@ impl<'a, const N: usize> Search<'a, N> {
                 }
                 Some(known) => {
                     return self
+                        .agenda
                         .offer(candidate, (bound + i32::from(known.least)) as u32)
                         .map(|()| None);
                 }
-                None => return self.offer(candidate, 0).map(|()| None),
+                None => return self.agenda.offer(candidate, 0).map(|()| None),
             }
         }
         meter.expand()?;
@@ -279,7 +223,7 @@ impl<'a, const N: usize> Search<'a, N> {
             boxes
         };
         let movable = board.movable(sense, &boxes, reach);
-        let packed = self.packed(&boxes)?;
+        let rating = self.rate(&boxes, 1)?;
 
         let mut moves = Vec::new();
         for from in movable
@@ -321,12 +265,12 @@ impl<'a, const N: usize> Search<'a, N> {
                 {
                     continue;
                 }
-                let now_packed = if targets.contains(from) || targets.contains(to) {
-                    self.packed(&after)?
+                let next = if targets.contains(from) || targets.contains(to) {
+                    self.rate(&after, 0)?
                 } else {
-                    packed
+                    rating
                 };
-                if length > 1 && now_packed <= packed {
+                if length > 1 && next.packed <= rating.packed {
                     continue;
                 }
                 if !std::mem::replace(&mut lifted, true) {
@@ -336,18 +280,19 @@ impl<'a, const N: usize> Search<'a, N> {
                     continue;
                 };
                 meter.generate(1);
-                let promise = u32::from(now_packed) << 24
+                let promise = (next.visits / PATIENCE).leading_zeros() << 24
                     | (1023 - u32::from(steps).min(1023)) << 14
                     | (16383 - left.min(16383));
                 let candidate = Candidate {
                     promise,
                     parent: number as u32,
                     pushes: pushes + length,
+                    packed: next.packed,
                     from,
                     to,
                     player,
                 };
-                self.offer(
+                self.agenda.offer(
                     candidate,
                     (candidate.pushes + left).max((bound + waste).max(0) as u32),
                 )?;
@@ -356,11 +301,12 @@ impl<'a, const N: usize> Search<'a, N> {
         Ok(())
     }
 
-    fn packed(&mut self, boxes: &Bitboard<N>) -> Result<u8, Limit> {
+    fn rate(&mut self, boxes: &Bitboard<N>, visits: u32) -> Result<Rating, Limit> {
         if self.options.dive {
-            self.packing.packed(boxes, &mut self.memory, self.budget)
+            self.packing
+                .rate(boxes, visits, &mut self.memory, self.budget)
         } else {
-            Ok(0)
+            Ok(Rating::default())
         }
     }
 

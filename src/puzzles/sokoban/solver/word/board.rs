@@ -18,11 +18,12 @@ pub(super) fn cells(mut set: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The interior row by row. There is no room for a border, so masks keep steps from wrapping.
+#[derive(Clone, Copy)]
 pub(crate) struct WordBoard {
-    pub(super) floor: u64,
+    pub(crate) floor: u64,
     pub(super) goals: u64,
-    pub(super) boxes: u64,
-    pub(super) player: u64,
+    pub(crate) boxes: u64,
+    pub(crate) player: u64,
     stride: u32,
     /// By direction: the cells that have floor there, and the rotation that leads to it.
     exits: [u64; 4],

@@ -151,21 +151,17 @@ pub(super) struct Permutations<'a> {
 
 pub(super) type PermutationCosts = [[Lanes; 4]; 256];
 
-/// By slot, its goal in each lane.
-const ASSIGNMENTS: [Lanes; 4] = {
-    let (mut table, mut lane, mut code) = ([[0; 32]; 4], 0, 0u8);
+/// By goal and slot, all ones in the lanes that assign the one to the other.
+static ASSIGNED: [[Lanes; 4]; 4] = {
+    let (mut table, mut lane, mut code) = ([[[0; 32]; 4]; 4], 0, 0);
     while lane < 32 {
-        let goals = [code & 3, code >> 2 & 3, code >> 4 & 3, code >> 6];
-        if 1 << goals[0] | 1 << goals[1] | 1 << goals[2] | 1 << goals[3] == 15 {
-            (
-                table[0][lane],
-                table[1][lane],
-                table[2][lane],
-                table[3][lane],
-            ) = (goals[0], goals[1], goals[2], goals[3]);
+        let [a, b, c, d] = [code & 3, code >> 2 & 3, code >> 4 & 3, code >> 6 & 3];
+        if 1 << a | 1 << b | 1 << c | 1 << d == 0b1111 {
+            (table[a][0][lane], table[b][1][lane]) = (!0, !0);
+            (table[c][2][lane], table[d][3][lane]) = (!0, !0);
             lane += 1;
         }
-        code = code.wrapping_add(1);
+        code += 1;
     }
     table
 };
@@ -179,17 +175,13 @@ impl<'a> Permutations<'a> {
         for side in Direction::ALL {
             for cell in cells(board.exits(side)) {
                 let place = Place::new(cell, side);
-                let (row, mut lanes) = (distances.row(place), [[0; 32]; 4]);
-                for goal in 0..4 {
-                    for (lane, &assigned) in lanes
-                        .as_flattened_mut()
-                        .iter_mut()
-                        .zip(ASSIGNMENTS.as_flattened())
-                    {
-                        *lane |= if assigned == goal as u8 { row[goal] } else { 0 };
-                    }
+                let &[a, b, c, d, ..] = distances.row(place);
+                let masks = ASSIGNED.each_ref().map(|masks| masks.as_flattened());
+                let lanes = costs[usize::from(place.0)].as_flattened_mut();
+                for (at, lane) in lanes.iter_mut().enumerate() {
+                    *lane =
+                        masks[0][at] & a | masks[1][at] & b | masks[2][at] & c | masks[3][at] & d;
                 }
-                costs[usize::from(place.0)] = lanes;
             }
         }
         Self {

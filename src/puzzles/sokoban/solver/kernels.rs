@@ -1,0 +1,49 @@
+//! The inner steps of the searches, cut loose for benches/.
+
+use std::hint::black_box;
+
+use super::board::{Board, Layout, OnBoard, Sense};
+use super::word::WordBoard;
+use crate::puzzles::sokoban::bench_hooks::Kernel;
+use crate::puzzles::sokoban::level::Level;
+
+/// Reachability and move generation, on the board that `auto` would use first.
+pub(crate) fn of(level: &Level) -> (Kernel, Kernel) {
+    let Some(board) = WordBoard::new(level) else {
+        return Layout::new(level)
+            .expect("a generated level")
+            .dispatch(Wide);
+    };
+    let flood = move || board.flood(black_box(board.player), board.floor ^ board.boxes);
+    let reach = flood();
+    let pushes = move || {
+        board
+            .movable(Sense::Push, board.boxes, black_box(reach))
+            .map(u64::count_ones)
+    };
+    (
+        Box::new(move || flood() as usize),
+        Box::new(move || pushes().iter().sum::<u32>() as usize),
+    )
+}
+
+struct Wide;
+
+impl OnBoard for Wide {
+    type Output = (Kernel, Kernel);
+
+    fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
+        let [first, second] = [(); 2].map(|()| Board::<N>::new(board.layout.clone()));
+        let reach = board.reach(&board.boxes, board.player);
+        (
+            Box::new(move || first.reach(&first.boxes, black_box(first.player)).len()),
+            Box::new(move || {
+                second
+                    .movable(Sense::Push, &second.boxes, black_box(&reach))
+                    .iter()
+                    .map(|boxes| boxes.len())
+                    .sum()
+            }),
+        )
+    }
+}
