@@ -7,12 +7,6 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-/// A meter aims to read the clock this often: seldom enough to cost nothing, often enough that a
-/// run ends well within 50 ms of its limit.
-const POLL_INTERVAL: Duration = Duration::from_micros(500);
-/// The most expansions between two readings of the clock, in case they suddenly grow dearer.
-const MAX_STRIDE: u32 = 256;
-
 /// Why a search stopped without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -47,12 +41,12 @@ pub struct Usage {
 #[derive(Debug, Default)]
 pub struct Budget {
     deadline: Option<Instant>,
-    node_limit: Option<u64>,
+    pub(super) node_limit: Option<u64>,
     memory_limit: Option<usize>,
     extra_threads: usize,
     interrupt: Option<Arc<AtomicBool>>,
-    expanded: AtomicU64,
-    generated: AtomicU64,
+    pub(super) expanded: AtomicU64,
+    pub(super) generated: AtomicU64,
     bytes: AtomicUsize,
     peak_bytes: AtomicUsize,
     team_cpu_nanos: AtomicU64,
@@ -121,7 +115,7 @@ impl Budget {
         self.check_at(Instant::now())
     }
 
-    fn check_at(&self, now: Instant) -> Result<(), Limit> {
+    pub(super) fn check_at(&self, now: Instant) -> Result<(), Limit> {
         if self
             .interrupt
             .as_ref()
@@ -151,21 +145,6 @@ impl Budget {
         let add = |total: u64| Some(total + expansions).filter(|&total| total <= limit);
         let claimed = self.expanded.fetch_update(Relaxed, Relaxed, add);
         claimed.map(drop).map_err(|_| Limit::Nodes)
-    }
-
-    /// A counter for one thread's expansions.
-    pub(crate) fn meter(&self) -> Meter<'_> {
-        Meter {
-            budget: self,
-            credit: 0,
-            granted: 0,
-            stride: 1,
-            generated: 0,
-            polled: Instant::now(),
-            pulses_left: 1,
-            pulse_stride: 1,
-            pulsed: None,
-        }
     }
 
     /// Runs `work(0)` here and `work(1)`... on the run's other threads, and returns the results in
@@ -219,98 +198,6 @@ impl Budget {
 
     pub(super) fn return_bytes(&self, bytes: usize) {
         self.bytes.fetch_sub(bytes, Relaxed);
-    }
-}
-
-/// Counts one thread's expansions, and touches the shared budget only now and then.
-#[derive(Debug)]
-pub(crate) struct Meter<'a> {
-    budget: &'a Budget,
-    /// Expansions left before the next poll, out of `granted`.
-    credit: u32,
-    granted: u32,
-    stride: u32,
-    generated: u64,
-    polled: Instant,
-    /// The same three for [`Self::pulse`].
-    pulses_left: u32,
-    pulse_stride: u32,
-    pulsed: Option<Instant>,
-}
-
-impl Meter<'_> {
-    /// Call before each expansion.
-    #[inline]
-    pub(crate) fn expand(&mut self) -> Result<(), Limit> {
-        if self.credit == 0 {
-            self.poll()?;
-        }
-        self.credit -= 1;
-        Ok(())
-    }
-
-    #[inline]
-    pub(crate) fn generate(&mut self, successors: usize) {
-        self.generated += successors as u64;
-    }
-
-    /// Call before each piece of work that is no expansion but may add up to a long time.
-    #[inline]
-    pub(crate) fn pulse(&mut self) -> Result<(), Limit> {
-        self.pulses_left -= 1;
-        if self.pulses_left > 0 {
-            return Ok(());
-        }
-        let now = Instant::now();
-        let since = self.pulsed.replace(now).unwrap_or(self.polled);
-        self.pulse_stride = next_stride(self.pulse_stride, now - since);
-        self.pulses_left = self.pulse_stride;
-        self.budget.check_at(now)
-    }
-
-    /// Books the counts, and returns the run's expansions so far.
-    fn flush(&mut self) -> u64 {
-        let used = u64::from(self.granted - self.credit);
-        (self.granted, self.credit) = (0, 0);
-        self.budget
-            .generated
-            .fetch_add(std::mem::take(&mut self.generated), Relaxed);
-        self.budget.expanded.fetch_add(used, Relaxed) + used
-    }
-
-    #[cold]
-    fn poll(&mut self) -> Result<(), Limit> {
-        let total = self.flush();
-        let left = self
-            .budget
-            .node_limit
-            .unwrap_or(u64::MAX)
-            .saturating_sub(total);
-        if left == 0 {
-            return Err(Limit::Nodes);
-        }
-        let now = Instant::now();
-        self.budget.check_at(now)?;
-        self.stride = next_stride(self.stride, now - self.polled);
-        self.polled = now;
-        self.granted = u64::from(self.stride).min(left) as u32;
-        self.credit = self.granted;
-        Ok(())
-    }
-}
-
-/// How many steps to take before the next reading of the clock, if `stride` of them `took` so long.
-fn next_stride(stride: u32, took: Duration) -> u32 {
-    if took < POLL_INTERVAL {
-        (stride * 2).min(MAX_STRIDE)
-    } else {
-        (stride / 4).max(1)
-    }
-}
-
-impl Drop for Meter<'_> {
-    fn drop(&mut self) {
-        self.flush();
     }
 }
 

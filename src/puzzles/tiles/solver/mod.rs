@@ -15,7 +15,7 @@ use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Values, Variant, 
 use crate::puzzles::generic::{self, Algorithm, Search, Searchable};
 use crate::search::{self, Budget, Limit};
 use cosets::Cosets;
-use space::{Listed, Packed, Space};
+use space::{Bytes, Listed, Packed, Space};
 
 /// Up to this many cells the shortest answer takes microseconds, so `auto` gives it for any goal.
 const TRIVIAL_CELLS: usize = 9;
@@ -127,6 +127,9 @@ impl Searchable for Board {
                 search.run_ranked(&Cosets::new(self), notation)
             }
             ..=Packed::CELLS => search.run(&Space::<Packed>::new(self, conflicts), notation),
+            cells if cells <= Bytes::CELLS => {
+                search.run(&Space::<Bytes>::new(self, conflicts), notation)
+            }
             _ => search.run(&Space::<Listed>::new(self, conflicts), notation),
         })
     }

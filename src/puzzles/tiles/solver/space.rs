@@ -23,7 +23,9 @@ pub(super) trait Arrangement: Clone + Eq + Hash + Send + Sync + 'static {
     fn blank(&self) -> usize;
     /// With the tile at `from` slid to `blank`.
     fn slid(&self, from: usize, blank: usize) -> Self;
-    fn heap_bytes(&self) -> usize;
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 /// Four bits a cell.
@@ -53,9 +55,35 @@ impl Arrangement for Packed {
         let tile = u64::from(self.tile(from));
         Self(self.0 ^ tile << (4 * from) ^ tile << (4 * blank))
     }
+}
 
-    fn heap_bytes(&self) -> usize {
-        0
+/// A byte a cell, for boards such as 5×5 that are too large to pack but too small for the heap.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Bytes([u8; Bytes::CELLS]);
+
+impl Bytes {
+    pub(super) const CELLS: usize = 36;
+}
+
+impl Arrangement for Bytes {
+    fn of(tiles: &[Tile]) -> Self {
+        Self(std::array::from_fn(|cell| {
+            tiles.get(cell).map_or(0, |&tile| tile as u8)
+        }))
+    }
+
+    fn tile(&self, cell: usize) -> Tile {
+        self.0[cell].into()
+    }
+
+    fn blank(&self) -> usize {
+        memchr::memchr(0, &self.0).expect("every arrangement has a blank")
+    }
+
+    fn slid(&self, from: usize, blank: usize) -> Self {
+        let mut tiles = *self;
+        tiles.0.swap(from, blank);
+        tiles
     }
 }
 

@@ -48,7 +48,7 @@ fn every_variant_agrees_with_exhaustive_search() {
 
 #[test]
 fn pattern_databases_and_mirrors_keep_the_minimum() {
-    let shapes = [(3, 3), (4, 4), (4, 3), (5, 5), (2, 9), (6, 6)];
+    let shapes = [(3, 3), (4, 4), (4, 3), (5, 5), (2, 9), (7, 6)];
     for (seed, (width, height)) in (0..24).zip(shapes.into_iter().cycle()) {
         let options = generate::Options {
             width,
