@@ -1,17 +1,27 @@
 //! Whole scenarios on one thread, preparation included, beside the `pathfinding` and
 //! `grid_pathfinding` crates. Runs on made-up maps, or on the `.scen` files of the folder that
 //! `PUZZLEMILL_SCENARIOS` names.
+//!
+//! The peers need minutes for one pass over a large scenario. So each iteration times them on an
+//! evenly spread sample of its queries, a different one each time, and scales the result.
+//! `PUZZLEMILL_PEER_QUERIES` sets the sample's size.
 
 use std::f64::consts::SQRT_2;
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use criterion::{BatchSize, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{
+    BatchSize, Bencher, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+};
 use grid_pathfinding::PathingGrid;
 use grid_util::{Point, ValueGrid};
 use puzzlemill::bench_hooks::grid::{Cell, Scenario};
 
 type Queries = [(Cell, Cell, f64)];
+
+/// The peers' queries in one iteration, unless the scenario is small enough to run whole.
+const SAMPLE: usize = 40;
+const SMALL_SCENARIO: usize = 200;
 
 const STRAIGHT: u64 = 1 << 20;
 const DIAGONAL: u64 = (STRAIGHT as f64 * SQRT_2) as u64;
@@ -55,9 +65,7 @@ fn pathfinding_astar(land: &[Vec<bool>], queries: &Queries) {
     }
 }
 
-/// This crate lets paths cut corners, so its lengths cannot be checked. It is asked for waypoints
-/// only, and uses its default, faster pruning.
-fn grid_pathfinding_jps(land: &[Vec<bool>], queries: &Queries) {
+fn pathing_grid(land: &[Vec<bool>]) -> PathingGrid {
     let mut grid = PathingGrid::new(land[0].len(), land.len(), false);
     for (y, row) in (0..).zip(land) {
         for (x, _) in (0..).zip(row).filter(|&(_, &land)| !land) {
@@ -65,9 +73,42 @@ fn grid_pathfinding_jps(land: &[Vec<bool>], queries: &Queries) {
         }
     }
     grid.generate_components();
+    grid
+}
+
+/// This crate lets paths cut corners, so its lengths cannot be checked. It is asked for waypoints
+/// only, and uses its default, faster pruning.
+fn grid_pathfinding_jps(grid: &PathingGrid, queries: &Queries) {
     for &(start, goal, _) in queries {
         let [start, goal] = [start, goal].map(|(x, y)| Point::new(x, y));
         black_box(grid.get_waypoints_single_goal(start, goal, false));
+    }
+}
+
+/// Times `prepare` as it is, and `solve` on a sample that stands for all the queries.
+fn sampled<T>(
+    queries: &Queries,
+    prepare: impl Fn() -> T,
+    solve: impl Fn(&T, &Queries),
+) -> impl FnMut(&mut Bencher) {
+    let size = std::env::var("PUZZLEMILL_PEER_QUERIES")
+        .map_or(SAMPLE, |size| size.parse().expect("a number of queries"));
+    let stride = if queries.len() <= SMALL_SCENARIO {
+        1
+    } else {
+        queries.len().div_ceil(size)
+    };
+    let mut offsets = (0..stride).cycle();
+    move |bencher| {
+        let pass = |offset: usize| {
+            let sample: Vec<_> = queries[offset..].iter().copied().step_by(stride).collect();
+            let started = Instant::now();
+            let prepared = prepare();
+            let setup = started.elapsed();
+            solve(&prepared, &sample);
+            setup + (started.elapsed() - setup).mul_f64(queries.len() as f64 / sample.len() as f64)
+        };
+        bencher.iter_custom(|passes| offsets.by_ref().take(passes as usize).map(pass).sum());
     }
 }
 
@@ -89,26 +130,22 @@ fn scenarios() -> Vec<(String, Scenario)> {
 fn whole_scenarios(criterion: &mut Criterion) {
     for (name, scenario) in scenarios() {
         let (land, queries) = (scenario.land(), scenario.queries());
-        scenario.unprepared().solve("auto", true);
+        scenario.unprepared().solve(true);
         let mut group = criterion.benchmark_group(format!("grid/{name}"));
         group
             .throughput(Throughput::Elements(queries.len() as u64))
             .sampling_mode(SamplingMode::Flat)
             .sample_size(10)
-            .warm_up_time(Duration::from_millis(200))
-            .measurement_time(Duration::from_secs(1));
-        for algorithm in ["auto", "jps", "astar"] {
-            group.bench_function(algorithm, |bencher| {
-                let solve = |fresh: &mut Scenario| fresh.solve(algorithm, false);
-                bencher.iter_batched_ref(|| scenario.unprepared(), solve, BatchSize::PerIteration);
-            });
-        }
-        group.bench_function("pathfinding", |bencher| {
-            bencher.iter(|| pathfinding_astar(&land, &queries));
+            .warm_up_time(Duration::from_millis(100))
+            .measurement_time(Duration::from_millis(500));
+        group.bench_function("puzzlemill", |bencher| {
+            let solve = |fresh: &mut Scenario| fresh.solve(false);
+            bencher.iter_batched_ref(|| scenario.unprepared(), solve, BatchSize::PerIteration);
         });
-        group.bench_function("grid_pathfinding", |bencher| {
-            bencher.iter(|| grid_pathfinding_jps(&land, &queries));
-        });
+        let astar = |_: &(), sample: &Queries| pathfinding_astar(&land, sample);
+        group.bench_function("pathfinding", sampled(&queries, || (), astar));
+        let jps = sampled(&queries, || pathing_grid(&land), grid_pathfinding_jps);
+        group.bench_function("grid_pathfinding", jps);
         group.finish();
     }
 }

@@ -21,12 +21,7 @@ fn variants(criterion: &mut Criterion) {
         group.sampling_mode(SamplingMode::Flat).sample_size(10);
         group.warm_up_time(Duration::from_millis(100));
         group.measurement_time(Duration::from_millis(500));
-        for (algorithm, threads) in [
-            ("auto", 1),
-            ("bit-bfs", 1),
-            ("bfs", 1),
-            ("par-bfs", threads),
-        ] {
+        for algorithm in ["auto", "bit-astar", "bit-bfs", "bfs", "par-bfs"] {
             group.bench_function(algorithm, |bencher| {
                 bencher.iter(|| assert_eq!(case.solve(algorithm, threads), least));
             });

@@ -79,9 +79,8 @@ impl Scenario {
     }
 
     /// Prepares the map and writes every answer, whose length `check` compares with the least.
-    /// Returns the expansions.
-    pub fn solve(&self, algorithm: &str, check: bool) -> u64 {
-        let (request, budget) = (Request::new(algorithm, Goal::MinCost), Budget::default());
+    pub fn solve(&self, check: bool) {
+        let (request, budget) = (Request::new("auto", Goal::MinCost), Budget::default());
         for (query, length) in &self.0 {
             let outcome = std::hint::black_box(query.solve(&request, &budget));
             if check && let Ok(Outcome::Solved { answer, .. }) = outcome {
@@ -91,6 +90,5 @@ impl Scenario {
                 assert!(!check || *length == 0.0, "a path was missed");
             }
         }
-        budget.usage().expanded
     }
 }

@@ -5,9 +5,9 @@ mod flood;
 mod space;
 mod squares;
 
-use super::board::{Board, Spot};
+use super::board::{Board, Layers, Spot};
 use crate::grid::Direction;
-use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Variant, VariantInfo};
+use crate::puzzles::frame::{Goal, Outcome, Request, Variant, VariantInfo};
 use crate::puzzles::generic;
 use crate::search::{Budget, Limit};
 pub(super) use squares::layers;
@@ -16,17 +16,12 @@ const GOALS: &[Goal] = &[Goal::Any, Goal::MinCost, Goal::MinMoves];
 
 type Solver = fn(&Board, &Request, &Budget) -> Result<Outcome, Limit>;
 
-const fn variant(
-    name: &'static str,
-    about: &'static str,
-    parameters: &'static [Parameter],
-    solve: Solver,
-) -> Variant<Board> {
+const fn variant(name: &'static str, about: &'static str, solve: Solver) -> Variant<Board> {
     let info = VariantInfo {
         name,
         about,
         goals: GOALS,
-        parameters,
+        parameters: &[],
         complete: true,
         parallel: false,
     };
@@ -36,27 +31,29 @@ const fn variant(
 pub(super) static VARIANTS: &[Variant<Board>] = &[
     variant(
         "auto",
-        "bit-parallel search in order of detours, 64 squares at a time",
-        &[generic::BOUND],
-        |board, request, budget| match request.is_on(&generic::BOUND) {
-            true => flood::by_detours(board, budget),
-            false => flood::by_steps(board, budget),
+        "`bit-bfs` in a maze of corridors, `bit-astar` in any other",
+        |board, _, budget| match is_cramped(&board.layers) {
+            true => flood::by_steps(board, budget),
+            false => flood::by_detours(board, budget),
         },
+    ),
+    variant(
+        "bit-astar",
+        "search in order of the steps away from the princess, 64 squares at a time",
+        |board, _, budget| flood::by_detours(board, budget),
     ),
     variant(
         "bit-bfs",
         "breadth-first search, 64 squares at a time",
-        &[],
         |board, _, budget| flood::by_steps(board, budget),
     ),
-    variant("bfs", "breadth-first search", &[], |board, _, budget| {
+    variant("bfs", "breadth-first search", |board, _, budget| {
         squares::search(board, 1, budget)
     }),
     {
         let mut parallel = variant(
             "par-bfs",
             "breadth-first search, each wide layer across threads",
-            &[],
             |board, _, budget| squares::search(board, budget.threads(), budget),
         );
         parallel.info.parallel = true;
@@ -64,6 +61,29 @@ pub(super) static VARIANTS: &[Variant<Board>] = &[
     },
     generic::astar(GOALS),
 ];
+
+/// Whether a sample of the blocks is so walled in that the way to the princess says little about the
+/// route. Ordering by detours then saves no squares, and costs more for each.
+fn is_cramped(layers: &Layers) -> bool {
+    /// Corridors have 32 walls to a block. Random walls cut a layer to pieces at 26.
+    const CRAMPED_WALLS: u32 = 28;
+    const SAMPLE: usize = 256;
+    // The blocks of a small maze are mostly its surroundings.
+    if layers.rows.min(layers.columns) < 64 {
+        return false;
+    }
+    let sample = layers
+        .blocks
+        .iter()
+        .step_by((layers.blocks.len() / SAMPLE) | 1);
+    let walls = sample
+        .map(|block| block.walls.count_ones())
+        .filter(|&walls| walls < 64);
+    walls
+        .map(|walls| i64::from(walls) - i64::from(CRAMPED_WALLS))
+        .sum::<i64>()
+        >= 0
+}
 
 fn walled_off() -> Outcome {
     Outcome::Unsolvable("no route leads to the princess".to_owned())

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::super::board::{Board, Spot};
+use super::super::board::{Board, Layers, Spot};
 use super::{too_late, trace, walled_off};
 use crate::grid::Direction;
 use crate::puzzles::frame::Outcome;
@@ -11,6 +11,8 @@ use crate::search::{Budget, Crew, Limit, Meter};
 
 /// The squares of a wave that make one task. Fewer balance better, but each task has its overhead.
 const SHARE: usize = 512;
+/// Filling the table reads the clock about every 100 µs.
+const BLOCKS_PER_CHECK: usize = 2048;
 
 const FLOOR: u8 = 0;
 const TRANSPORTER: u8 = 1;
@@ -23,52 +25,49 @@ const TRANSPORTED: u8 = 4;
 /// Positions in a [`Table`].
 type Wave = Vec<u32>;
 
-/// Both layers row by row, with walls round each.
-struct Table {
+/// A byte for each square. A block's 64 fill a cache line, which a wave then uses several times.
+struct Table<'a> {
+    layers: &'a Layers,
     squares: Vec<AtomicU8>,
-    stride: usize,
-    span: usize,
 }
 
-impl Table {
-    fn new(board: &Board, budget: &Budget) -> Result<Self, Limit> {
+impl<'a> Table<'a> {
+    fn new(board: &'a Board, budget: &Budget) -> Result<Self, Limit> {
         let layers = &board.layers;
-        let (stride, span) = Self::shape(board);
-        let mut squares = Vec::with_capacity(2 * span + stride);
-        let wall = || AtomicU8::new(CLOSED);
-        for layer in 0..2 {
-            squares.resize_with(layer * span + stride, wall);
-            for row in 0..layers.rows {
-                if row % 64 == 0 {
-                    budget.check()?;
+        let mut squares = Vec::with_capacity(table_bytes(board));
+        for blocks in layers.blocks.chunks(BLOCKS_PER_CHECK) {
+            budget.check()?;
+            for block in blocks {
+                let mut bytes = [[0; 8]; 8];
+                for (row, bytes) in bytes.iter_mut().enumerate() {
+                    let spread = |bits: u64| lowest_bit_of_each_byte((bits >> (8 * row)) as u8);
+                    let eight =
+                        spread(block.walls) * u64::from(CLOSED) + spread(block.transporters);
+                    *bytes = eight.to_le_bytes();
                 }
-                let (first, _) = layers.locate(Spot::new(layer, row, 0));
-                for block in &layers.blocks[first..first + stride / 8] {
-                    let bytes = |bits: u64| lowest_bit_of_each_byte((bits >> (row % 8 * 8)) as u8);
-                    let eight = bytes(block.walls) * u64::from(CLOSED) + bytes(block.transporters);
-                    squares.extend(eight.to_le_bytes().map(AtomicU8::new));
-                }
+                squares.extend(bytes.as_flattened().iter().map(|&byte| AtomicU8::new(byte)));
             }
         }
-        squares.resize_with(2 * span + stride, wall);
-        let table = Self {
-            squares,
-            stride,
-            span,
-        };
+        let table = Self { layers, squares };
         table.squares[table.position(board.start)].store(CLOSED, Relaxed);
         Ok(table)
     }
 
-    /// From a square to the one below it, and to the one that it faces.
-    fn shape(board: &Board) -> (usize, usize) {
-        let stride = 8 * board.layers.stride;
-        (stride, (board.layers.rows + 1) * stride)
+    fn position(&self, spot: Spot) -> usize {
+        let (block, bit) = self.layers.locate(spot);
+        64 * block + bit.trailing_zeros() as usize
     }
 
-    fn position(&self, spot: Spot) -> usize {
-        let row = usize::from(spot.row) + 1;
-        usize::from(spot.layer) * self.span + row * self.stride + usize::from(spot.column)
+    /// The neighbours in each [`Direction`]. A step over a block's edge lands on the next one's far side.
+    #[inline(always)]
+    fn around(&self, from: usize) -> [usize; 4] {
+        let (row, column, below) = (from / 8 % 8, from % 8, 64 * self.layers.stride - 56);
+        [
+            from - if row == 0 { below } else { 8 },
+            from + if row == 7 { below } else { 8 },
+            from - if column == 0 { 57 } else { 1 },
+            from + if column == 7 { 57 } else { 1 },
+        ]
     }
 
     fn mark(&self, spot: Spot) -> u8 {
@@ -82,12 +81,10 @@ impl Table {
         next: &mut Wave,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        let (before, span) = (next.len(), self.span);
+        let (before, span) = (next.len(), 64 * self.layers.span);
         for &from in wave {
             meter.expand()?;
-            let from = from as usize;
-            let around = [from - self.stride, from + self.stride, from - 1, from + 1];
-            for (mut mark, mut to) in (REACHED..).zip(around) {
+            for (mut mark, mut to) in (REACHED..).zip(self.around(from as usize)) {
                 if self.squares[to].load(Relaxed) == TRANSPORTER {
                     (mark, to) = (
                         mark | TRANSPORTED,
@@ -117,16 +114,16 @@ impl Table {
 /// Spreads a byte's bits over a word.
 fn lowest_bit_of_each_byte(bits: u8) -> u64 {
     const EACH: u64 = 0x0101_0101_0101_0101;
-    ((u64::from(bits) * EACH & 0x8040_2010_0804_0201) + 0x7f * EACH) >> 7 & EACH
+    (((u64::from(bits) * EACH) & 0x8040_2010_0804_0201) + 0x7f * EACH) >> 7 & EACH
 }
 
 /// Walks wave after wave while `go_on`, which sees the width of each before it spreads, allows.
-fn walk(
-    board: &Board,
+fn walk<'a>(
+    board: &'a Board,
     threads: usize,
     budget: &Budget,
     mut go_on: impl FnMut(&Table, usize) -> Result<bool, Limit> + Send,
-) -> Result<Table, Limit> {
+) -> Result<Table<'a>, Limit> {
     let mut work = |crew: Crew| {
         let table = Table::new(board, budget)?;
         let (mut meter, mut account) = (budget.meter(), budget.account());
@@ -162,8 +159,7 @@ fn walk(
 }
 
 fn table_bytes(board: &Board) -> usize {
-    let (stride, span) = Table::shape(board);
-    2 * span + stride
+    64 * board.layers.blocks.len()
 }
 
 pub(super) fn search(board: &Board, threads: usize, budget: &Budget) -> Result<Outcome, Limit> {

@@ -14,8 +14,8 @@ use super::super::bitmap::Bitmap;
 use super::super::lanes::{Heading, Lanes, may_cross};
 use super::super::route::elbow;
 
-/// Preparation runs outside a run's limits, so these hold it to about a second and 200 MiB. A map of
-/// 1,024×1,024 with obstacles strewn at random has half as many corners and legs.
+/// Preparation runs outside a run's limits, so these hold it to about a second and 250 MiB. A map of
+/// 1,024×1,024 with obstacles strewn at random has under half as many corners and legs.
 const MAX_CORNERS: u32 = 600_000;
 const MAX_LEGS: usize = 3_000_000;
 const MAX_DIAGONAL_STEPS: usize = 30_000_000;

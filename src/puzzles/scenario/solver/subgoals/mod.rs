@@ -9,6 +9,7 @@ mod contraction;
 mod corners;
 mod hierarchy;
 mod landmarks;
+mod scratch;
 mod search;
 
 use super::super::atlas::Neighbours;

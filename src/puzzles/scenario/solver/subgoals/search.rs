@@ -1,51 +1,19 @@
 //! One query: climb the hierarchy from both ends, then cross the core by A*.
 
 use std::cell::RefCell;
-use std::collections::BinaryHeap;
 
 use super::super::super::map::Point;
 use super::super::lanes::Heading;
 use super::super::metric::{HORIZON, join};
 use super::super::route::elbow;
-use super::buckets::Buckets;
-use super::hierarchy::{Arc, Sifted, Way};
+use super::hierarchy::Arc;
+use super::scratch::{Label, NONE, Scratch};
 use super::{Answer, Node, SubgoalGraph};
 use crate::search::{Budget, Limit, Meter};
 
-/// A sixteenth of a step. Wider buckets expand more nodes twice; narrower ones overflow sooner.
-const BUCKET_SHIFT: u32 = 11;
-const NONE: u32 = u32::MAX;
 /// The two ends, as indices.
 const START: usize = 0;
 const GOAL: usize = 1;
-
-#[derive(Clone, Copy)]
-struct Label {
-    /// The shortest known way from each end.
-    cost: [u32; 2],
-    /// A lower bound on the way to the goal, once the A* has met the node.
-    bound: u32,
-}
-
-const BLANK: Label = Label {
-    cost: [NONE; 2],
-    bound: NONE,
-};
-
-/// A thread's tables. They are kept between queries, and only what one touched is wiped.
-#[derive(Default)]
-struct Scratch {
-    labels: Vec<Label>,
-    /// The node before, coming from each end; [`NONE`] for one that the end sees.
-    parents: Vec<[Node; 2]>,
-    touched: Vec<Node>,
-    climbing: BinaryHeap<Node>,
-    /// Where each end's climbs reach the core.
-    entries: [Vec<Node>; 2],
-    open: Buckets<BUCKET_SHIFT>,
-    sifted: Sifted,
-    ways: Vec<(Way, Point)>,
-}
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
@@ -88,21 +56,6 @@ impl SubgoalGraph {
                 _ => Answer::Path(search.path()),
             })
         })
-    }
-}
-
-impl Scratch {
-    fn reset(&mut self, nodes: usize) {
-        for node in self.touched.drain(..) {
-            self.labels[node as usize] = BLANK;
-        }
-        if self.labels.len() < nodes {
-            self.labels.resize(nodes, BLANK);
-            self.parents.resize(nodes, [NONE; 2]);
-        }
-        self.climbing.clear();
-        self.entries.iter_mut().for_each(Vec::clear);
-        self.open.clear();
     }
 }
 
