@@ -92,6 +92,12 @@ impl<const N: usize> Bitboard<N> {
         Some(Cell((at * 64) as u16 + self.0[at].trailing_zeros() as u16))
     }
 
+    /// The cell of a set that has exactly one.
+    #[inline]
+    pub(crate) fn only(&self) -> Option<Cell> {
+        self.first().filter(|&cell| *self == Self::of(cell))
+    }
+
     /// Every cell moved one step.
     #[inline(always)]
     pub(crate) fn shifted(&self, direction: Direction, stride: usize) -> Self {

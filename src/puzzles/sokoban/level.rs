@@ -80,11 +80,6 @@ impl Level {
         })
     }
 
-    /// Whether every box stands on a goal. A solution still needs a push then.
-    pub(crate) fn starts_solved(&self) -> bool {
-        self.squares.iter().all(|at| at.has_box == at.goal)
-    }
-
     /// Whether a box off its goal, or an empty goal, lies where the player can never go.
     pub(crate) fn is_stranded(&self) -> bool {
         self.squares

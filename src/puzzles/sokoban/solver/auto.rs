@@ -1,6 +1,7 @@
 //! The best that we have for each goal and size of level.
 
 use super::board::{Board, Layout, OnBoard};
+use super::portfolio::{self, strategies};
 use super::switches::{FREEZE, WORD};
 use super::{exhausted, fewest_moves, optimal, word};
 use crate::puzzles::frame::{Goal, Outcome, Request};
@@ -21,7 +22,7 @@ pub(super) fn solve(level: &Level, request: &Request, budget: &Budget) -> Result
         return Ok(outcome);
     }
     if request.goal == Goal::Any {
-        return level.search(Search::new(Algorithm::Greedy, request, budget));
+        return portfolio::solve(level, &strategies::ALL, request, budget);
     }
     match Layout::new(level) {
         Ok(layout) => layout.dispatch(Minimum {

@@ -161,6 +161,11 @@ impl<const N: usize> Matcher<N> {
         }
     }
 
+    /// About how many tens of table entries a [`Self::lift`] reads.
+    pub(crate) fn lift_effort(&self) -> usize {
+        self.rest.len().pow(2) / 10
+    }
+
     /// The bound when the lifted box stands on `cell`.
     #[inline]
     pub(crate) fn bound_at(&self, distances: &Distances, cell: Cell) -> Option<u32> {

@@ -9,6 +9,7 @@ mod generic;
 pub(super) mod kernels;
 mod matching;
 mod optimal;
+mod portfolio;
 mod scramble;
 mod space;
 mod switches;
@@ -18,8 +19,9 @@ mod tests;
 mod word;
 
 pub(super) use self::generic::explore;
+use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, REVERSE};
 pub(super) use self::scramble::scramble;
-use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, WORD};
+use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD};
 use super::level::Level;
 use crate::puzzles::frame::{Goal, Outcome, Variant, VariantInfo};
 use crate::puzzles::generic::{BOUND, WEIGHT, astar, bfs, greedy, memo_dfs, par_bfs};
@@ -32,12 +34,30 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
             name: "auto",
             about: "the best search for the goal and the size of the level",
             goals: ALL_GOALS,
-            parameters: &[WORD, FREEZE, PI_CORRALS, CORRALS, RELAXATION, DIVE],
+            parameters: &[
+                WORD,
+                FREEZE,
+                PI_CORRALS,
+                CORRALS,
+                RELAXATION,
+                DIVE,
+                FORWARD.switch,
+                BACKWARD.switch,
+                PACKING.switch,
+                MIDDLE.switch,
+                REVERSE.switch,
+                SHORTEN,
+            ],
             complete: true,
-            parallel: false,
+            parallel: true,
         },
         solve: auto::solve,
     },
+    FORWARD.variant(),
+    BACKWARD.variant(),
+    PACKING.variant(),
+    MIDDLE.variant(),
+    REVERSE.variant(),
     bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),
     par_bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),
     memo_dfs(&[Goal::Any]).with_parameters(&[BOUND, DEAD_SQUARES, FREEZE, PI_CORRALS]),

@@ -3,7 +3,7 @@
 
 use crate::puzzles::frame::{Parameter, Values};
 
-const fn switch(key: &'static str, about: &'static str) -> Parameter {
+pub(super) const fn switch(key: &'static str, about: &'static str) -> Parameter {
     Parameter {
         key,
         about,
@@ -36,4 +36,8 @@ pub(super) const RELAXATION: Parameter = switch(
 pub(super) const DIVE: Parameter = switch(
     "dive",
     "look for a solution that meets the bound on pushes, a box at a time",
+);
+pub(super) const SHORTEN: Parameter = switch(
+    "shorten",
+    "take needless pushes out of a solution under goal any",
 );

@@ -57,6 +57,22 @@ pub(crate) struct Push {
     pub(crate) direction: Direction,
 }
 
+/// A box goes from one cell to another, by one push or pull or by many, and leaves the player
+/// beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Step {
+    pub(crate) from: Cell,
+    pub(crate) to: Cell,
+    pub(crate) player: Cell,
+}
+
+impl Step {
+    #[inline]
+    pub(crate) fn applied_to<const N: usize>(self, boxes: &Bitboard<N>) -> Bitboard<N> {
+        boxes.without(self.from).with(self.to)
+    }
+}
+
 /// The part of a level that the player could ever enter.
 #[derive(Debug)]
 pub(crate) struct Board<const N: usize> {
@@ -187,6 +203,29 @@ impl<const N: usize> Board<N> {
             toward!(Left, Right),
             toward!(Right, Left),
         ]
+    }
+
+    /// Every single push or pull of the boxes in `only` onto a live cell, box by box.
+    #[inline]
+    pub(crate) fn steps(
+        &self,
+        sense: Sense,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        only: &Bitboard<N>,
+    ) -> impl Iterator<Item = Step> + use<'_, N> {
+        let movable @ [up, down, left, right] = self.movable(sense, boxes, reach);
+        ((up | down | left | right) & *only)
+            .into_iter()
+            .flat_map(move |from| {
+                let ways = (0..4).fold(0, |ways, at| {
+                    ways | u8::from(movable[at].contains(from)) << at
+                });
+                Sides(ways).iter().map(move |direction| {
+                    let (to, player) = self.after(sense, from, direction);
+                    Step { from, to, player }
+                })
+            })
     }
 
     /// Where the box and the player stand after the box on `from` has moved one step.

@@ -14,9 +14,12 @@ pub(crate) struct Stop {
     pub(crate) sides: Sides,
     /// The number of separate free regions that the box has beside it here.
     pub(crate) regions: u8,
+    /// The number of separate stretches of obstacle that it touches here.
+    pub(crate) contacts: u8,
     /// The fewest pushes or pulls that lead here.
     pub(crate) distance: u16,
-    previous: u32,
+    /// The stop before this one; out of range at a start.
+    pub(crate) previous: u32,
 }
 
 /// A breadth-first search over a box's cell and the player's side of it.
@@ -64,6 +67,16 @@ impl<'a, const N: usize> Router<'a, N> {
         starts: impl IntoIterator<Item = (Cell, Sides)>,
         allowed: &Bitboard<N>,
     ) -> &[Stop] {
+        self.routes_within(sense, starts, allowed, u16::MAX)
+    }
+
+    fn routes_within(
+        &mut self,
+        sense: Sense,
+        starts: impl IntoIterator<Item = (Cell, Sides)>,
+        allowed: &Bitboard<N>,
+        stride: u16,
+    ) -> &[Stop] {
         for stop in self.stops.drain(..) {
             self.seen[stop.cell.index()] = Sides::default();
         }
@@ -74,7 +87,7 @@ impl<'a, const N: usize> Router<'a, N> {
         }
         let (board, allowed) = (self.board, *allowed - self.boxes);
         let mut next = 0;
-        while let Some(&stop) = self.stops.get(next) {
+        while let Some(&stop) = self.stops.get(next).filter(|stop| stop.distance < stride) {
             for side in stop.sides.iter() {
                 let cell = board.step(
                     stop.cell,
@@ -85,7 +98,7 @@ impl<'a, const N: usize> Router<'a, N> {
                     },
                 );
                 if allowed.contains(cell) && self.obstacles.open(cell).contains(side) {
-                    self.arrive(cell, side, stop.distance.saturating_add(1), next as u32);
+                    self.arrive(cell, side, stop.distance + 1, next as u32);
                 }
             }
             next += 1;
@@ -93,8 +106,8 @@ impl<'a, const N: usize> Router<'a, N> {
         &self.stops
     }
 
-    /// The stops of the box on `from` when the player has `reach`. The first is where it stands,
-    /// unless the player cannot get to it.
+    /// The stops of the box on `from` when the player has `reach`, up to `stride` pushes or pulls
+    /// away. The first is where it stands, unless the player cannot get to it.
     pub(crate) fn routes_of(
         &mut self,
         sense: Sense,
@@ -102,12 +115,18 @@ impl<'a, const N: usize> Router<'a, N> {
         reach: &Bitboard<N>,
         from: Cell,
         allowed: &Bitboard<N>,
+        stride: u16,
     ) -> &[Stop] {
         self.place(&boxes.without(from));
         let side = Direction::ALL
             .into_iter()
             .find(|&side| reach.contains(self.board.step(from, side)));
-        self.routes(sense, side.map(|side| (from, Sides::of(side))), allowed)
+        self.routes_within(
+            sense,
+            side.map(|side| (from, Sides::of(side))),
+            allowed,
+            stride,
+        )
     }
 
     /// The cells that a box from `starts` can get to, wherever the player begins.
@@ -130,7 +149,7 @@ impl<'a, const N: usize> Router<'a, N> {
         reach_after: &Bitboard<N>,
     ) -> Option<Vec<Push>> {
         let board = self.board;
-        let stops = self.routes_of(Sense::Push, boxes, reach, from, &board.floor);
+        let stops = self.routes_of(Sense::Push, boxes, reach, from, &board.floor, u16::MAX);
         let mut stop = stops
             .iter()
             .find(|stop| stop.cell == to && reach_after.contains(board.step(to, stop.side)))?;
@@ -162,6 +181,7 @@ impl<'a, const N: usize> Router<'a, N> {
             side,
             sides,
             regions,
+            contacts: self.obstacles.contacts(cell),
             distance,
             previous,
         });

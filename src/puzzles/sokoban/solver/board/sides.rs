@@ -173,6 +173,11 @@ impl<'a> Obstacles<'a> {
         Sides(self.around(cell).open)
     }
 
+    #[inline]
+    pub(super) fn contacts(&self, cell: Cell) -> u8 {
+        self.around(cell).count - u8::from(self.blocked[cell.index()] == 0)
+    }
+
     /// Whether the open sides of `cell` are joined only by a detour, if at all.
     #[inline]
     pub(super) fn is_narrow(&self, cell: Cell) -> bool {

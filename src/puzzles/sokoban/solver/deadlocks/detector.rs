@@ -7,12 +7,14 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::corral::{CorralSearch, Finding};
+use super::corral::Corrals;
+use super::evacuation::Evacuation;
 use super::freeze::frozen;
 use super::patterns::{Pattern, Patterns};
+use super::relaxed::{Finding, Relaxation, RelaxedSearch};
 use super::walled_in::WalledIn;
 use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Board, Position, Sense};
+use crate::puzzles::sokoban::solver::board::{Board, Position, Router, Sense};
 use crate::search::{Account, Budget, Limit};
 
 /// The positions that a corral's first search may look at. An undecided corral that keeps coming up
@@ -27,13 +29,6 @@ pub(crate) struct Tests {
     pub(crate) freeze: bool,
     /// The corral search, and the patterns learnt from it.
     pub(crate) corrals: bool,
-}
-
-impl Tests {
-    pub(crate) const ALL: Self = Self {
-        freeze: true,
-        corrals: true,
-    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +66,8 @@ pub(crate) struct Detector<'a, const N: usize> {
     /// How many of the shared patterns are in `patterns`.
     copied: usize,
     walled_in: WalledIn<'a, N>,
-    search: CorralSearch<'a, N>,
+    search: RelaxedSearch<'a, N>,
+    router: Router<'a, N>,
     budget: &'a Budget,
     memory: Account<'a>,
 }
@@ -92,7 +88,8 @@ impl<'a, const N: usize> Detector<'a, N> {
             patterns: Patterns::new(board.cells()),
             copied: 0,
             walled_in: WalledIn::new(board, sense),
-            search: CorralSearch::new(board, sense),
+            search: RelaxedSearch::new(board),
+            router: Router::new(board),
             budget,
             memory: budget.account(),
         }
@@ -163,6 +160,54 @@ impl<'a, const N: usize> Detector<'a, N> {
         Ok(!fence.is_empty() && self.is_dead_corral(fence | around(&fence), &fixed, reach)?)
     }
 
+    /// A dearer test than [`Self::is_dead`], with about `allowance` positions to spend, for a position
+    /// that passed that one.
+    pub(crate) fn is_stuck(
+        &mut self,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        allowance: u32,
+    ) -> Result<bool, Limit> {
+        let (board, sense) = (self.board, self.sense);
+        if !self.tests.corrals {
+            return Ok(false);
+        }
+        self.copy_patterns()?;
+        let player = Position::new(*boxes, reach).player;
+        if boxes
+            .into_iter()
+            .any(|cell| self.patterns.matches(boxes, player, cell))
+        {
+            return Ok(true);
+        }
+        let allowance = allowance.min(MAX_ALLOWANCE / N as u32);
+        if self.prove(
+            Self::evacuate,
+            Pattern {
+                boxes: *boxes,
+                reach: *reach,
+            },
+            allowance,
+        )? == Finding::Dead
+        {
+            return Ok(true);
+        }
+        let (fixed, end) = (frozen(board, sense, boxes), board.targets(sense));
+        if fixed.is_empty() || boxes.len() < end.len() || !fixed.is_subset(&end) {
+            return Ok(false);
+        }
+        let mut rules = Evacuation::new(board, &mut self.router, sense.reversed(), fixed, *boxes);
+        let walkable = board.flood(*reach, &(board.floor - fixed));
+        for reach in board.regions(walkable - end) {
+            self.budget.check()?;
+            let root = rules.relax(Pattern { boxes: end, reach }, &mut self.search.effort);
+            if self.search.run(&mut rules, root, allowance) != Finding::Dead {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn is_dead_corral(
         &mut self,
         fence: Bitboard<N>,
@@ -173,7 +218,9 @@ impl<'a, const N: usize> Detector<'a, N> {
         if self.sense == Sense::Push && fence.is_subset(&board.goals) {
             return Ok(false);
         }
-        let corral = self.pattern(
+        self.search.effort += 1;
+        let corral = Pattern::new(
+            board,
             fence | (*fixed & board.beside(&board.beside(&fence))),
             reach,
         );
@@ -188,42 +235,63 @@ impl<'a, const N: usize> Detector<'a, N> {
                 return Ok(record.finding == Finding::Dead);
             }
         } else {
-            // A hash table is between a half and seven eighths full.
+            // A hash table may be as little as seven sixteenths full.
             self.memory.take(2 * size_of::<(Position<N>, Record)>())?;
         }
-        let before = self.search.effort;
-        let finding = self.search_corral(corral, allowance)?;
+        let finding = self.prove(Self::open_corrals, corral, allowance)?;
         self.lessons
             .corrals
             .entry(key)
             .or_insert(Record { finding, asked: 1 })
             .finding = finding;
-        if finding == Finding::Dead {
-            self.learn(corral, (self.search.effort - before) as u32)?;
-        }
         Ok(finding == Finding::Dead)
     }
 
-    fn search_corral(&mut self, corral: Pattern<N>, allowance: u32) -> Result<Finding, Limit> {
-        if allowance as usize * N > 1000 {
-            self.budget.check()?;
-        }
-        Ok(self.search.run(corral, &mut self.patterns, allowance))
+    fn open_corrals(&mut self, root: &mut Pattern<N>, allowance: u32) -> Finding {
+        let mut rules = Corrals {
+            board: self.board,
+            sense: self.sense,
+            patterns: &mut self.patterns,
+        };
+        self.search.run(&mut rules, *root, allowance)
     }
 
-    fn pattern(&self, boxes: Bitboard<N>, reach: &Bitboard<N>) -> Pattern<N> {
-        Pattern {
-            boxes,
-            reach: self.board.flood(*reach, &(self.board.floor - boxes)),
+    /// Leaves in `root` the boxes that could not be taken away at once.
+    fn evacuate(&mut self, root: &mut Pattern<N>, allowance: u32) -> Finding {
+        let (board, sense) = (self.board, self.sense);
+        let (fixed, targets) = (frozen(board, sense, &root.boxes), board.targets(sense));
+        if !fixed.is_subset(&targets) {
+            return Finding::Dead;
         }
+        let mut rules = Evacuation::new(board, &mut self.router, sense, fixed, targets);
+        self.search.effort += board.layout.floor.len() as u64 / 12;
+        *root = rules.relax(*root, &mut self.search.effort);
+        self.search.run(&mut rules, *root, allowance)
     }
 
-    /// Drops boxes from a dead corral while it stays dead, and shares what is left.
-    fn learn(&mut self, mut dead: Pattern<N>, proof: u32) -> Result<(), Limit> {
-        for cell in dead.boxes {
-            let smaller = self.pattern(dead.boxes.without(cell), &dead.reach);
-            if self.search_corral(smaller, proof + FIRST_ALLOWANCE)? == Finding::Dead {
-                dead = smaller;
+    /// Runs `test`. If it finds `pattern` dead, drops boxes from it while it stays dead, and shares
+    /// what is left.
+    fn prove(
+        &mut self,
+        test: fn(&mut Self, &mut Pattern<N>, u32) -> Finding,
+        mut pattern: Pattern<N>,
+        allowance: u32,
+    ) -> Result<Finding, Limit> {
+        let before = self.search.effort;
+        self.check_before(allowance)?;
+        let finding = test(self, &mut pattern, allowance);
+        if finding != Finding::Dead {
+            return Ok(finding);
+        }
+        let allowance = (self.search.effort - before) as u32 + FIRST_ALLOWANCE;
+        for cell in pattern.boxes {
+            if pattern.boxes.contains(cell) {
+                self.check_before(allowance)?;
+                let mut smaller =
+                    Pattern::new(self.board, pattern.boxes.without(cell), &pattern.reach);
+                if test(self, &mut smaller, allowance) == Finding::Dead {
+                    pattern = smaller;
+                }
             }
         }
         let mut shared = self
@@ -231,10 +299,20 @@ impl<'a, const N: usize> Detector<'a, N> {
             .patterns
             .write()
             .unwrap_or_else(|poisoned| poisoned.into_inner());
-        self.memory.push(&mut shared, dead)?;
+        self.memory.push(&mut shared, pattern)?;
         self.lessons.learnt.store(shared.len(), Release);
         drop(shared);
-        self.copy_patterns()
+        self.copy_patterns()?;
+        Ok(finding)
+    }
+
+    /// Reads the clock unless a search of this size is over in a moment.
+    fn check_before(&self, allowance: u32) -> Result<(), Limit> {
+        if allowance as usize * N > 1000 {
+            self.budget.check()
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]

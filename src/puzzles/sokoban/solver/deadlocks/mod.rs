@@ -2,13 +2,15 @@
 
 mod corral;
 mod detector;
+mod evacuation;
 mod freeze;
 mod patterns;
 mod pi_corral;
+mod relaxed;
 #[cfg(test)]
 mod tests;
 mod walled_in;
 
 pub(crate) use detector::{Detector, Lessons, Tests};
-pub(crate) use freeze::{frozen, is_freeze_deadlock};
+pub(crate) use freeze::is_freeze_deadlock;
 pub(crate) use pi_corral::boxes_to_push;

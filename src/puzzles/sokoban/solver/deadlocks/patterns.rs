@@ -4,6 +4,7 @@
 //! position that holds those boxes, with the player there, is dead as well.
 
 use crate::grid::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::Board;
 
 /// How many patterns a cell keeps. More catch more, and slow every move onto the cell.
 const PATTERNS_A_CELL: usize = 96;
@@ -12,6 +13,16 @@ const PATTERNS_A_CELL: usize = 96;
 pub(super) struct Pattern<const N: usize> {
     pub(super) boxes: Bitboard<N>,
     pub(super) reach: Bitboard<N>,
+}
+
+impl<const N: usize> Pattern<N> {
+    /// Some of a position's boxes, where the player has `reach` among all of them.
+    pub(super) fn new(board: &Board<N>, boxes: Bitboard<N>, reach: &Bitboard<N>) -> Self {
+        Self {
+            boxes,
+            reach: board.flood(*reach, &(board.floor - boxes)),
+        }
+    }
 }
 
 /// For each cell, the patterns with a box on it, the most useful first. A position can come to match

@@ -7,6 +7,11 @@ use crate::puzzles::sokoban::solver::board::{Board, Position, Sense};
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::search::Budget;
 
+const ALL_TESTS: Tests = Tests {
+    freeze: true,
+    corrals: true,
+};
+
 /// Every position from which a search in `sense` can finish, with its distance.
 fn winnable(board: &Board<2>, sense: Sense) -> HashMap<Position<2>, u32> {
     let mut queue: VecDeque<_> = match sense {
@@ -41,14 +46,15 @@ fn no_test_rejects_a_winnable_position_and_most_dead_ones_are_caught() {
     for (seed, sense) in (0..120).flat_map(|seed| Sense::BOTH.map(|sense| (seed, sense))) {
         let board = random_board(seed, 7, 3 + seed as usize % 3);
         let (budget, lessons) = (Budget::default(), Lessons::default());
-        let mut detector = Detector::new(&board, sense, Tests::ALL, &lessons, &budget);
+        let mut detector = Detector::new(&board, sense, ALL_TESTS, &lessons, &budget);
         let winnable = winnable(&board, sense);
         for position in sorted(&winnable) {
             for (_, to, next) in steps(&board, sense, &position) {
                 let reach = board.reach(&next.boxes, next.player);
                 let rejected = !board.live(sense).contains(to)
                     || detector.is_plainly_dead(&next.boxes, next.player, to)
-                    || detector.is_dead(&next.boxes, &reach, to).unwrap();
+                    || detector.is_dead(&next.boxes, &reach, to).unwrap()
+                    || detector.is_stuck(&next.boxes, &reach, 200).unwrap();
                 assert!(
                     !(rejected && winnable.contains_key(&next)),
                     "seed {seed}, {sense:?}"

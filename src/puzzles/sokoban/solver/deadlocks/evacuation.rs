@@ -1,0 +1,121 @@
+//! A deeper search, for a position in which a strategy has got stuck.
+//!
+//! Taking boxes away only makes a position easier. So take away each box that can be brought to a
+//! target, try every way to move the rest, and go on taking away. If no line ends with all that are
+//! left on targets, the position is dead. This finds traps that enclose no floor.
+//!
+//! ```text
+//! ########
+//! #@ $ $ .    Either box alone would get through.
+//! # #### #
+//! ```
+//!
+//! The same holds from the other end: the finished board must come apart into the boxes as they
+//! now stand, with the frozen ones as walls.
+
+use super::freeze::{frozen_beside, is_held};
+use super::patterns::Pattern;
+use super::relaxed::Relaxation;
+use crate::grid::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{Board, Router, Sense};
+
+pub(super) struct Evacuation<'r, 'a, const N: usize> {
+    board: &'a Board<N>,
+    router: &'r mut Router<'a, N>,
+    sense: Sense,
+    /// Boxes that never move.
+    fixed: Bitboard<N>,
+    targets: Bitboard<N>,
+    live: Bitboard<N>,
+}
+
+impl<'r, 'a, const N: usize> Evacuation<'r, 'a, N> {
+    /// `fixed` are among the `targets`.
+    pub(super) fn new(
+        board: &'a Board<N>,
+        router: &'r mut Router<'a, N>,
+        sense: Sense,
+        fixed: Bitboard<N>,
+        targets: Bitboard<N>,
+    ) -> Self {
+        router.place(&fixed);
+        let live = router.span(sense.reversed(), &(targets - fixed));
+        Self {
+            board,
+            router,
+            sense,
+            fixed,
+            targets,
+            live,
+        }
+    }
+}
+
+impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
+    fn sense(&self) -> Sense {
+        self.sense
+    }
+
+    fn worth_moving(&self, node: &Pattern<N>) -> Bitboard<N> {
+        node.boxes - self.fixed
+    }
+
+    fn is_dead(&mut self, boxes: &Bitboard<N>, _player: Cell, moved: Cell) -> bool {
+        !self.live.contains(moved)
+            || is_held(self.board, self.sense, boxes, moved)
+                && !frozen_beside(
+                    self.board,
+                    self.sense,
+                    *boxes - self.fixed,
+                    &self.fixed,
+                    &self.live,
+                )
+                .is_subset(&self.targets)
+    }
+
+    fn relax(
+        &mut self,
+        Pattern {
+            mut boxes,
+            mut reach,
+        }: Pattern<N>,
+        effort: &mut u64,
+    ) -> Pattern<N> {
+        let board = self.board;
+        loop {
+            let before = boxes;
+            let [up, down, left, right] = board.movable_within(
+                self.sense,
+                &(boxes - self.fixed),
+                &reach,
+                &(self.live - boxes),
+            );
+            for cell in up | down | left | right {
+                let is_loose = self.targets.contains(cell) || {
+                    let stops = self.router.routes_of(
+                        self.sense,
+                        &boxes,
+                        &reach,
+                        cell,
+                        &self.live,
+                        u16::MAX,
+                    );
+                    *effort += 1 + stops.len() as u64 / 12;
+                    stops.iter().any(|stop| self.targets.contains(stop.cell))
+                };
+                if is_loose {
+                    boxes.remove(cell);
+                    reach = board.flood(reach, &(board.floor - boxes));
+                    *effort += 1;
+                }
+            }
+            if boxes == before {
+                return Pattern { boxes, reach };
+            }
+        }
+    }
+
+    fn is_finished(&self, node: &Pattern<N>) -> bool {
+        node.boxes.is_subset(&self.targets)
+    }
+}

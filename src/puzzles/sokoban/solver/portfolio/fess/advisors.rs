@@ -1,0 +1,75 @@
+//! Advisors: each names the best move for one purpose, and such a move adds no weight.
+
+use super::frontier::Candidate;
+use super::novelty::{Novelties, Novelty};
+use super::score::{Feature, Scale, Score};
+use crate::grid::Bitboard;
+use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::portfolio::worker::{Work, Worker};
+
+/// How many plainly dead moves an advisor may name before it gives up.
+const TRIES: usize = 6;
+
+/// The advisors at work on one position. What they name goes from `moves` to `advised`.
+pub(super) struct Council<'c, 'a, const N: usize> {
+    pub(super) worker: &'c mut Worker<'a, N>,
+    pub(super) sense: Sense,
+    pub(super) boxes: Bitboard<N>,
+    pub(super) moves: &'c mut Vec<Candidate>,
+    pub(super) advised: &'c mut Vec<Candidate>,
+}
+
+impl<const N: usize> Council<'_, '_, N> {
+    /// Names a move that improves `feature` on `score` and undoes none of the plan.
+    pub(super) fn improve(&mut self, scale: &Scale, score: Score, feature: Feature) {
+        let (now, undone) = (
+            scale.value(score, feature),
+            scale.value(score, Feature::Undone),
+        );
+        let improves = |candidate: &Candidate| {
+            scale.value(candidate.score, feature) < now
+                && scale.value(candidate.score, Feature::Undone) <= undone
+        };
+        if now > 0 && !self.advised.iter().any(improves) {
+            self.name_best(improves);
+        }
+    }
+
+    /// Names a move that is new to `cell`, and tells whether the position itself counts as new.
+    pub(super) fn explore(&mut self, novelties: &mut Novelties, cell: Score) -> bool {
+        if novelties.kind == Novelty::Place {
+            if let Some(named) = self.name_best(|candidate| novelties.is_new(cell, candidate)) {
+                novelties.note(cell, &named);
+            }
+            return false;
+        }
+        self.worker.charge(self.moves.len() as Work / 4);
+        let novel = novelties
+            .note_all(cell, self.advised)
+            .or(novelties.note_all(cell, self.moves));
+        novel
+            .inspect(|novel| _ = self.name_best(|candidate| candidate == novel))
+            .is_some()
+    }
+
+    fn name_best(&mut self, wanted: impl Fn(&Candidate) -> bool) -> Option<Candidate> {
+        for _ in 0..TRIES {
+            self.worker.charge(self.moves.len() as Work / 16);
+            let mut best: Option<(usize, Score)> = None;
+            for (at, candidate) in self.moves.iter().enumerate() {
+                if best.is_none_or(|(_, score)| candidate.score < score) && wanted(candidate) {
+                    best = Some((at, candidate.score));
+                }
+            }
+            let candidate @ Candidate { step, vanishes, .. } = self.moves.swap_remove(best?.0);
+            let detector = self.worker.detector(self.sense);
+            if vanishes
+                || !detector.is_plainly_dead(&step.applied_to(&self.boxes), step.player, step.to)
+            {
+                self.advised.push(candidate);
+                return Some(candidate);
+            }
+        }
+        None
+    }
+}

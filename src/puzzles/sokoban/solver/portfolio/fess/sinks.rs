@@ -1,0 +1,152 @@
+//! Where a pulled box may vanish, so that a backward search finds a packing order without having to
+//! rebuild the start.
+
+use super::Terrain;
+use crate::grid::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Stop};
+use crate::search::{Budget, Limit};
+
+/// A start cell is far from the goals at this many pushes.
+const FAR: u16 = 3;
+
+/// Which start cells supply the boxes that are packed last.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Supply {
+    /// Those far from the goals, in the largest group between which a box can travel.
+    FarInMainGroup,
+    Far,
+    OffGoals,
+    MainGroup,
+}
+
+impl Supply {
+    pub(crate) const ALL: [Self; 4] = [
+        Self::FarInMainGroup,
+        Self::Far,
+        Self::OffGoals,
+        Self::MainGroup,
+    ];
+}
+
+#[derive(Debug)]
+pub(crate) struct Sinks<const N: usize> {
+    /// For each start cell, how much sooner than others it is to be used up. The boxes that are packed
+    /// last should come from the open part of the level, far from the goals.
+    ranks: Vec<u32>,
+    /// Start cells that may be used at any time. The others wait until these are gone.
+    preferred: Bitboard<N>,
+    /// For each start cell, where its box could go on an empty board.
+    spans: Vec<(Cell, Bitboard<N>)>,
+}
+
+impl<const N: usize> Sinks<N> {
+    pub(crate) fn new(
+        board: &Board<N>,
+        terrain: &Terrain<N>,
+        supply: Supply,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let remoteness = &terrain.remoteness;
+        let mut router = Router::new(board);
+        let mut spans = Vec::new();
+        for cell in board.boxes {
+            budget.check()?;
+            spans.push((cell, router.span(Sense::Push, &Bitboard::of(cell))));
+        }
+        let group = |(cell, span): &(Cell, Bitboard<N>)| -> Bitboard<N> {
+            spans
+                .iter()
+                .filter(|(other, theirs)| span.contains(*other) && theirs.contains(*cell))
+                .map(|(other, _)| *other)
+                .collect()
+        };
+        let far: Bitboard<N> = board
+            .boxes
+            .into_iter()
+            .filter(|cell| remoteness[cell.index()] >= FAR)
+            .collect();
+        let largest = spans
+            .iter()
+            .map(group)
+            .max_by_key(|group| (*group & far).len())
+            .unwrap_or(Bitboard::EMPTY);
+        let preferred = match supply {
+            Supply::FarInMainGroup => largest & far,
+            Supply::Far => far,
+            Supply::OffGoals => board.boxes - board.goals,
+            Supply::MainGroup => largest - board.goals,
+        };
+        let ranks = remoteness.iter().map(|&pushes| u32::from(pushes)).collect();
+        Ok(Self {
+            ranks,
+            preferred,
+            spans,
+        })
+    }
+
+    /// The stop at which a box should vanish, if any may.
+    pub(super) fn choose(
+        &self,
+        stops: &[Stop],
+        unused: &Bitboard<N>,
+        others: &Bitboard<N>,
+    ) -> Option<Stop> {
+        let open = if unused.intersects(&self.preferred) {
+            *unused & self.preferred
+        } else {
+            *unused
+        };
+        let mut choices: Vec<_> = stops
+            .iter()
+            .filter(|stop| open.contains(stop.cell))
+            .collect();
+        choices.sort_by_key(|stop| std::cmp::Reverse(self.ranks[stop.cell.index()]));
+        choices
+            .into_iter()
+            .find(|stop| self.can_supply(&unused.without(stop.cell), others))
+            .copied()
+    }
+
+    /// Whether every start cell has a box of its own to be pulled to it.
+    fn can_supply(&self, starts: &Bitboard<N>, boxes: &Bitboard<N>) -> bool {
+        let mut options: Vec<_> = self
+            .spans
+            .iter()
+            .filter(|(cell, _)| starts.contains(*cell))
+            .map(|(_, span)| *span & *boxes)
+            .collect();
+        options.retain(|choice| choice != boxes);
+        let mut owners: Vec<(Cell, usize)> = Vec::new();
+        let mut free = *boxes;
+        (0..options.len()).all(|start| {
+            let mut unseen = *boxes;
+            augment(start, &options, &mut owners, &mut free, &mut unseen)
+        })
+    }
+}
+
+fn augment<const N: usize>(
+    start: usize,
+    options: &[Bitboard<N>],
+    owners: &mut Vec<(Cell, usize)>,
+    free: &mut Bitboard<N>,
+    unseen: &mut Bitboard<N>,
+) -> bool {
+    if let Some(cell) = (options[start] & *free).first() {
+        free.remove(cell);
+        owners.push((cell, start));
+        return true;
+    }
+    (0..owners.len()).any(|at| {
+        let (cell, owner) = owners[at];
+        if !options[start].contains(cell) || !unseen.contains(cell) {
+            return false;
+        }
+        unseen.remove(cell);
+        let moved = augment(owner, options, owners, free, unseen);
+        if moved {
+            owners[at].1 = start;
+        }
+        moved
+    })
+}

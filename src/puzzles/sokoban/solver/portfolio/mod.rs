@@ -1,0 +1,92 @@
+//! Finds any solution by several strategies that take turns and meet in one memo.
+
+mod fess;
+mod memo;
+mod relay;
+mod schedule;
+mod shorten;
+pub(super) mod strategies;
+mod sweep;
+mod worker;
+
+use self::strategies::Strategy;
+use self::worker::{End, Pruning, Shared};
+use super::board::{Board, Layout, OnBoard};
+use super::deadlocks::Tests;
+use super::exhausted;
+use super::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
+use crate::puzzles::frame::{Outcome, Request};
+use crate::puzzles::sokoban::level::Level;
+use crate::search::{Budget, Limit};
+
+/// Runs those of `strategies` that `request` does not switch off.
+pub(super) fn solve(
+    level: &Level,
+    strategies: &[&Strategy],
+    request: &Request,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    let strategies: Vec<_> = strategies
+        .iter()
+        .copied()
+        .filter(|strategy| request.is_on(&strategy.switch))
+        .collect();
+    if strategies.is_empty() {
+        return Ok(Outcome::GaveUp("every strategy is switched off".to_owned()));
+    }
+    match Layout::new(level) {
+        Ok(layout) => layout.dispatch(Job {
+            strategies,
+            request,
+            budget,
+        }),
+        Err(proof) => Ok(Outcome::Unsolvable(proof)),
+    }
+}
+
+struct Job<'a> {
+    strategies: Vec<&'a Strategy>,
+    request: &'a Request,
+    budget: &'a Budget,
+}
+
+impl OnBoard for Job<'_> {
+    type Output = Result<Outcome, Limit>;
+
+    fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
+        let Self {
+            strategies,
+            request,
+            budget,
+        } = self;
+        let pruning = Pruning {
+            tests: Tests {
+                freeze: request.is_on(&FREEZE),
+                corrals: request.is_on(&CORRALS),
+            },
+            pi_corrals: request.is_on(&PI_CORRALS),
+        };
+        let shared = Shared::new(board, pruning, budget)?;
+        let entrants = strategies
+            .iter()
+            .map(|strategy| strategy.entrant(&shared))
+            .collect();
+        let (end, work) = schedule::race(&shared, entrants);
+        let mut path = match end {
+            End::Solved(path) => path,
+            End::Exhausted => return Ok(exhausted()),
+            End::Limit(limit) => return Err(limit),
+        };
+        if board.boxes == board.goals {
+            path.insert(0, board.position(board.boxes, board.player));
+        }
+        let mut pushes = shorten::pushes_along(board, &path);
+        if request.is_on(&SHORTEN) {
+            pushes = shorten::shorten(board, pushes, work, budget);
+        }
+        Ok(Outcome::Solved {
+            answer: board.lurd(pushes),
+            optimal: false,
+        })
+    }
+}

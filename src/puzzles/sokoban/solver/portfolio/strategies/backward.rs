@@ -1,0 +1,18 @@
+//! Single pulls from the solved board. It wins where the goals are harder to fill than the start is
+//! to clear, since pulling cannot fill them in a wrong order.
+
+use super::{Method, Pace, Strategy};
+use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::switches::switch;
+
+pub(crate) const BACKWARD: Strategy = Strategy {
+    switch: switch(
+        "backward",
+        "greedy search by single pulls from the solved board",
+    ),
+    method: Method::Sweep(Sense::Pull),
+    pace: Pace {
+        head_start: 10_000,
+        share: 1,
+    },
+};
