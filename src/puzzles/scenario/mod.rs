@@ -47,6 +47,10 @@ impl Family for Grid {
         &[NEIGHBOURS]
     }
 
+    fn spans_files(&self) -> bool {
+        true
+    }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
         Variant::infos(solver::VARIANTS)
     }
