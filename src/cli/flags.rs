@@ -52,7 +52,7 @@ pub(super) struct SearchFlags {
         default_value_t,
         ignore_case = true
     )]
-    pub(super) goal: Goal,
+    goal: Goal,
     /// Wall time for one run: 250ms, 10s, 5m; a bare number is seconds [default: 10s for many instances, none for one]
     #[arg(long, value_name = "D", value_parser = parse_duration, allow_negative_numbers = true)]
     pub(super) time_limit: Option<Duration>,

@@ -12,7 +12,7 @@ use crate::corpus::Corpus;
 use crate::os::Interrupt;
 use crate::report;
 use crate::results::Shard;
-use crate::runner::{Order, Session, Threads};
+use crate::runner::{Order, Session};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
@@ -54,19 +54,19 @@ pub(super) struct RunFlags {
 
 impl RunFlags {
     pub(super) fn order(&self, shard: Option<Shard>) -> Result<Order> {
+        let contenders = self.search.contenders()?;
+        let plain = Order::new(Corpus::find(&self.paths, self.input.family)?, contenders);
         Ok(Order {
-            contenders: self.search.contenders()?,
-            corpus: Corpus::find(&self.paths, self.input.family)?,
             family: self.input.family,
             rules: self.input.rules.rules(),
-            goal: self.search.goal,
             repeats: self.repeat,
             time_limit: self.search.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
             memory_limit: self.search.memory_limit,
             node_limit: self.search.node_limit,
-            threads: self.search.threads.unwrap_or(Threads::Exactly(1)),
+            threads: self.search.threads.unwrap_or(plain.threads),
             jobs: self.jobs,
             shard,
+            ..plain
         })
     }
 }

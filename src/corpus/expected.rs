@@ -1,6 +1,7 @@
 //! `expected.csv`: known answers for the files beside it.
 
 use std::collections::HashMap;
+use std::io::{Cursor, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -76,19 +77,13 @@ impl Answers {
         let Some((separator, places)) = read_header(source)? else {
             return Ok(());
         };
-        let header_line = source.line_number();
-        let mut reader = csv_reader(separator, source.bytes());
-        let mut record = StringRecord::new();
-        for line in header_line + 1.. {
-            match reader.read_record(&mut record) {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(error) => return Err(InputError::new(line, error)),
-            }
+        let mut cells = Cells::new(separator);
+        while source.advance()? {
+            let record = cells.of(source.line());
             let cells =
                 places.map(|place| place.and_then(|at| record.get(at)).unwrap_or("").trim());
             if let Err(cause) = self.add(cells) {
-                self.error.get_or_insert(InputError::new(line, cause));
+                self.error.get_or_insert(source.error(cause));
             }
         }
         Ok(())
@@ -100,7 +95,10 @@ impl Answers {
         }
         let [file, index, status, moves, pushes, cost, count] = cells;
         let cost = value("min_cost", cost, |text| {
-            text.parse().ok().filter(|cost: &f64| cost.is_finite())
+            text.replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|cost: &f64| cost.is_finite())
         })?;
         let count = value("count", count, whole)?;
         let status = value("status", status, |text| {
@@ -122,15 +120,34 @@ impl Answers {
             cost_and_count: (cost.is_some() || count.is_some()).then(|| Box::new((cost, count))),
         };
         self.by_file
-            .entry(unguard(file).to_owned())
+            .entry(unguard(file).trim_start_matches("./").to_owned())
             .or_default()
             .push(known);
         Ok(())
     }
 
+    /// The rows of `file`. A name in another letter case will do, unless a file has that one too.
+    pub(super) fn of(&self, file: &Path) -> FileAnswers<'_> {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let respelt = || {
+            let mut listed = self.by_file.iter();
+            listed.find(|(listed, _)| {
+                listed.eq_ignore_ascii_case(&name) && !file.with_file_name(listed).exists()
+            })
+        };
+        let found = self.by_file.get_key_value(&*name).or_else(respelt);
+        FileAnswers(found.map_or(&[], |(_, rows)| rows))
+    }
+}
+
+/// The known answers of one file, by index.
+#[derive(Default)]
+pub(super) struct FileAnswers<'a>(&'a [Known]);
+
+impl FileAnswers<'_> {
     /// Adds what is known of an instance to what its own file says.
-    pub(super) fn complete(&self, file: &str, index: u64, expected: &mut Option<Box<Expected>>) {
-        let rows = self.by_file.get(file).map_or(&[][..], Vec::as_slice);
+    pub(super) fn complete(&self, index: u64, expected: &mut Option<Box<Expected>>) {
+        let rows = self.0;
         let first = rows.partition_point(|known| u64::from(known.index) < index);
         for known in rows[first..]
             .iter()
@@ -148,12 +165,38 @@ impl Answers {
     }
 }
 
-fn csv_reader<R: std::io::Read>(separator: u8, input: R) -> csv::Reader<R> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(input)
+/// Splits one line at a time, so that [`Source`] decodes and numbers them as for any other file.
+struct Cells {
+    reader: csv::Reader<Cursor<Vec<u8>>>,
+    record: StringRecord,
+}
+
+impl Cells {
+    fn new(separator: u8) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        builder
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator);
+        Self {
+            reader: builder.from_reader(Cursor::default()),
+            record: StringRecord::new(),
+        }
+    }
+
+    fn of(&mut self, line: &str) -> &StringRecord {
+        line.as_bytes().clone_into(self.reader.get_mut().get_mut());
+        let rewound = self
+            .reader
+            .seek_raw(SeekFrom::Start(0), csv::Position::new());
+        if !rewound
+            .and_then(|()| self.reader.read_record(&mut self.record))
+            .unwrap_or(false)
+        {
+            self.record.clear();
+        }
+        &self.record
+    }
 }
 
 type Places = [Option<usize>; COLUMNS.len()];
@@ -165,10 +208,7 @@ fn read_header(source: &mut Source) -> Result<Option<(u8, Places)>, InputError> 
     while source.advance()? {
         is_empty &= source.line().is_empty();
         for separator in SEPARATORS {
-            let names = csv_reader(separator, source.line().as_bytes())
-                .into_records()
-                .next();
-            let names = names.and_then(Result::ok).unwrap_or_default();
+            let names = Cells::new(separator).of(source.line()).clone();
             let places = COLUMNS.map(|column| {
                 names.iter().position(|name| {
                     name.trim()
@@ -208,4 +248,70 @@ fn value<T>(
 /// Data frames save a column that has gaps as `12.0`.
 fn whole<T: FromStr>(text: &str) -> Option<T> {
     text.strip_suffix(".0").unwrap_or(text).parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const FILE: &str = "file,index,status,min_moves,min_cost\nb.xsb,1,,,\na.xsb,2,solved,7,1.5\n";
+
+    fn read(bytes: impl AsRef<[u8]>) -> (Option<Box<Expected>>, Option<InputError>) {
+        let (answers, mut expected) = (Answers::read(&mut Source::from_text("e", bytes)), None);
+        answers.of(Path::new("a.XSB")).complete(2, &mut expected);
+        (expected, answers.error)
+    }
+
+    #[test]
+    fn the_file_reads_the_same_however_it_was_saved() {
+        let expected = Expected {
+            solvable: Some(true),
+            min_moves: Some(7),
+            min_cost: Some(1.5),
+            ..Expected::default()
+        };
+        let wide = format!("\u{feff}{}", FILE.replace('\n', " \r\n"));
+        for saved in [
+            FILE.trim_end().into(),
+            wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            FILE.replace(',', ";").replace("1.5", "1,5").into_bytes(),
+            FILE.replace(',', "\t")
+                .replace("file", "File")
+                .replace("solved", "SOLVED")
+                .into(),
+            FILE.replace(",7,", ", 7.0 ,")
+                .replace("a.xsb", "\"a.xsb\"")
+                .into(),
+            format!("Known answers\n\n{FILE},,,,\n").into(),
+        ] {
+            assert_eq!(read(saved), (Some(Box::new(expected.clone())), None));
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line_and_costs_only_its_row() {
+        let (expected, error) = read(
+            FILE.replace("\nb.xsb,1,,", "\n\nb.xsb,1,,many")
+                .replace('\n', "\r\n"),
+        );
+        assert_eq!(expected.unwrap().min_moves, Some(7));
+        assert_eq!(
+            error.unwrap().to_string(),
+            "3: `many` is no value for `min_moves`"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_mangled_file_is_read_or_refused_at_one_of_its_lines(at in 0..FILE.len(), byte: u8) {
+            let mut bytes = FILE.as_bytes().to_vec();
+            bytes[at] = byte;
+            prop_assert!(read(bytes).1.is_none_or(|error| error.line <= 4));
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::catch_panic;
@@ -38,14 +39,18 @@ impl CorpusFile {
         let mut hasher = Xxh3::new();
         hasher.update(family.name().as_bytes());
         let mut file = BufReader::with_capacity(CHUNK_BYTES, File::open(&self.path)?);
+        let is_wide = Encoding::for_bom(file.fill_buf()?).is_some_and(|(found, _)| found != UTF_8);
         loop {
             let chunk = file.fill_buf()?;
-            hasher.update(chunk);
-            let length = chunk.len();
-            file.consume(length);
-            if length == 0 {
+            // No reader goes past binary data, of which there may be any amount.
+            let text = memchr::memchr(0, chunk)
+                .filter(|_| !is_wide)
+                .unwrap_or(chunk.len());
+            if text == 0 {
                 break;
             }
+            hasher.update(&chunk[..text]);
+            file.consume(text);
         }
         if family.spans_files() {
             let mut source = Source::open(&self.path)?;

@@ -16,6 +16,9 @@ use super::expected::{self, Answers};
 use crate::puzzles::frame::{Entry, Expected, Family, InputError, Instance, Rules, Source};
 use crate::results::Status;
 
+/// What a file's first item is taken to have read elsewhere, so that few maps wait in memory at once.
+const COMPANION_BYTES: u64 = 3 << 20;
+
 /// An instance, or what stands in its place.
 pub(crate) struct Item {
     pub(crate) file: Arc<CorpusFile>,
@@ -128,16 +131,20 @@ impl Reader {
         sink: &mut ItemSink,
     ) -> ControlFlow<()> {
         let has_answers = self.checks_answers && self.load_answers(file, sink)?;
-        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
-        let unclaimed = Rc::new(Cell::new(0));
+        let known = has_answers
+            .then(|| self.answers.1.of(&file.path))
+            .unwrap_or_default();
+        let unclaimed = Rc::new(Cell::new(if family.spans_files() {
+            COMPANION_BYTES
+        } else {
+            0
+        }));
         let mut source = adapt(Source::new(&file.path, Counted(input, unclaimed.clone())));
         let (mut index, mut flow) = (0, ControlFlow::Continue(()));
         let mut take = |mut entry: Entry| {
             flow?;
             index += 1;
-            if has_answers {
-                self.answers.1.complete(&name, index, &mut entry.expected);
-            }
+            known.complete(index, &mut entry.expected);
             flow = sink(Item {
                 file: file.clone(),
                 index,

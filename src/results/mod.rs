@@ -6,6 +6,8 @@ mod manifest;
 mod plan;
 mod read;
 mod row;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(crate) use folder::{Folder, replace_file};

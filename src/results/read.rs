@@ -31,11 +31,16 @@ pub(crate) struct Rows {
 impl Rows {
     /// Opens a file that has at least the columns `required`.
     pub(crate) fn open(path: &Path, required: &[&str]) -> Result<Self> {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::new(path, file, required)
+    }
+
+    pub(super) fn new(path: &Path, input: impl Read + 'static, required: &[&str]) -> Result<Self> {
         let cannot_read = || format!("cannot read {}", path.display());
         let decoded = DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
             .strip_bom(true)
-            .build(File::open(path).with_context(cannot_read)?);
+            .build(input);
         let mut reader = csv::ReaderBuilder::new()
             .flexible(true)
             .buffer_capacity(64 << 10)

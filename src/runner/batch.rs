@@ -28,6 +28,9 @@ const WRITE_BYTES: usize = 256 << 10;
 /// How long runs get to notice a stop, and outside solvers to be killed.
 const STOP_GRACE: Duration = Duration::from_millis(400);
 
+/// As much as the main thread has, so that what works under `solve` works here.
+const STACK_BYTES: usize = 8 << 20;
+
 /// A row on its way to the writer.
 struct Finished {
     line: Vec<u8>,
@@ -72,6 +75,7 @@ impl Batch {
         };
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(batch.jobs)
+            .stack_size(STACK_BYTES)
             .thread_name(|n| format!("worker-{n}"));
         let pool = pool
             .build()

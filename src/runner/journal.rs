@@ -17,34 +17,48 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Opens or starts the journal of the folder `dir`, and shows `recall` the rows that it holds.
-    pub(super) fn open(dir: &Path, recall: impl FnMut(&Row) -> Result<()>) -> Result<Self> {
+    /// Shows `visit` the whole rows in the folder `dir`, and returns where the last one ends.
+    pub(super) fn recall(dir: &Path, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<u64> {
         let path = dir.join(RUNS_FILE);
-        let cannot_write = || format!("cannot write {}", path.display());
-        let mut file = (File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false))
-        .open(&path)
-        .with_context(cannot_write)?;
-        let header = results::header();
-        let mut start = Vec::new();
+        let edited = || format!("{} has been edited", path.display());
+        let mut file = match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
+            opened => opened.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let (header, mut start) = (results::header(), Vec::new());
         (&file).take(header.len() as u64).read_to_end(&mut start)?;
         ensure!(
             header.as_bytes().starts_with(&start),
-            "{} has been edited: its first line is not the header that was written",
-            path.display()
+            "{}: its first line is not the header that was written",
+            edited()
         );
-        let length = if start.len() < header.len() {
-            0
-        } else {
-            recover(dir, &mut file, recall)?
-        };
+        if start.len() < header.len() {
+            return Ok(0);
+        }
+        let (length, mut last) = (file.seek(SeekFrom::End(-1))? + 1, [0]);
+        file.read_exact(&mut last)?;
+        let (mut rows, mut row) = (results::read_rows(dir)?, Row::default());
+        let mut whole = rows.end();
+        while rows.read_into(&mut row)? && (rows.end() < length || last == *b"\n") {
+            visit(&row).with_context(edited)?;
+            whole = rows.end();
+        }
+        Ok(whole)
+    }
+
+    /// Goes on after the first `length` bytes of the journal in `dir`, and drops the rest.
+    pub(super) fn open(dir: &Path, length: u64) -> Result<Self> {
+        let path = dir.join(RUNS_FILE);
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path);
+        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
         let mut journal = Self { path, file, length };
         journal.cut().with_context(|| journal.cannot_write())?;
         if length == 0 {
-            journal.append(header.as_bytes())?;
+            journal.append(results::header().as_bytes())?;
         }
         Ok(journal)
     }
@@ -69,20 +83,9 @@ impl Journal {
     }
 
     fn cannot_write(&self) -> String {
-        format!("cannot write {}", self.path.display())
+        format!(
+            "cannot write {} (--resume will go on from its last row)",
+            self.path.display()
+        )
     }
-}
-
-/// Recalls the whole rows, and returns where the last one ends.
-fn recover(dir: &Path, file: &mut File, mut recall: impl FnMut(&Row) -> Result<()>) -> Result<u64> {
-    let (length, mut last) = (file.seek(SeekFrom::End(-1))? + 1, [0]);
-    file.read_exact(&mut last)?;
-    let (mut rows, mut row) = (results::read_rows(dir)?, Row::default());
-    let mut whole = rows.end();
-    while rows.read_into(&mut row)? && (rows.end() < length || last == *b"\n") {
-        recall(&row)
-            .with_context(|| format!("{} has been edited", dir.join(RUNS_FILE).display()))?;
-        whole = rows.end();
-    }
-    Ok(whole)
 }

@@ -20,6 +20,8 @@ mod resources;
 mod session;
 mod slurm;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod work;
 
 pub(crate) use contender::Contender;

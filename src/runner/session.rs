@@ -14,7 +14,7 @@ use super::work::Work;
 use super::{Contender, Limits, Tally, Threads, default_memory_limit};
 use crate::corpus::Corpus;
 use crate::os::{self, Interrupt};
-use crate::puzzles::frame::{Family, Goal, Rules};
+use crate::puzzles::frame::{Family, Rules};
 use crate::results::{Folder, MANIFEST_FILE, Manifest, Plan, Settings, Shard};
 
 /// What the command line asks for.
@@ -22,8 +22,9 @@ pub(crate) struct Order {
     pub(crate) corpus: Corpus,
     pub(crate) family: Option<&'static dyn Family>,
     pub(crate) rules: Rules,
+    /// At least one, all with the same goal.
     pub(crate) contenders: Vec<Contender>,
-    pub(crate) goal: Goal,
+
     pub(crate) repeats: u32,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) memory_limit: Option<u64>,
@@ -34,6 +35,23 @@ pub(crate) struct Order {
 }
 
 impl Order {
+    /// Runs each of `contenders` once on each instance, on one thread and with no limit but memory.
+    pub(crate) fn new(corpus: Corpus, contenders: Vec<Contender>) -> Self {
+        Self {
+            corpus,
+            family: None,
+            rules: Rules::default(),
+            contenders,
+            repeats: 1,
+            time_limit: None,
+            memory_limit: None,
+            node_limit: None,
+            threads: Threads::Exactly(1),
+            jobs: None,
+            shard: None,
+        }
+    }
+
     pub(crate) fn plan(&self) -> Plan {
         let solvers = self.contenders.iter().filter_map(|contender| {
             Some((contender.label.clone(), contender.solver()?.definition()))
@@ -44,7 +62,7 @@ impl Order {
                 .iter()
                 .map(|contender| contender.label.clone())
                 .collect(),
-            goal: self.goal.name().into(),
+            goal: self.contenders[0].request.goal.name().into(),
             repeats: self.repeats,
             time_limit_seconds: self.time_limit.map(|limit| limit.as_secs_f64()),
             memory_limit_bytes: self.memory_limit,
@@ -104,12 +122,10 @@ impl Session {
                     ", or continue with --resume"
                 }
             );
-            // The plan is stored before any row, or a kill could leave rows that nothing explains.
-            manifest.save(&path)?;
         }
 
         let (mut done, mut ledger) = (Done::new(&manifest.plan), Ledger::new(&manifest.plan));
-        let mut journal = Journal::open(&path, |row| done.add(row).map(|()| ledger.add(row)))?;
+        let length = Journal::recall(&path, |row| done.add(row).map(|()| ledger.add(row)))?;
         let earlier = ledger.tally.rows;
         let batch = schedule(&order, done, interrupt);
         if earlier == 0 {
@@ -120,7 +136,9 @@ impl Session {
             };
         }
         let was_finished = std::mem::take(&mut manifest.finished);
+        // The plan is stored before any row, or a kill could leave rows that nothing explains.
         manifest.save(&path)?;
+        let mut journal = Journal::open(&path, length)?;
 
         let corpus_bytes = order.corpus.files.iter().map(|file| file.bytes).sum();
         let survey = batch.run(

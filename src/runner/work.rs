@@ -62,7 +62,7 @@ impl Work {
                     return ControlFlow::Break(());
                 }
                 instances += u64::from(!matches!(item.instance, Err(Fault::Empty)));
-                bytes += item.bytes;
+                bytes = end.min(bytes + item.bytes);
                 headway.bytes.store(bytes, Relaxed);
                 let item = Arc::new(item);
                 let mut lacking = self.lacking(&item, instances as usize).peekable();

@@ -1,0 +1,38 @@
+//! The runner on a family that misbehaves to order, and on every real one.
+
+mod every_variant;
+mod pipeline;
+mod scripted;
+mod verdicts;
+
+use std::path::Path;
+
+use super::external::Solvers;
+use super::{Contender, Order, Session};
+use crate::corpus::Corpus;
+use crate::os::Interrupt;
+use crate::puzzles::frame::Goal;
+use crate::results::{self, Row};
+
+fn order(corpus: Corpus, algos: &[&str], goal: Goal) -> Order {
+    let algos: Vec<_> = algos.iter().map(|&algo| algo.to_owned()).collect();
+    let contenders = Contender::parse_all(&algos, goal, Solvers::default()).unwrap();
+    Order {
+        jobs: Some(2),
+        ..Order::new(corpus, contenders)
+    }
+}
+
+fn run(order: Order, out: &Path) -> Session {
+    Session::run(order, Some(out), true, false, &Interrupt::default()).unwrap()
+}
+
+/// In the order of file, index, variant and repeat.
+fn rows(out: &Path) -> Vec<Row> {
+    let mut rows: Vec<_> = results::read_rows(out)
+        .unwrap()
+        .map(Result::unwrap)
+        .collect();
+    rows.sort_by_key(|row| (row.file.clone(), row.index, row.algo.clone(), row.repeat));
+    rows
+}

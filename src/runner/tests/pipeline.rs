@@ -1,0 +1,167 @@
+//! Scheduling, and what survives a panic or a stop.
+
+use std::fs;
+use std::time::Duration;
+
+use super::scripted::corpus;
+use super::{order, rows, run};
+use crate::os::Interrupt;
+use crate::puzzles::frame::Goal;
+use crate::results::{self, RUNS_FILE, Shard, Status};
+use crate::runner::{Order, Session, merge};
+
+#[test]
+fn a_panic_in_a_solver_a_verifier_or_a_reader_costs_one_row() {
+    let dir = tempfile::tempdir().unwrap();
+    let corpus = corpus(
+        dir.path(),
+        "panic\npanic-verifying\ninvalid\nx\npanic-reading",
+    );
+    let session = run(order(corpus, &["auto"], Goal::Any), dir.path());
+    let found: Vec<_> = rows(dir.path())
+        .into_iter()
+        .map(|row| (row.status, row.detail))
+        .collect();
+    let expected = [
+        (Status::Crashed, "the solver panicked: as scripted"),
+        (Status::Crashed, "the verifier panicked"),
+        (Status::Invalid, "a.script:3: as scripted"),
+        (Status::Solved, ""),
+        (Status::Crashed, "a.script: the reader panicked"),
+    ];
+    assert_eq!((found.len(), session.tally.failed), (expected.len(), 3));
+    for ((status, detail), expected) in found.iter().zip(expected) {
+        assert!(
+            *status == expected.0 && detail.starts_with(expected.1),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn rows_reach_the_disk_while_a_hard_instance_runs_and_a_stop_gives_it_none() {
+    let dir = tempfile::tempdir().unwrap();
+    let easy = "x\n".repeat(1000);
+    let order = order(
+        corpus(dir.path(), &format!("{easy}hard\n{easy}")),
+        &["auto"],
+        Goal::Any,
+    );
+    let interrupt = Interrupt::default();
+    let session = std::thread::scope(|scope| {
+        let session =
+            scope.spawn(|| Session::run(order, Some(dir.path()), false, false, &interrupt));
+        let _ = (0..6000).find(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            results::read_rows(dir.path()).is_ok_and(|rows| rows.count() == 2000)
+        });
+        interrupt.set();
+        session.join().unwrap().unwrap()
+    });
+    assert!(!session.manifest.finished);
+    assert_eq!((session.tally.rows, session.tally.solved), (2000, 2000));
+}
+
+#[test]
+fn variants_take_turns_at_going_first() {
+    let dir = tempfile::tempdir().unwrap();
+    let order = order(corpus(dir.path(), "x\nx"), &["auto", "bfs"], Goal::Any);
+    run(
+        Order {
+            repeats: 2,
+            jobs: Some(1),
+            ..order
+        },
+        dir.path(),
+    );
+    let initials = results::read_rows(dir.path())
+        .unwrap()
+        .map(|row| row.unwrap().algo.remove(0));
+    assert_eq!(String::from_iter(initials), "baababba");
+}
+
+/// With a liar, a row that cannot be repeated, and a cell that spans lines.
+fn comparison(dir: &std::path::Path) -> Order {
+    let scripts = "none xx\ninvalid\nxxx best:x\nbest:xxx xx\né\"";
+    let mut corpus = corpus(dir, scripts);
+    std::sync::Arc::get_mut(&mut corpus.files[0]).unwrap().label = "=a,\nb".into();
+    order(corpus, &["auto", "bfs"], Goal::MinMoves)
+}
+
+fn outcomes(out: &std::path::Path) -> Vec<results::Row> {
+    let untimed = |row| results::Row {
+        wall_ms: None,
+        cpu_ms: None,
+        detail: String::new(),
+        ..row
+    };
+    rows(out).into_iter().map(untimed).collect()
+}
+
+#[test]
+fn resuming_from_any_byte_gives_the_rows_of_an_undisturbed_run() {
+    let dir = tempfile::tempdir().unwrap();
+    let tally = run(comparison(dir.path()), dir.path()).tally;
+    let path = dir.path().join(RUNS_FILE);
+    let (whole, bytes) = (outcomes(dir.path()), fs::read(&path).unwrap());
+    assert_eq!((tally.rows, tally.invalid, tally.failed), (9, 1, 4));
+    let is_delicate = |at: &usize| at % 29 == 0 || b"\n\"\xa9".contains(&bytes[*at]);
+    for length in (0..bytes.len())
+        .filter(is_delicate)
+        .flat_map(|at| [at, at + 1])
+    {
+        fs::write(&path, &bytes[..length]).unwrap();
+        assert_eq!(
+            run(comparison(dir.path()), dir.path()).tally,
+            tally,
+            "cut at {length}"
+        );
+        assert_eq!(outcomes(dir.path()), whole, "cut at {length}");
+    }
+}
+
+#[test]
+fn a_row_from_before_a_resume_is_refuted_by_one_from_after() {
+    let dir = tempfile::tempdir().unwrap();
+    let order = || order(corpus(dir.path(), "none xx"), &["auto", "bfs"], Goal::Any);
+    run(order(), dir.path());
+    let claim = results::Row {
+        verdict: Some(results::Verdict::Unconfirmed),
+        ..rows(dir.path()).remove(0)
+    };
+    let lines = [
+        results::header().as_bytes(),
+        results::RowEncoder::default().encode(&claim),
+    ]
+    .concat();
+    fs::write(dir.path().join(RUNS_FILE), lines).unwrap();
+    assert_eq!(run(order(), dir.path()).tally.failed, 1);
+    assert!(rows(dir.path())[0].detail.contains("bfs found a solution"));
+}
+
+#[test]
+fn merged_shards_give_the_rows_of_one_run() {
+    let dir = tempfile::tempdir().unwrap();
+    let [whole, merged] = ["whole", "merged"].map(|name| dir.path().join(name));
+    let tally = run(comparison(dir.path()), &whole).tally;
+    // More shards than instances, so some are empty.
+    let shards = (1..=7).map(|number| {
+        let (out, shard) = (
+            dir.path().join(number.to_string()),
+            Some(Shard { number, count: 7 }),
+        );
+        run(
+            Order {
+                shard,
+                ..comparison(dir.path())
+            },
+            &out,
+        );
+        out
+    });
+    assert_eq!(
+        merge(&Vec::from_iter(shards), &merged).unwrap().tally,
+        tally
+    );
+    assert_eq!(outcomes(&merged), outcomes(&whole));
+}

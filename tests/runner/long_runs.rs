@@ -1,0 +1,120 @@
+//! Resuming, shards, and the folders of earlier releases.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{LEVEL, Scratch, levels};
+
+#[test]
+fn results_are_never_overwritten_and_resume_names_a_changed_plan() {
+    let scratch = Scratch::new();
+    scratch.write("c/a.xsb", levels(3));
+    scratch.output("run c --out out --resume", 0);
+    let rows = scratch.read("out/runs.csv");
+    scratch.refuses("run c --out out", "--resume");
+    for (flag, difference) in [
+        ("--algo bfs", "--algo was auto and is now bfs"),
+        ("--goal min-moves", "--goal was any"),
+        ("--time-limit 5", "--time-limit was 10s and is now 5s"),
+        ("--memory-limit 1GiB", "--memory-limit was unset"),
+        ("--node-limit 9", "--node-limit"),
+        ("--threads 2", "--threads"),
+        ("--repeat 2", "--repeat"),
+        ("--rule border=no", "--rule"),
+        ("--shard 1/2", "--shard"),
+    ] {
+        scratch.refuses(&format!("run c --out out --resume {flag}"), difference);
+    }
+    scratch.output(
+        "run c --out out --resume --jobs 3 --quiet --time-limit 10000ms",
+        0,
+    );
+    scratch.write("c/a.xsb", levels(4));
+    scratch.refuses("run c --out out --resume", "c/a.xsb have changed");
+    assert_eq!(scratch.read("out/runs.csv"), rows);
+}
+
+#[test]
+fn a_map_is_part_of_the_plan() {
+    let scratch = Scratch::new();
+    let map = "type octile\nheight 2\nwidth 2\nmap\n..\n";
+    scratch.write("c/a.scen", "version 1\n0 m.map 2 2 0 0 1 0 1\n");
+    scratch
+        .write("c/m.map", format!("{map}..\n"))
+        .output("run c --out out", 0);
+    scratch
+        .write("c/m.map", format!("{map}@@\n"))
+        .refuses("run c --out out --resume", "c/a.scen");
+}
+
+#[test]
+fn merge_names_what_keeps_shards_from_being_whole() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", levels(30));
+    for shard in 1..=3 {
+        scratch.output(&format!("run a.xsb --shard {shard}/3 --out {shard}"), 0);
+    }
+    scratch.output("run a.xsb --shard 3/3 --algo bfs --out other", 0);
+    scratch.refuses("merge 1 3 --out all", "shard 2/3 is missing");
+    scratch.refuses("merge 1 2 2 3 --out all", "shard 2/3 is given twice");
+    scratch.refuses("merge 1 2 other --out all", "--algo was auto");
+    let rows = scratch.read("2/runs.csv");
+    scratch.write("2/runs.csv", &rows[..rows.len() / 2]);
+    scratch.refuses("merge 1 2 3 --out all", "shard 2/3 in 2 is unfinished");
+    assert!(!scratch.path("all").exists());
+
+    scratch.output("run a.xsb --shard 2/3 --out 2 --resume", 0);
+    scratch.output("merge 3 1 2 --out all", 0);
+    scratch.output("run a.xsb --out whole", 0);
+    assert_eq!(scratch.outcomes("all"), scratch.outcomes("whole"));
+}
+
+#[test]
+fn a_dry_submission_quotes_its_paths_and_writes_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("my $levels.xsb", LEVEL);
+    let line =
+        "submit 'my $levels.xsb' --shards 1500 --goal min-moves --out 100% --dry-run -- -p long";
+    let shown = scratch.output(line, 0);
+    for part in [
+        "'--goal=min-moves' -- 'my $levels.xsb'\n",
+        "100%%/slurm/",
+        "-p long '--array=1-500'",
+        "afterany:ARRAY_1:ARRAY_2",
+    ] {
+        assert!(shown.contains(part), "{part} in {shown}");
+    }
+    assert!(!scratch.path("100%").exists());
+}
+
+/// Every release has to read this folder, which is never written again.
+#[test]
+fn a_folder_of_format_1_is_still_reported_verified_resumed_and_merged() {
+    let scratch = Scratch::new();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1");
+    for name in ["levels.xsb", "out/run.toml", "out/runs.csv"] {
+        scratch.write(name, fs::read(fixture.join(name)).unwrap());
+    }
+    let rows = scratch.outcomes("out");
+    scratch.output("report out", 0);
+    assert_eq!(
+        scratch
+            .output("verify --solutions out", 3)
+            .matches(",correct,")
+            .count(),
+        4
+    );
+    scratch.output(
+        "run levels.xsb --algo auto,bfs --goal min-moves --out out --resume",
+        3,
+    );
+    scratch.output("merge out --out merged", 3);
+    assert_eq!(scratch.outcomes("merged"), rows);
+
+    let later = scratch
+        .read("out/run.toml")
+        .replace("format_version = 1", "format_version = 2");
+    scratch
+        .write("out/run.toml", later)
+        .refuses("merge out --out again", "format version 2");
+}
