@@ -23,6 +23,8 @@ const COLUMNS: [&str; 7] = [
 ];
 /// Spreadsheets save CSV with the separator of their locale.
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+/// Above any board's count. Reading a decimal takes time that grows as the square of its length.
+const MAX_COUNT_DIGITS: usize = 100_000;
 
 /// One row, kept small because there may be a million.
 struct Known {
@@ -100,6 +102,9 @@ impl Answers {
                 .ok()
                 .filter(|cost: &f64| cost.is_finite())
         })?;
+        if count.len() > MAX_COUNT_DIGITS {
+            return Err(format!("`count` has more than {MAX_COUNT_DIGITS} digits"));
+        }
         let count = value("count", count, whole)?;
         let status = value("status", status, |text| {
             Status::ALL
@@ -302,6 +307,12 @@ mod tests {
             error.unwrap().to_string(),
             "3: `many` is no value for `min_moves`"
         );
+    }
+
+    #[test]
+    fn an_endless_count_is_refused_unread() {
+        let (_, error) = read(format!("file,index,count\na.xsb,2,{}", "9".repeat(1 << 22)));
+        assert_eq!(error.unwrap().cause, "`count` has more than 100000 digits");
     }
 
     proptest! {

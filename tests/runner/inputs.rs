@@ -88,6 +88,18 @@ fn a_hostile_file_costs_one_row_however_many_variants_run() {
     assert_eq!(scratch.columns("out", &["file", "status"]), expected);
 }
 
+#[test]
+fn a_binary_file_with_blank_lines_before_its_first_nul_is_one_row() {
+    let scratch = Scratch::new();
+    scratch.write("a.ring", b"\xff\x01\n\n\xfe\x02\n\n\0");
+    scratch.write("b.ring", b"title: Caf\xe9\n..\n");
+    scratch.output("run a.ring b.ring --out out", 3);
+    assert_eq!(
+        scratch.columns("out", &["status", "detail"]),
+        ["invalid a.ring:1: binary data, not text", "solved "]
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn looping_links_lose_nothing_else() {

@@ -125,6 +125,10 @@ pub(crate) fn read_blocks<I: Instance + 'static>(
     let mut block = Block::default();
     loop {
         let more = source.advance()?;
+        // Otherwise each chance blank line before the first NUL would cost a row.
+        if source.looks_binary() {
+            return Err(source.error("binary data, not text"));
+        }
         let text = source.line().trim_start();
         if text.starts_with(';') {
             continue;

@@ -151,6 +151,14 @@ impl Source {
         &mut self.reader
     }
 
+    /// Whether the current line has both bytes that are not UTF-8 and control codes, which text
+    /// in another encoding does not.
+    pub(super) fn looks_binary(&self) -> bool {
+        self.damaged
+            && self.text.contains(char::REPLACEMENT_CHARACTER)
+            && (self.text.chars()).any(|c| c.is_ascii_control() && !c.is_whitespace())
+    }
+
     /// Whether some line was not UTF-8, which deserves one warning.
     pub(crate) fn was_damaged(&self) -> bool {
         self.damaged
