@@ -24,7 +24,6 @@ pub(crate) struct Order {
     pub(crate) rules: Rules,
     /// At least one, all with the same goal.
     pub(crate) contenders: Vec<Contender>,
-
     pub(crate) repeats: u32,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) memory_limit: Option<u64>,

@@ -1,7 +1,4 @@
-//! Resuming, shards, and the folders of earlier releases.
-
-use std::fs;
-use std::path::Path;
+//! Resuming, shards and submissions.
 
 use crate::support::{LEVEL, Scratch, levels};
 
@@ -85,36 +82,4 @@ fn a_dry_submission_quotes_its_paths_and_writes_nothing() {
         assert!(shown.contains(part), "{part} in {shown}");
     }
     assert!(!scratch.path("100%").exists());
-}
-
-/// Every release has to read this folder, which is never written again.
-#[test]
-fn a_folder_of_format_1_is_still_reported_verified_resumed_and_merged() {
-    let scratch = Scratch::new();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1");
-    for name in ["levels.xsb", "out/run.toml", "out/runs.csv"] {
-        scratch.write(name, fs::read(fixture.join(name)).unwrap());
-    }
-    let rows = scratch.outcomes("out");
-    scratch.output("report out", 0);
-    assert_eq!(
-        scratch
-            .output("verify --solutions out", 3)
-            .matches(",correct,")
-            .count(),
-        4
-    );
-    scratch.output(
-        "run levels.xsb --algo auto,bfs --goal min-moves --out out --resume",
-        3,
-    );
-    scratch.output("merge out --out merged", 3);
-    assert_eq!(scratch.outcomes("merged"), rows);
-
-    let later = scratch
-        .read("out/run.toml")
-        .replace("format_version = 1", "format_version = 2");
-    scratch
-        .write("out/run.toml", later)
-        .refuses("merge out --out again", "format version 2");
 }

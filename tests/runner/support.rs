@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
@@ -87,4 +87,11 @@ impl Scratch {
 /// A file of `count` levels.
 pub fn levels(count: usize) -> String {
     format!("{LEVEL}\n").repeat(count)
+}
+
+/// A file or folder of the first stored format.
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/format-1")
+        .join(name)
 }
