@@ -1,15 +1,15 @@
 //! `generate ring`: boards planted around a random line.
 
 mod line;
+mod unique;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum};
 use rand_chacha::ChaCha8Rng;
 
 use super::board::{Board, Kind, MAX_SIDE};
-use super::{format, verify};
-use crate::puzzles::frame::{Generator, Goal, Instance, Outcome, Request, Rules};
-use crate::search::Budget;
+use super::format;
+use crate::puzzles::frame::{Generator, Rules};
 use line::{Flip, Line};
 
 /// Passes over the board in which holes drift apart. More scatter them better, and cost time.
@@ -18,11 +18,6 @@ const MIXING_PASSES: usize = 24;
 const MAX_PASSES: usize = 2000;
 /// The longest side under `--unique`, where each of many changes is followed by a search.
 const MAX_UNIQUE_SIDE: usize = 128;
-/// The expansions a cell that a proof of uniqueness may take before the board is made easier.
-const PROOF_NODES_PER_CELL: u64 = 200;
-/// One U-turn is cut off for so many cells at which two solutions differ: fewer is quicker, but
-/// leaves more holes.
-const DIFFERENCES_PER_CUT: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Ends {
@@ -104,9 +99,17 @@ impl Recipe {
     }
 
     pub(super) fn board(&self, random: &mut ChaCha8Rng) -> Board {
-        let mut line = self.plant(random);
-        while self.unique && !self.narrow_down(&mut line, random) {}
-        self.marked(&line)
+        if self.unique {
+            self.marked(&unique::line(self, random))
+        } else {
+            self.marked(&self.plant(random))
+        }
+    }
+
+    /// How many cells should be open.
+    fn target_length(&self) -> usize {
+        let area = self.grid.open.len();
+        (area - (area as f64 * self.hole_percent / 100.0).round() as usize).max(4)
     }
 
     fn marked(&self, line: &Line) -> Board {
@@ -121,8 +124,7 @@ impl Recipe {
     /// Holes are made in pairs, and then drift apart while the line's length hovers at its target.
     fn plant(&self, random: &mut ChaCha8Rng) -> Line {
         let mut line = Line::spanning(self.grid.clone(), random);
-        let area = self.grid.open.len();
-        let target = (area - (area as f64 * self.hole_percent / 100.0).round() as usize).max(4);
+        let target = self.target_length();
         let cells = line.cells();
         let mut length = cells.len();
         if self.grid.kind == Kind::Path && (length + target) % 2 == 1 {
@@ -145,61 +147,6 @@ impl Recipe {
             }
         }
         line
-    }
-
-    /// Whether the line is its board's only solution. If not, changes it where a rival differs.
-    fn narrow_down(&self, line: &mut Line, random: &mut ChaCha8Rng) -> bool {
-        let board = self.marked(line);
-        let budget =
-            Budget::default().with_node_limit(PROOF_NODES_PER_CELL * board.open.len() as u64);
-        let mut disputed = vec![false; board.open.len()];
-        match board.solve(&Request::new("auto", Goal::Unique), &budget) {
-            Ok(Outcome::Uniqueness { another: None, .. }) => return true,
-            Ok(Outcome::Uniqueness {
-                answer,
-                another: Some(another),
-            }) => {
-                let links =
-                    |answer| verify::links(&verify::replay(&board, answer).unwrap_or_default());
-                let rival = links(&another);
-                for (a, b) in links(&answer) {
-                    if rival.binary_search(&(a, b)).is_err() {
-                        (disputed[a], disputed[b]) = (true, true);
-                    }
-                }
-            }
-            _ => disputed.fill(true),
-        }
-        let wanted = disputed
-            .iter()
-            .filter(|&&cell| cell)
-            .count()
-            .div_ceil(DIFFERENCES_PER_CUT);
-        let mut cuts = 0;
-        let squares = line.shuffled_squares(random);
-        let touches = |square: &usize| {
-            line.corners(*square)
-                .iter()
-                .any(|&(cell, _)| disputed[cell])
-        };
-        let near: Vec<_> = squares.iter().copied().filter(touches).collect();
-        let options = [
-            (Flip::Shrink, &near),
-            (Flip::Slide, &near),
-            (Flip::Shrink, &squares),
-        ];
-        for (flip, squares) in options {
-            for &square in squares {
-                if cuts < wanted && line.effect(square) == Some(flip) {
-                    line.flip(square);
-                    cuts += 1;
-                }
-            }
-        }
-        if cuts == 0 {
-            *line = self.plant(random);
-        }
-        false
     }
 }
 

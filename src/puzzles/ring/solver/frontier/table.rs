@@ -106,8 +106,8 @@ fn fill(old: &[u64], plan: &Plan, band: &Band, out: &mut [u64], limbs: usize) ->
                 out.fill(0);
             }
             for &(column, offset) in &plan.tiles[tile] {
-                let counts = old[(offset + first_column) * limbs..].chunks_exact(limbs);
-                for (row, count) in counts.take(band.rows).enumerate() {
+                for row in 0..band.rows {
+                    let count = &old[(offset + first_column + row) * limbs..][..limbs];
                     let at = (row * band.width + column as usize) * limbs;
                     out[at..at + limbs].copy_from_slice(count);
                 }
@@ -123,7 +123,8 @@ fn sum_chain(old: &[u64], plan: &Plan, mut chain: u32, row: &mut [u64], limbs: u
     while chain != NO_TERM {
         let term = &plan.terms[chain as usize];
         chain = term.next;
-        let source = &old[term.offset * limbs..][..term.width as usize * limbs];
+        let width = term.width as usize;
+        let source = &old[term.offset * limbs..][..width * limbs];
         if std::mem::take(&mut blank) {
             if term.map.is_none() {
                 let (copied, rest) = row.split_at_mut(source.len());
@@ -133,15 +134,15 @@ fn sum_chain(old: &[u64], plan: &Plan, mut chain: u32, row: &mut [u64], limbs: u
             }
             row.fill(0);
         }
-        let counts = source.chunks_exact(limbs);
-        if let Some(map) = term.map {
-            for (count, &column) in counts.zip(plan.maps[map as usize].iter()) {
-                overflow |= add(&mut row[column as usize * limbs..][..limbs], count);
-            }
-        } else {
-            for (count, sum) in counts.zip(row.chunks_exact_mut(limbs)) {
-                overflow |= add(sum, count);
-            }
+        let mut add_column = |from: usize, to: usize| {
+            overflow |= add(
+                &mut row[to * limbs..][..limbs],
+                &source[from * limbs..][..limbs],
+            );
+        };
+        match term.map.map(|map| &plan.maps[map as usize][..width]) {
+            Some(map) => (0..width).for_each(|column| add_column(column, map[column] as usize)),
+            None => (0..width).for_each(|column| add_column(column, column)),
         }
     }
     overflow
@@ -151,10 +152,10 @@ fn sum_chain(old: &[u64], plan: &Plan, mut chain: u32, row: &mut [u64], limbs: u
 #[inline(always)]
 fn add(sum: &mut [u64], count: &[u64]) -> bool {
     let mut carry = false;
-    for (sum, &limb) in sum.iter_mut().zip(count) {
-        let (partial, first) = sum.overflowing_add(limb);
+    for at in 0..count.len() {
+        let (partial, first) = sum[at].overflowing_add(count[at]);
         let (total, second) = partial.overflowing_add(u64::from(carry));
-        (*sum, carry) = (total, first | second);
+        (sum[at], carry) = (total, first | second);
     }
     carry
 }

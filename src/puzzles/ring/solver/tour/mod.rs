@@ -12,6 +12,8 @@ mod graph;
 mod learn;
 mod marks;
 mod subtours;
+#[cfg(test)]
+mod tests;
 mod trail;
 
 use rand::SeedableRng;
