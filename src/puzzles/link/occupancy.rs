@@ -41,6 +41,14 @@ pub(super) struct Sight {
 }
 
 impl Sight {
+    /// Whether the two see some column or some row in common, as any line needs. Most pairs fail
+    /// this, at the price of one branch.
+    #[inline]
+    pub(super) fn faces(&self, other: &Self) -> bool {
+        let (columns, rows) = (self.columns.overlap(other.columns), self.rows.overlap(other.rows));
+        (columns.first <= columns.last) | (rows.first <= rows.last)
+    }
+
     /// Whether no neighbour is empty, so that a line can lead only to a neighbour.
     pub(super) fn is_buried(&self) -> bool {
         self.columns.first == self.columns.last && self.rows.first == self.rows.last
@@ -70,7 +78,7 @@ impl Lanes {
         self.words[place / BITS * self.count + usize::from(lane)] ^= 1 << (place % BITS);
     }
 
-    #[inline]
+    #[inline(always)]
     fn span(&self, lane: u16, place: u16) -> Span {
         let (lane, place) = (usize::from(lane), usize::from(place));
         let taken = |word: usize| !self.words[word * self.count + lane];
@@ -84,7 +92,7 @@ impl Lanes {
         let last = word * BITS + after.trailing_zeros() as usize - 1;
 
         let (mut word, mut before) = (home, taken(home) & !(!0 << bit));
-        while before == 0 && word > 0 {
+        while word > 0 && before == 0 {
             word -= 1;
             before = taken(word);
         }
@@ -168,7 +176,7 @@ impl Occupancy {
     }
 
     /// `cell` is on the board, not on its border.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sight(&self, cell: Cell) -> Sight {
         Sight {
             cell,

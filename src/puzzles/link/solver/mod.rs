@@ -19,7 +19,7 @@ const GOALS: &[Goal] = &[Goal::Any, Goal::MinMoves];
 
 const SAFE_MOVES: Parameter = Parameter {
     key: "safe-moves",
-    about: "play first, and never reconsider, removals that cannot spoil a board",
+    about: "with gravity: try no alternative to a removal that cannot spoil the board",
     values: Values::Switch,
 };
 
@@ -31,7 +31,13 @@ const RELAXATION: Parameter = Parameter {
 
 const RESTARTS: Parameter = Parameter {
     key: "restarts",
-    about: "with gravity: leave a line of play that keeps failing",
+    about: "leave a line of play that keeps failing for a random other",
+    values: Values::Switch,
+};
+
+const ORDERING: Parameter = Parameter {
+    key: "ordering",
+    about: "with gravity: try the likelier removals first",
     values: Values::Switch,
 };
 
@@ -41,7 +47,7 @@ pub(super) static VARIANTS: &[Variant<Board>] = &[
             name: "auto",
             about: "a search over pairings that learns from dead ends; with gravity, over states",
             goals: GOALS,
-            parameters: &[SAFE_MOVES, RELAXATION, RESTARTS],
+            parameters: &[SAFE_MOVES, RELAXATION, RESTARTS, ORDERING],
             complete: true,
             parallel: true,
         },
@@ -59,6 +65,7 @@ pub(super) struct Switches {
     pub(super) safe_moves: bool,
     pub(super) relaxation: bool,
     pub(super) restarts: bool,
+    pub(super) ordering: bool,
 }
 
 impl Switches {
@@ -66,6 +73,7 @@ impl Switches {
         safe_moves: true,
         relaxation: true,
         restarts: true,
+        ordering: true,
     };
 }
 
@@ -74,6 +82,7 @@ fn auto(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome, Li
         safe_moves: request.is_on(&SAFE_MOVES),
         relaxation: request.is_on(&RELAXATION),
         restarts: request.is_on(&RESTARTS),
+        ordering: request.is_on(&ORDERING),
     };
     Ok(match clear(board, switches, budget)? {
         Ok(pairs) => Outcome::Solved {

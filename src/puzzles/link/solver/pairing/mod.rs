@@ -10,17 +10,15 @@
 //! tile that the choices allow as its partner, whether or not that one is still there. Whatever a
 //! real game under these choices removes, the relaxed game removes too, so if it is stuck then so is
 //! every real one. Starting from the dead end, choices are released one by one, and those whose
-//! release would let the relaxed game clear the board are the ones to blame.
-//!
-//! ```text
-//! A B A A      Pairing the two A's on the right leaves A B crossed with B A.
-//! B A x x      Only that choice is blamed, whatever was chosen elsewhere.
-//! ```
+//! release gets the relaxed game going again are put back and blamed. Blaming too many would only
+//! make a nogood weaker, never untrue.
 
 mod choices;
 mod table;
 
-use smallvec::SmallVec;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 
 use self::choices::Choices;
 use self::table::{Couple, Ends, Pack, Table};
@@ -30,6 +28,12 @@ use crate::search::{Budget, Limit, Meter};
 
 /// Generously, what the tables of fixed size hold for each cell.
 const CELL_BYTES: usize = 96;
+/// A relaxed game that removes this many more tiles is taken to go on to the end. Following it
+/// further gives slightly shorter nogoods at up to twice the price.
+const BREAKTHROUGH: usize = 8;
+/// Playing the blamed kinds first keeps a proof on one spot; shuffling the kinds finds clearances
+/// that lie elsewhere. One game in this many is shuffled.
+const SHUFFLE_PERIOD: u64 = 3;
 
 pub(super) fn search(
     board: &Board,
@@ -45,6 +49,7 @@ pub(super) fn search(
         choices: Choices::new(&pack, budget),
         trail: Vec::new(),
         order: (0..pack.kind_count()).collect(),
+        games: 0,
         switches,
         meter: budget.meter(),
     };
@@ -73,48 +78,33 @@ struct Search<'a> {
     trail: Vec<Couple>,
     /// The kinds, those most lately blamed first.
     order: Vec<usize>,
+    games: u64,
     switches: Switches,
     meter: Meter<'a>,
 }
 
 impl Search<'_> {
-    /// Removes allowed couples until there are none.
+    /// Removes allowed couples as they come, until there are none.
     fn play(&mut self) -> Result<(), Limit> {
         loop {
             self.meter.expand()?;
-            let (before, mut risky) = (self.table.removed().len(), None);
-            for at in 0..self.order.len() {
-                if self.table.count(self.order[at]) > 0 {
-                    risky = risky.or(self.play_kind(self.order[at])?);
-                }
+            let before = self.table.removed().len();
+            for &kind in &self.order {
+                self.table.scan(kind, Ends::Present, |table, couple| {
+                    if self.choices.is_settled(couple) {
+                        table.remove(couple);
+                    } else if self.choices.allows(couple) {
+                        self.choices.choose(couple);
+                        self.trail.push(couple);
+                        table.remove(couple);
+                    }
+                })?;
             }
-            if self.table.removed().len() == before {
-                let Some(couple) = risky else { return Ok(()) };
-                take(couple, &mut self.table, &mut self.choices, &mut self.trail);
+            match self.table.removed().len() - before {
+                0 => return Ok(()),
+                tiles => self.meter.generate(tiles / 2),
             }
-            self.meter
-                .generate((self.table.removed().len() - before) / 2);
         }
-    }
-
-    /// Removing all that is left of a kind at once is safe. One couple of the last four is a risk,
-    /// and is returned, to wait until nothing else can be done. A kind with more tiles than that
-    /// has so many pairings that its couples are taken as they come.
-    fn play_kind(&mut self, kind: usize) -> Result<Option<Couple>, Limit> {
-        let (choices, trail) = (&mut self.choices, &mut self.trail);
-        let mut waiting: SmallVec<[Couple; 6]> = SmallVec::new();
-        self.table.scan(kind, Ends::Present, |table, couple| {
-            if !choices.allows(couple) {
-                return;
-            }
-            let is_rest = |other: &Couple| !other.iter().any(|tile| couple.contains(tile));
-            if table.count(kind) == 4 && self.switches.safe_moves && !waiting.iter().any(is_rest) {
-                waiting.push(couple);
-            } else {
-                take(couple, table, choices, trail);
-            }
-        })?;
-        Ok(waiting.first().copied())
     }
 
     /// At a dead end: releases every choice, and returns those that are to blame, the latest first.
@@ -124,7 +114,7 @@ impl Search<'_> {
             let stuck = self.table.removed().len();
             widened.clear();
             self.choices.release(couple, |kind| widened.push(kind));
-            if !self.switches.relaxation || self.relaxed_game_clears(&widened)? {
+            if !self.switches.relaxation || self.breaks_through(&widened)? {
                 self.table.rewind(stuck);
                 self.choices.choose(couple);
                 nogood.push(couple);
@@ -137,22 +127,23 @@ impl Search<'_> {
     }
 
     /// Plays on from a relaxed dead end, in which only the `widened` kinds can have a move.
-    fn relaxed_game_clears(&mut self, widened: &[usize]) -> Result<bool, Limit> {
-        let choices = &self.choices;
+    fn breaks_through(&mut self, widened: &[usize]) -> Result<bool, Limit> {
+        let enough = (self.table.removed().len() + BREAKTHROUGH).min(self.pack.cells.len());
         let mut kinds = widened;
         loop {
             let before = self.table.removed().len();
             for &kind in kinds {
-                if self.table.count(kind) > 0 {
-                    self.table.scan(kind, Ends::OneMayBeGone, |table, couple| {
-                        if choices.allows(couple) {
-                            table.remove(couple);
-                        }
-                    })?;
+                self.table.scan(kind, Ends::OneMayBeGone, |table, couple| {
+                    if self.choices.allows(couple) {
+                        table.remove(couple);
+                    }
+                })?;
+                if self.table.removed().len() >= enough {
+                    return Ok(true);
                 }
             }
             if self.table.removed().len() == before {
-                return Ok(self.table.is_clear());
+                return Ok(false);
             }
             self.meter.expand()?;
             kinds = &self.order;
@@ -162,19 +153,16 @@ impl Search<'_> {
     fn start_again(&mut self, nogood: &[Couple]) -> Result<(), Limit> {
         self.choices.forbid(nogood)?;
         self.table.rewind(0);
-        let mut is_blamed = vec![false; self.order.len()];
-        nogood
-            .iter()
-            .for_each(|couple| is_blamed[self.pack.kind(couple[0])] = true);
-        self.order.sort_by_key(|&kind| !is_blamed[kind]);
+        self.games += 1;
+        if self.switches.restarts && self.games.is_multiple_of(SHUFFLE_PERIOD) {
+            self.order.shuffle(&mut ChaCha8Rng::seed_from_u64(self.games));
+        } else {
+            let mut is_blamed = vec![false; self.order.len()];
+            for couple in nogood {
+                is_blamed[self.pack.kind(couple[0])] = true;
+            }
+            self.order.sort_by_key(|&kind| !is_blamed[kind]);
+        }
         Ok(())
     }
-}
-
-fn take(couple: Couple, table: &mut Table, choices: &mut Choices, trail: &mut Vec<Couple>) {
-    if !choices.is_settled(couple) {
-        choices.choose(couple);
-        trail.push(couple);
-    }
-    table.remove(couple);
 }

@@ -8,6 +8,8 @@ use crate::search::{Budget, Limit};
 
 /// Pair tests between two readings of the clock: well under a millisecond's worth.
 const TESTS_PER_POLL: usize = 1 << 14;
+/// Up to this many partners, trying all is quicker than finding out which to skip.
+const FEW: usize = 16;
 
 /// Tiles are numbered kind by kind, and row by row within a kind.
 pub(super) type TileId = u32;
@@ -93,10 +95,6 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub(super) fn count(&self, kind: usize) -> u32 {
-        self.counts[kind]
-    }
-
     /// The tiles that have gone, in order.
     pub(super) fn removed(&self) -> &[TileId] {
         &self.removed
@@ -135,37 +133,35 @@ impl<'a> Table<'a> {
         ends: Ends,
         mut visit: impl FnMut(&mut Self, Couple),
     ) -> Result<(), Limit> {
+        if self.counts[kind] == 0 {
+            return Ok(());
+        }
         let needed = if ends == Ends::Present { 2 } else { 1 };
         let mut sights = std::mem::take(&mut self.sights);
         sights.clear();
-        let tiles = self
-            .pack
-            .tiles(kind)
-            .filter(|&tile| needed == 1 || self.present[tile as usize]);
-        sights
-            .extend(tiles.map(|tile| (tile, self.occupancy.sight(self.pack.cells[tile as usize]))));
+        for tile in self.pack.tiles(kind) {
+            if ends == Ends::OneMayBeGone || self.present[tile as usize] {
+                sights.push((tile, self.occupancy.sight(self.pack.cells[tile as usize])));
+            }
+        }
         for (at, (first, one)) in sights.iter().enumerate() {
-            let last_row = if one.is_buried() {
-                one.cell.row + 1
-            } else {
-                u16::MAX
-            };
-            for (second, other) in &sights[at + 1..] {
+            let mut others = &sights[at + 1..];
+            if others.len() > FEW && one.is_buried() {
+                let near = others.partition_point(|(_, other)| other.cell.row <= one.cell.row + 1);
+                others = &others[..near];
+            }
+            for (second, other) in others.iter().filter(|(_, other)| one.faces(other)) {
                 let present = [*first, *second].map(|tile| u8::from(self.present[tile as usize]));
-                if other.cell.row > last_row || present[0] + 1 < needed {
-                    break;
-                }
-                self.tests += 1;
                 if present[0] + present[1] >= needed && self.occupancy.joins(one, other) {
                     visit(self, [*first, *second]);
                 }
             }
+            self.tests += others.len() + 1;
             if self.tests >= TESTS_PER_POLL {
                 self.tests = 0;
                 self.budget.check()?;
             }
         }
-        self.tests += sights.len();
         self.sights = sights;
         Ok(())
     }

@@ -9,11 +9,12 @@
 //! drops the end of its path and tries again. Its patience follows Luby's sequence, which grows
 //! without bound, so the search stays complete.
 
+mod advice;
+
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use smallvec::{SmallVec, smallvec};
@@ -27,7 +28,7 @@ use crate::search::{Account, Budget, Limit, Mark, Memo};
 const PATIENCE: u64 = 16;
 /// The pairs listed at a time. A large board has thousands, of which the first nearly always does.
 /// Tests take few, so that their small boards need several batches.
-const BATCH: usize = if cfg!(test) { 3 } else { 48 };
+const BATCH: usize = if cfg!(test) { 3 } else { 32 };
 /// Expansions that one thread gets before the others start, since most boards need fewer than it
 /// would cost to start them.
 const HEAD_START: u64 = 1_000;
@@ -138,7 +139,7 @@ impl<'a> Diver<'a> {
                 patience = patience.saturating_sub(1);
                 if patience == 0 && self.switches.restarts && !self.path.is_empty() {
                     restarts += 1;
-                    patience = PATIENCE * luby(restarts);
+                    patience = PATIENCE * advice::luby(restarts);
                     self.restart();
                 }
             }
@@ -192,7 +193,7 @@ impl<'a> Diver<'a> {
                 if seen <= before {
                     return ControlFlow::Continue(());
                 }
-                if may_be_safe && is_safe(position, pair) {
+                if may_be_safe && advice::is_safe(position, pair) {
                     untried.truncate(node.first_untried);
                     untried.push(pair);
                     return ControlFlow::Break(());
@@ -205,7 +206,7 @@ impl<'a> Diver<'a> {
                 ControlFlow::Break(())
             });
         let batch = &mut untried[node.first_untried..];
-        batch.shuffle(&mut self.random);
+        advice::arrange(batch, position, self.switches.ordering, &mut self.random);
         batch.len()
     }
 
@@ -226,7 +227,8 @@ impl<'a> Diver<'a> {
 
     /// Keeps a random part of the path, since its start may be the one way through a tight opening.
     fn restart(&mut self) {
-        let kept = self.random.random_range(1..=self.path.len());
+        let most = self.random.random_range(1..=self.path.len());
+        let kept = self.random.random_range(1..=most);
         while self.path.len() > kept {
             self.retreat();
         }
@@ -237,17 +239,3 @@ impl<'a> Diver<'a> {
     }
 }
 
-/// The last two of a kind must go together. If both top their columns, taking them now moves no
-/// other tile and only opens lines, so whatever cleared the board still does.
-fn is_safe(position: &Position, pair: Pair) -> bool {
-    position.count(position.tile(pair[0]).kind) == 2
-        && pair.iter().all(|&cell| position.top(cell.column) == cell)
-}
-
-/// Term `n`, from 1, of 1 1 2 1 1 2 4 1 1 2...
-fn luby(mut n: u64) -> u64 {
-    while !(n + 1).is_power_of_two() {
-        n -= (1 << n.ilog2()) - 1;
-    }
-    n.div_ceil(2)
-}
