@@ -45,7 +45,10 @@ impl Sight {
     /// this, at the price of one branch.
     #[inline]
     pub(super) fn faces(&self, other: &Self) -> bool {
-        let (columns, rows) = (self.columns.overlap(other.columns), self.rows.overlap(other.rows));
+        let (columns, rows) = (
+            self.columns.overlap(other.columns),
+            self.rows.overlap(other.rows),
+        );
         (columns.first <= columns.last) | (rows.first <= rows.last)
     }
 

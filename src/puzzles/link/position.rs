@@ -221,7 +221,9 @@ impl PairFinder {
                 });
                 let mut next = earlier;
                 while let Some(other) = self.exposed.get(next as usize) {
-                    if sight.faces(&other.sight) && occupancy.joins(&other.sight, &sight) && other.sight.cell.distance(cell) > 1
+                    if sight.faces(&other.sight)
+                        && occupancy.joins(&other.sight, &sight)
+                        && other.sight.cell.distance(cell) > 1
                     {
                         visit([other.sight.cell, cell])?;
                     }

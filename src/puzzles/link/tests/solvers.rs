@@ -88,7 +88,10 @@ fn deal(
 #[test]
 fn every_variant_agrees_with_exhaustive_search() {
     let mut random = ChaCha8Rng::seed_from_u64(5);
-    let mut requests = vec![auto(&["safe-moves", "ordering"]), auto(&["relaxation", "restarts"])];
+    let mut requests = vec![
+        auto(&["safe-moves", "ordering"]),
+        auto(&["relaxation", "restarts"]),
+    ];
     requests.extend(
         Link.variants()
             .iter()

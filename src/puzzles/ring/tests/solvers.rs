@@ -174,16 +174,40 @@ fn counts_are_exact_at_any_length() {
     assert!(ahead.bits() > 400 && ahead == count(&holed));
 }
 
+/// The border of a square, one cell thick.
+fn frame(side: usize) -> Board {
+    let mut frame = Board::full(Kind::Cycle, side, side);
+    for row in frame.open.chunks_mut(side).take(side - 1).skip(1) {
+        row[1..side - 1].fill(false);
+    }
+    frame
+}
+
+#[test]
+fn the_widest_frontier_loses_no_plug() {
+    for side in [125, 126] {
+        let mut frame = frame(side);
+        assert_eq!(count_plainly(&frame), 1u8.into());
+        frame.kind = Kind::Path;
+        assert_eq!(count_plainly(&frame), (4 * (side - 1)).into());
+    }
+}
+
 #[test]
 fn a_board_too_wide_for_a_frontier_is_counted_by_listing() {
-    let mut frame = Board::full(Kind::Cycle, 140, 140);
-    for row in frame.open.chunks_mut(140).take(139).skip(1) {
-        row[1..139].fill(false);
-    }
+    let mut frame = frame(127);
     assert_eq!(count(&frame), 1u8.into());
     frame.kind = Kind::Path;
     frame.start = Some(0);
     assert_eq!(count(&frame), 2u8.into());
+}
+
+#[test]
+fn a_count_too_long_to_list_is_a_limit_and_never_a_number() {
+    let mut frame = frame(127);
+    frame.kind = Kind::Path;
+    let outcome = frame.solve(&Request::new("auto", Goal::Count), &Budget::default());
+    assert_eq!(outcome, Err(Limit::Memory));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Which removals to try first under gravity, and for how long.
+//! Which removals to try first under gravity.
 
 use rand::Rng;
 use smallvec::SmallVec;
@@ -37,7 +37,12 @@ fn appeal(position: &Position, pair: Pair) -> i32 {
 }
 
 /// Shuffles `pairs`; if `by_appeal`, so that the likelier ones tend to come last.
-pub(super) fn arrange(pairs: &mut [Pair], position: &Position, by_appeal: bool, random: &mut impl Rng) {
+pub(super) fn arrange(
+    pairs: &mut [Pair],
+    position: &Position,
+    by_appeal: bool,
+    random: &mut impl Rng,
+) {
     let scored = pairs.iter().map(|&pair| {
         let appeal = if by_appeal { appeal(position, pair) } else { 0 };
         (appeal + random.random_range(0..NOISE), pair)
@@ -47,12 +52,4 @@ pub(super) fn arrange(pairs: &mut [Pair], position: &Position, by_appeal: bool, 
     for (slot, (_, pair)) in pairs.iter_mut().zip(scored) {
         *slot = pair;
     }
-}
-
-/// Term `n`, from 1, of Luby's sequence: 1 1 2 1 1 2 4 1 1 2...
-pub(super) fn luby(mut n: u64) -> u64 {
-    while !(n + 1).is_power_of_two() {
-        n -= (1 << n.ilog2()) - 1;
-    }
-    n.div_ceil(2)
 }

@@ -22,7 +22,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Switches;
 use crate::puzzles::link::board::{Board, Pair};
 use crate::puzzles::link::position::{PairFinder, Position, Tile};
-use crate::search::{Account, Budget, Limit, Mark, Memo};
+use crate::search::{Account, Budget, Limit, Mark, Memo, luby};
 
 /// Dead ends before a restart, times Luby's sequence. Fewer leave traps sooner, and replay more.
 const PATIENCE: u64 = 16;
@@ -139,7 +139,7 @@ impl<'a> Diver<'a> {
                 patience = patience.saturating_sub(1);
                 if patience == 0 && self.switches.restarts && !self.path.is_empty() {
                     restarts += 1;
-                    patience = PATIENCE * advice::luby(restarts);
+                    patience = PATIENCE * luby(restarts);
                     self.restart();
                 }
             }
@@ -238,4 +238,3 @@ impl<'a> Diver<'a> {
         node.listed = Some(0);
     }
 }
-

@@ -155,7 +155,8 @@ impl Search<'_> {
         self.table.rewind(0);
         self.games += 1;
         if self.switches.restarts && self.games.is_multiple_of(SHUFFLE_PERIOD) {
-            self.order.shuffle(&mut ChaCha8Rng::seed_from_u64(self.games));
+            self.order
+                .shuffle(&mut ChaCha8Rng::seed_from_u64(self.games));
         } else {
             let mut is_blamed = vec![false; self.order.len()];
             for couple in nogood {

@@ -9,7 +9,8 @@ use crate::search::{Budget, Limit};
 /// Pair tests between two readings of the clock: well under a millisecond's worth.
 const TESTS_PER_POLL: usize = 1 << 14;
 /// Up to this many partners, trying all is quicker than finding out which to skip.
-const FEW: usize = 16;
+/// Tests take fewer, so that their small boards skip some too.
+const FEW: usize = if cfg!(test) { 2 } else { 16 };
 
 /// Tiles are numbered kind by kind, and row by row within a kind.
 pub(super) type TileId = u32;

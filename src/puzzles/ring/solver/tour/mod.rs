@@ -22,7 +22,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::refute::FreeEnds;
 use crate::puzzles::ring::board::{Board, Cell};
-use crate::search::{Account, Budget, Limit, Meter};
+use crate::search::{Account, Budget, Limit, Meter, luby};
 use clauses::Clauses;
 use factor::Factor;
 use graph::{Graph, Vertex};
@@ -279,12 +279,4 @@ impl<'a> Search<'a> {
             .filter_map(|vertex| self.graph.cells.get(vertex as usize).copied())
             .collect())
     }
-}
-
-/// The `n`th of 1, 1, 2, 1, 1, 2, 4..., from 1. It grows without bound, so restarts lose no proof.
-fn luby(mut n: u64) -> u64 {
-    while !(n + 1).is_power_of_two() {
-        n -= (1 << n.ilog2()) - 1;
-    }
-    n.div_ceil(2)
 }

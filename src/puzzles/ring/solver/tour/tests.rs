@@ -23,9 +23,3 @@ fn every_solution_is_listed_once() {
         assert!(search.restarts > 10);
     }
 }
-
-#[test]
-fn restarts_follow_the_luby_sequence() {
-    let terms: Vec<u64> = (1..=15).map(luby).collect();
-    assert_eq!(terms, [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
-}
