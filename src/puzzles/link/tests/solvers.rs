@@ -97,8 +97,8 @@ fn every_variant_agrees_with_exhaustive_search() {
             .iter()
             .map(|info| Request::new(info.name, Goal::Any)),
     );
-    let mut solvable = 0;
-    for round in 0..1500 {
+    let mut verdicts = [0; 2];
+    for round in 0..5000 {
         let (width, height) = (random.random_range(3..=6), random.random_range(2..=5));
         let kinds = random.random_range(width * height / 4..=width * height / 2);
         let mut board = deal(
@@ -115,14 +115,14 @@ fn every_variant_agrees_with_exhaustive_search() {
             .filter(|kind| **kind == 1)
             .for_each(|kind| *kind = first);
         let truth = can_clear(&board, &mut HashSet::new());
-        solvable += usize::from(truth);
+        verdicts[usize::from(truth)] += 1;
         let variants = if round % 19 == 0 { requests.len() } else { 3 };
         for request in &requests[..variants] {
             let found = verdict(&board, request, &Budget::default());
             assert_eq!(found, truth, "{request:?}\n{}", board.plain());
         }
     }
-    assert!((300..1200).contains(&solvable), "{solvable}");
+    assert!(verdicts.iter().all(|&boards| boards > 300), "{verdicts:?}");
 }
 
 /// These boards are large enough for nogoods to build on each other, and for restarts.
