@@ -5,7 +5,8 @@
 //! position first by its fewest pushes.
 
 use super::board::{WordBoard, cells};
-use super::bound::{Bound, FAR, Place, Places};
+use super::bound::Bound;
+use super::distances::{FAR, Place, Places};
 use crate::grid::{Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{Push, Sense};
 use crate::puzzles::sokoban::solver::fewest_moves::BoxSets;

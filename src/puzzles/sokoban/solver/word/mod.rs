@@ -4,13 +4,15 @@
 mod best_first;
 mod board;
 mod bound;
+mod distances;
 
 use std::cell::Cell;
 
 pub(crate) use board::WordBoard;
 
 use self::best_first::{Ending, Node, Plan};
-use self::bound::{Distances, MAX_BOXES, PermutationCosts, Permutations, Subsets};
+use self::bound::{PermutationCosts, Permutations, Subsets};
+use self::distances::{Distances, MAX_BOXES};
 use super::switches::FREEZE;
 use super::tables::Arena;
 use super::{exhausted, fewest_moves};

@@ -1,5 +1,7 @@
 //! Every variant against a search that prunes nothing.
 
+mod positions;
+
 use std::collections::{HashSet, VecDeque};
 
 use rand::seq::IndexedRandom;

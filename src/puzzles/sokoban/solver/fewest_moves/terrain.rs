@@ -1,0 +1,115 @@
+//! Steps of many players at once, on a board of one word or many.
+
+use std::hash::Hash;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use crate::grid::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, Push, Sense};
+use crate::puzzles::sokoban::solver::deadlocks::is_freeze_deadlock;
+
+/// What the search needs of a board.
+pub(crate) trait Terrain {
+    type Set: Copy
+        + Eq
+        + Hash
+        + Send
+        + 'static
+        + BitAnd<Output = Self::Set>
+        + BitOr<Output = Self::Set>
+        + BitXor<Output = Self::Set>;
+    const EMPTY: Self::Set;
+
+    /// The boxes and the player's squares that a search in this sense starts from.
+    fn root(&self, sense: Sense) -> (Self::Set, Self::Set);
+
+    /// The free squares one step from `players`.
+    fn walk(&self, boxes: Self::Set, players: Self::Set) -> Self::Set;
+
+    /// Emits each push or pull that the player can make without a step, as the push that it is or
+    /// undoes, with the boxes and the player after it.
+    fn shove<E>(
+        &self,
+        sense: Sense,
+        boxes: Self::Set,
+        players: Self::Set,
+        emit: impl FnMut(Push, Self::Set, Self::Set) -> Result<(), E>,
+    ) -> Result<(), E>;
+
+    /// Whether `push`, which led to `boxes`, froze a box off the goals.
+    fn froze(&self, push: Push, boxes: Self::Set) -> bool;
+}
+
+/// The push that a move of the box on `from` is or undoes.
+#[inline(always)]
+pub(crate) fn as_push(sense: Sense, from: Cell, to: Cell, direction: Direction) -> Push {
+    match sense {
+        Sense::Push => Push { from, direction },
+        Sense::Pull => Push {
+            from: to,
+            direction: direction.opposite(),
+        },
+    }
+}
+
+impl<const N: usize> Terrain for Board<N> {
+    type Set = Bitboard<N>;
+    const EMPTY: Self::Set = Bitboard::EMPTY;
+
+    fn root(&self, sense: Sense) -> (Self::Set, Self::Set) {
+        match sense {
+            Sense::Push => (self.boxes, Bitboard::of(self.player)),
+            Sense::Pull => (self.goals, self.floor - self.goals),
+        }
+    }
+
+    #[inline]
+    fn walk(&self, boxes: Self::Set, players: Self::Set) -> Self::Set {
+        self.beside(&players) & (self.floor - boxes)
+    }
+
+    #[inline]
+    fn shove<E>(
+        &self,
+        sense: Sense,
+        boxes: Self::Set,
+        players: Self::Set,
+        mut emit: impl FnMut(Push, Self::Set, Self::Set) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (free, live) = (self.floor - boxes, self.live(sense));
+        for player in players & self.beside(&boxes) {
+            for direction in Direction::ALL {
+                let from = self.step(
+                    player,
+                    if sense == Sense::Push {
+                        direction
+                    } else {
+                        direction.opposite()
+                    },
+                );
+                if !boxes.contains(from) {
+                    continue;
+                }
+                let (to, player) = self.after(sense, from, direction);
+                let entered = if sense == Sense::Push { to } else { player };
+                if live.contains(to) && free.contains(entered) {
+                    emit(
+                        as_push(sense, from, to, direction),
+                        boxes.without(from).with(to),
+                        Bitboard::of(player),
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn froze(&self, push: Push, boxes: Self::Set) -> bool {
+        is_freeze_deadlock(
+            self,
+            Sense::Push,
+            &boxes,
+            self.step(push.from, push.direction),
+        )
+    }
+}

@@ -1,0 +1,110 @@
+//! The optimal searches against a table of every solvable position of a room.
+//!
+//! Generated levels seldom need more pushes than their matching bound. The farthest positions of a
+//! room do, and only they reach the relaxed level's penalties and the rising bound.
+
+use std::collections::VecDeque;
+
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
+
+use super::{recipe, request, size};
+use crate::puzzles::frame::Goal;
+use crate::puzzles::sokoban::level::Level;
+use crate::puzzles::sokoban::solver::switches::{DIVE, RELAXATION, WORD};
+
+/// A bit for each square with a box, and the player's square.
+type Position = (u128, usize);
+
+/// The fewest moves or pushes from each solvable position, by undoing steps from the solved board.
+fn distances(solved: &Level, goal: Goal) -> FxHashMap<Position, u64> {
+    let squares = || (0..).zip(&solved.squares);
+    let goals = squares().fold(0, |set, (at, square)| set | u128::from(square.goal) << at);
+    let is_free = |boxes: u128, at: usize| solved.squares[at].inside && boxes >> at & 1 == 0;
+    let players = (0..solved.squares.len()).filter(|&at| is_free(goals, at));
+    let mut queue: VecDeque<_> = players.map(|player| (0, goals, player)).collect();
+    let mut distances = FxHashMap::default();
+    while let Some((distance, boxes, player)) = queue.pop_front() {
+        if distances.contains_key(&(boxes, player)) {
+            continue;
+        }
+        distances.insert((boxes, player), distance);
+        let width = solved.width;
+        for back in [player - 1, player + 1, player - width, player + width] {
+            if !is_free(boxes, back) {
+                continue;
+            }
+            match goal {
+                Goal::MinMoves => queue.push_back((distance + 1, boxes, back)),
+                _ => queue.push_front((distance, boxes, back)),
+            }
+            let ahead = 2 * player - back;
+            if boxes >> ahead & 1 != 0 {
+                queue.push_back((distance + 1, boxes ^ 1 << ahead ^ 1 << player, back));
+            }
+        }
+    }
+    distances
+}
+
+fn level_at(room: &Level, (boxes, player): Position) -> Level {
+    let mut level = Level {
+        player,
+        ..room.clone()
+    };
+    for (at, square) in level.squares.iter_mut().enumerate() {
+        square.has_box = boxes >> at & 1 != 0;
+    }
+    level
+}
+
+#[test]
+fn the_farthest_positions_and_their_dead_neighbours_get_their_exact_minima() {
+    let random = &mut ChaCha8Rng::seed_from_u64(4);
+    let (mut long, mut dead) = (0, 0);
+    for (width, height, boxes) in [(8, 8, 4), (9, 7, 5), (11, 7, 3), (8, 7, 6)].repeat(15) {
+        let room = recipe(width, height, boxes, 1).solved_room(random);
+        let [moves, pushes] = [Goal::MinMoves, Goal::MinPushes].map(|goal| distances(&room, goal));
+        let farthest = *pushes.values().max().unwrap();
+        let mut far: Vec<Position> = (pushes.keys().copied())
+            .filter(|position| pushes[position] * 4 > farthest * 3)
+            .collect();
+        far.sort_unstable();
+        for &(boxes, player) in far.choose_multiple(random, 6) {
+            // With the player elsewhere, the same boxes may be dead in a way that is hard to see.
+            let is_free = |&at: &usize| room.squares[at].inside && boxes >> at & 1 == 0;
+            let cut_off = (0..room.squares.len())
+                .filter(is_free)
+                .filter(|&at| !pushes.contains_key(&(boxes, at)));
+            for player in cut_off.choose(random).into_iter().chain([player]) {
+                let (position, level) = ((boxes, player), level_at(&room, (boxes, player)));
+                for (algorithm, goal, off) in [
+                    ("auto", Goal::MinMoves, &[][..]),
+                    ("auto", Goal::MinMoves, &[WORD.key]),
+                    ("auto", Goal::MinPushes, &[]),
+                    ("auto", Goal::MinPushes, &[WORD.key]),
+                    ("auto", Goal::MinPushes, &[WORD.key, DIVE.key]),
+                    ("auto", Goal::MinPushes, &[WORD.key, RELAXATION.key]),
+                    ("astar", Goal::MinPushes, &[]),
+                ] {
+                    let table = if goal == Goal::MinMoves {
+                        &moves
+                    } else {
+                        &pushes
+                    };
+                    assert_eq!(
+                        size(&level, &request(algorithm, goal, off)),
+                        table.get(&position).copied(),
+                        "{algorithm} {goal} {off:?}\n{}",
+                        level.plain()
+                    );
+                }
+                long += usize::from(pushes.get(&position) > Some(&15));
+                dead += usize::from(!pushes.contains_key(&position));
+            }
+        }
+    }
+    assert!(long > 20 && dead > 100, "{long} {dead}");
+}
