@@ -126,8 +126,8 @@ impl Pair {
         );
         let Some((low, high)) = ratio.interval else {
             return format!(
-                "The data show no difference in speed between {first} and {second} that can be \
-                 trusted: the ratio is {mean}, but only on {both}."
+                "The data are too few to show a difference in speed between {first} and {second}: \
+                 the ratio is {mean}, but only on {both}."
             );
         };
         let interval = format!("95% interval {} to {}", figure(low), figure(high));

@@ -3,6 +3,7 @@
 /// Three significant digits, or the whole part if that is longer.
 pub(super) fn figure(value: f64) -> String {
     let decimals = match value.abs() {
+        _ if value >= 999.5 => return count(value.round() as u64),
         99.95.. => 0,
         9.995.. => 1,
         0.9995.. => 2,
@@ -68,7 +69,7 @@ mod tests {
     #[test]
     fn figures_round_into_the_next_unit() {
         let shown = [0.0421, 0.9996, 12.34, 999.7, 1_234_567.0].map(time);
-        assert_eq!(shown, ["42 µs", "1.00 ms", "12.3 ms", "1.00 s", "1235 s"]);
+        assert_eq!(shown, ["42 µs", "1.00 ms", "12.3 ms", "1.00 s", "1,235 s"]);
         assert_eq!(count(1_002_030), "1,002,030");
         assert_eq!(clip("a\u{1b}bcd", 4), "a b…");
     }

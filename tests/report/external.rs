@@ -39,6 +39,12 @@ fn a_true_answer_counts_whatever_the_exit_status() {
 }
 
 #[test]
+fn a_coloured_answer_is_found() {
+    let scratch = with_solver(r"printf '\033[32mrRR\033[0m\n'", "");
+    assert_eq!(result(&run(&scratch, "--algo x", 0)), ["solved", "correct"]);
+}
+
+#[test]
 fn the_answer_can_come_in_a_file() {
     let scratch = with_solver(
         "echo uu; printf 'Solution\\r\\nrRR\\r\\n' > 'a b.sok'",

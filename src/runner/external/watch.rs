@@ -99,6 +99,7 @@ impl Tail {
     fn into_text(self, deadline: Instant) -> String {
         self.open.recv_deadline(deadline).ok();
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        String::from_utf8_lossy(kept.make_contiguous()).into_owned()
+        // Some programs colour their output even for a pipe.
+        console::strip_ansi_codes(&String::from_utf8_lossy(kept.make_contiguous())).into_owned()
     }
 }
