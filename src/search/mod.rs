@@ -53,7 +53,7 @@ pub(crate) use memory::Account;
 pub(crate) use meter::Meter;
 pub use par_bfs::{layers, par_bfs};
 pub use path::{Found, Path};
-pub(crate) use pile::{Pile, discard};
+pub(crate) use pile::{Pile, discard, discard_vec};
 pub use problem::{Cost, Problem};
 pub use ranked::Ranked;
 pub use ranked_bfs::{ranked_bfs, ranked_layers};

@@ -31,6 +31,12 @@ pub(crate) fn discard<T: Send + 'static>(table: T, bytes: usize) {
     }
 }
 
+/// [`discard`] for a vector, which can be unmapped in pieces. In one piece, it would keep the run's
+/// other threads from ending meanwhile.
+pub(crate) fn discard_vec<T: Send + 'static>(items: Vec<T>, bytes: usize) {
+    discard(Gradual(items), bytes);
+}
+
 /// What a value that owns `heap_bytes` really takes from the allocator.
 pub(super) fn footprint(heap_bytes: usize) -> usize {
     match heap_bytes {
@@ -140,7 +146,7 @@ impl<T: Send + 'static> DerefMut for Pile<'_, T> {
 impl<T: Send + 'static> Drop for Pile<'_, T> {
     fn drop(&mut self) {
         let bytes = self.items.capacity() * size_of::<T>() + self.owned * SCATTER_COST;
-        discard(Gradual(std::mem::take(&mut self.items)), bytes);
+        discard_vec(std::mem::take(&mut self.items), bytes);
     }
 }
 

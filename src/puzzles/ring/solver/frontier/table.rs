@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::plan::{Band, Fill, NO_TERM, Plan};
-use crate::search::{Account, Budget, Limit, discard};
+use crate::search::{Account, Budget, Limit, discard_vec};
 
 /// The limbs that are first written between two looks at the clock.
 const LIMBS_PER_CHECK: usize = 1 << 18;
@@ -87,7 +87,7 @@ impl<'a> Table<'a> {
 impl Drop for Table<'_> {
     fn drop(&mut self) {
         let bytes = size_of_val(&self.words[..]);
-        discard(std::mem::take(&mut self.words), bytes);
+        discard_vec(std::mem::take(&mut self.words), bytes);
     }
 }
 
