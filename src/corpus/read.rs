@@ -131,9 +131,11 @@ impl Reader {
         sink: &mut ItemSink,
     ) -> ControlFlow<()> {
         let has_answers = self.checks_answers && self.load_answers(file, sink)?;
-        let known = has_answers
-            .then(|| self.answers.1.of(&file.path))
-            .unwrap_or_default();
+        let known = if has_answers {
+            self.answers.1.of(&file.path)
+        } else {
+            Default::default()
+        };
         let unclaimed = Rc::new(Cell::new(if family.spans_files() {
             COMPANION_BYTES
         } else {

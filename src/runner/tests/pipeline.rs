@@ -105,7 +105,7 @@ fn resuming_from_any_byte_gives_the_rows_of_an_undisturbed_run() {
     let path = dir.path().join(RUNS_FILE);
     let (whole, bytes) = (outcomes(dir.path()), fs::read(&path).unwrap());
     assert_eq!((tally.rows, tally.invalid, tally.failed), (9, 1, 4));
-    let is_delicate = |at: &usize| at % 29 == 0 || b"\n\"\xa9".contains(&bytes[*at]);
+    let is_delicate = |at: &usize| at.is_multiple_of(29) || b"\n\"\xa9".contains(&bytes[*at]);
     for length in (0..bytes.len())
         .filter(is_delicate)
         .flat_map(|at| [at, at + 1])
