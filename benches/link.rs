@@ -12,7 +12,8 @@ const NODE_LIMIT: u64 = 20_000;
 
 fn pairs(criterion: &mut Criterion) {
     // Sparse tiles see far, so this crosses many lanes and words.
-    let row = |r: u32| (0..1000).map(move |c| u32::from((r * 7 + c * 13) % 1009 == 0));
+    let row =
+        |r: u32| (0..1000).map(move |c: u32| u32::from((r * 7 + c * 13).is_multiple_of(1009)));
     let rows: Vec<Vec<u32>> = (0..1000).map(|r| row(r).collect()).collect();
     let grid = Board::new(&rows).unwrap().with_border(false);
     let cells = (1..=1000).flat_map(|r| (1..=1000).map(move |c| (r, c)));

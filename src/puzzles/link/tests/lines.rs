@@ -52,7 +52,7 @@ fn lines_equal_a_walk_across_word_boundaries() {
             .unwrap();
         let short = random.random_range(2..7);
         let size = *[(long, short), (short, long)].choose(&mut random).unwrap();
-        let pairs = (long * short / 2 >> random.random_range(0..7)).max(1);
+        let pairs = ((long * short / 2) >> random.random_range(0..7)).max(1);
         let board = scatter(&mut random, size, pairs, 1);
         let occupancy = Occupancy::new(&board);
         let full = (0..board.kinds.len()).filter(|&at| board.kinds[at] != EMPTY);
