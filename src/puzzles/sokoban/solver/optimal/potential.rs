@@ -3,7 +3,7 @@
 //! Give each target a fixed price, and each box the *height* of its cheapest target, distance minus
 //! price. Heights and prices sum to a lower bound, and with the prices of an optimal assignment it is
 //! the matching bound. A push lowers one height by at most 1; what it falls short by is its *waste*.
-//! A solution is exactly as much longer than the bound as it wastes, and the waste of separate
+//! A solution is longer than the bound by at least what it wastes, and the waste of separate
 //! groups of boxes adds up.
 
 use smallvec::SmallVec;
