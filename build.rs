@@ -25,6 +25,8 @@ fn checked_out_commit() -> Option<String> {
 /// The commit that `cargo package` noted in its archive.
 fn packaged_commit() -> Option<String> {
     let info = std::fs::read_to_string(".cargo_vcs_info.json").ok()?;
+    // A target folder may be shared with the build of another copy, which has another commit.
+    println!("cargo::rerun-if-changed=.cargo_vcs_info.json");
     let mut strings = info.split('"').skip_while(|text| *text != "sha1");
     strings.nth(2).map(str::to_owned)
 }
