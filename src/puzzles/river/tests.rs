@@ -1,6 +1,8 @@
+use std::collections::{BTreeSet, HashSet};
+
 use rand::Rng;
 
-use super::puzzle::Relation;
+use super::puzzle::{Ban, Kinds, Puzzle, Relation};
 use super::{River, generate};
 use crate::puzzles::frame::{Goal, Instance, Request};
 use crate::puzzles::generic::checks::{self, all_agree, one, random};
@@ -56,8 +58,70 @@ fn known_optima() {
     agree("travellers: a b\nboat: 2\nnever a with b", Goal::Any, None);
 }
 
+/// The least cost or the fewest crossings, by Dijkstra's search over plain lists of counts.
+fn exhaustive(puzzle: &Puzzle, goal: Goal) -> Option<u64> {
+    let is_peaceful = |group: &[u32]| {
+        let size = |kinds: Kinds| -> u32 {
+            (0..group.len())
+                .filter(|&kind| kinds.contains(kind))
+                .map(|kind| group[kind])
+                .sum()
+        };
+        let is_broken = |ban: &Ban| {
+            let most = if ban.relation == Relation::With {
+                0
+            } else {
+                size(ban.those)
+            };
+            size(ban.these) > most && size(ban.those) > 0 && size(ban.unless) == 0
+        };
+        !puzzle.bans.iter().any(is_broken)
+    };
+    let without = |group: &[u32], part: &[u32]| -> Vec<u32> {
+        group
+            .iter()
+            .zip(part)
+            .map(|(all, some)| all - some)
+            .collect()
+    };
+    let everyone = puzzle.everyone();
+    // The cost, whether the boat is at the far bank, and who is with it.
+    let mut open = BTreeSet::from([(0, false, everyone.clone())]);
+    let mut seen = HashSet::new();
+    while let Some((cost, is_far, here)) = open.pop_first() {
+        let is_lawful = is_peaceful(&here) && is_peaceful(&without(&everyone, &here));
+        if !is_lawful || !seen.insert((is_far, here.clone())) {
+            continue;
+        }
+        if is_far && here == everyone {
+            return Some(cost);
+        }
+        let mut parties: Vec<Vec<u32>> = vec![Vec::new()];
+        for &most in &here {
+            let grow =
+                |party: Vec<u32>| (0..=most).map(move |count| [&party[..], &[count][..]].concat());
+            parties = parties.into_iter().flat_map(grow).collect();
+        }
+        for party in parties {
+            let aboard = || puzzle.kinds.iter().zip(&party).filter(|pair| *pair.1 > 0);
+            let weight: u32 = aboard().map(|(kind, count)| kind.weight * count).sum();
+            if aboard().any(|(kind, _)| kind.rows)
+                && party.iter().sum::<u32>() <= puzzle.seats
+                && puzzle.load.is_none_or(|load| weight <= load)
+                && is_peaceful(&party)
+            {
+                let time = aboard().map(|(kind, _)| kind.time).max().unwrap();
+                let price = if goal == Goal::MinCost { time } else { 1 };
+                let across = without(&everyone, &without(&here, &party));
+                open.insert((cost + u64::from(price), !is_far, across));
+            }
+        }
+    }
+    None
+}
+
 #[test]
-fn every_variant_agrees_with_a_search_that_has_no_bound() {
+fn every_variant_agrees_with_exhaustive_search() {
     let mut solvable = 0;
     for seed in 0..150 {
         let random = &mut random(seed);
@@ -77,9 +141,7 @@ fn every_variant_agrees_with_a_search_that_has_no_bound() {
         }
         puzzle.bans[0].relation = Relation::Outnumber;
         for goal in [Goal::MinMoves, Goal::MinCost] {
-            let mut blind = Request::new("astar", goal);
-            blind.settings.push(("bound".to_owned(), 0.0));
-            let least = checks::solve(&puzzle, &blind, &Budget::default()).map(|found| found.0);
+            let least = exhaustive(&puzzle, goal);
             all_agree(&River, &puzzle, goal, least);
             solvable += usize::from(least.is_some());
         }
