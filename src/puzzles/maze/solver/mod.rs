@@ -14,6 +14,10 @@ pub(super) use squares::layers;
 
 const GOALS: &[Goal] = &[Goal::Any, Goal::MinCost, Goal::MinMoves];
 
+/// From this many squares a layer, `bfs` crosses corridors sooner than `bit-bfs`, in twice the memory.
+/// It loses at 3,000×3,000 and wins at 8,192×8,192.
+const VAST: usize = 1 << 25;
+
 type Solver = fn(&Board, &Request, &Budget) -> Result<Outcome, Limit>;
 
 const fn variant(name: &'static str, about: &'static str, solve: Solver) -> Variant<Board> {
@@ -31,8 +35,11 @@ const fn variant(name: &'static str, about: &'static str, solve: Solver) -> Vari
 pub(super) static VARIANTS: &[Variant<Board>] = &[
     variant(
         "auto",
-        "`bit-bfs` in a maze of corridors, `bit-astar` in any other",
+        "`bit-bfs` in a maze of corridors, `bfs` in a vast one, `bit-astar` in any other",
         |board, _, budget| match is_cramped(&board.layers) {
+            true if board.layers.rows * board.layers.columns >= VAST => {
+                squares::search(board, 1, budget)
+            }
             true => flood::by_steps(board, budget),
             false => flood::by_detours(board, budget),
         },
