@@ -123,11 +123,7 @@ impl<const N: usize> Matcher<N> {
 
     /// Prepares [`Self::bound_at`] for moves of the box on `cell`, after a load that found a bound.
     pub(crate) fn lift(&mut self, distances: &Distances, cell: Cell) {
-        let column = self
-            .owners
-            .iter()
-            .position(|&owner| owner == Some(cell))
-            .unwrap_or(0);
+        let column = self.column_of(cell);
         let others = self.cost as i32 - distances.row(cell)[column];
         if distances.nearest_only {
             self.rest[0] = others;
@@ -161,9 +157,29 @@ impl<const N: usize> Matcher<N> {
         }
     }
 
-    /// About how many tens of table entries a [`Self::lift`] reads.
-    pub(crate) fn lift_effort(&self) -> usize {
-        self.rest.len().pow(2) / 10
+    /// A far cheaper [`Self::lift`], in which only one other box may change its target. The figures
+    /// that follow are guesses, and not even `None` proves anything.
+    pub(crate) fn lift_roughly(&mut self, distances: &Distances, cell: Cell) {
+        if distances.nearest_only {
+            return self.lift(distances, cell);
+        }
+        let vacant = self.column_of(cell);
+        let others = self.cost as i32 - distances.row(cell)[vacant];
+        for (column, (rest, owner)) in self.rest.iter_mut().zip(&self.owners).enumerate() {
+            let row = distances.row(owner.unwrap_or(cell));
+            *rest = if row[vacant] < FAR {
+                others + row[vacant] - row[column]
+            } else {
+                FAR
+            };
+        }
+    }
+
+    fn column_of(&self, cell: Cell) -> usize {
+        self.owners
+            .iter()
+            .position(|&owner| owner == Some(cell))
+            .unwrap_or(0)
     }
 
     /// The bound when the lifted box stands on `cell`.

@@ -19,7 +19,7 @@ mod tests;
 mod word;
 
 pub(super) use self::generic::explore;
-use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, REVERSE};
+use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, RALLY, REVERSE};
 pub(super) use self::scramble::scramble;
 use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD};
 use super::level::Level;
@@ -45,6 +45,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
                 BACKWARD.switch,
                 PACKING.switch,
                 MIDDLE.switch,
+                RALLY.switch,
                 REVERSE.switch,
                 SHORTEN,
             ],
@@ -57,6 +58,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
     BACKWARD.variant(),
     PACKING.variant(),
     MIDDLE.variant(),
+    RALLY.variant(),
     REVERSE.variant(),
     bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),
     par_bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),

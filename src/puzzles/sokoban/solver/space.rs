@@ -147,6 +147,10 @@ impl<R> OnBoard for InSpace<'_, R> {
             cut: OnceLock::new(),
         };
         space.solved = space.pack(&board.goals, WALL);
+        // The successors of one state, which a search holds before it books them.
+        let successors = budget.threads() * Direction::ALL.len() * board.boxes.len();
+        let mut memory = budget.account();
+        memory.take(successors * size_of_val(&space.solved[..]))?;
         let result = (self.work)(&space);
         space.cut.get().map_or(result, |&limit| Err(limit))
     }

@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::search::{Account, Budget, Limit, discard};
+use crate::search::{Account, Budget, Limit, discard_vec};
 
 /// A table larger than this is freed after its run, so one hard level does not tax the rest.
 const KEPT_BYTES: usize = 1 << 20;
@@ -72,7 +72,7 @@ impl<T: Send> Arena<T> {
         self.booked = 0;
         let bytes = self.items.capacity() * size_of::<T>();
         if bytes > KEPT_BYTES {
-            discard(std::mem::take(&mut self.items), bytes);
+            discard_vec(std::mem::take(&mut self.items), bytes);
         }
     }
 }
@@ -190,7 +190,7 @@ impl<K: Eq + Hash + Send, V: Send> Table<K, V> {
         self.width = 0;
         let bytes = self.slots.len() * size_of::<u32>();
         if bytes > KEPT_BYTES {
-            discard(std::mem::take(&mut self.slots), bytes);
+            discard_vec(std::mem::take(&mut self.slots), bytes);
         }
     }
 }

@@ -67,16 +67,6 @@ impl<'a, const N: usize> Router<'a, N> {
         starts: impl IntoIterator<Item = (Cell, Sides)>,
         allowed: &Bitboard<N>,
     ) -> &[Stop] {
-        self.routes_within(sense, starts, allowed, u16::MAX)
-    }
-
-    fn routes_within(
-        &mut self,
-        sense: Sense,
-        starts: impl IntoIterator<Item = (Cell, Sides)>,
-        allowed: &Bitboard<N>,
-        stride: u16,
-    ) -> &[Stop] {
         for stop in self.stops.drain(..) {
             self.seen[stop.cell.index()] = Sides::default();
         }
@@ -87,7 +77,7 @@ impl<'a, const N: usize> Router<'a, N> {
         }
         let (board, allowed) = (self.board, *allowed - self.boxes);
         let mut next = 0;
-        while let Some(&stop) = self.stops.get(next).filter(|stop| stop.distance < stride) {
+        while let Some(&stop) = self.stops.get(next) {
             for side in stop.sides.iter() {
                 let cell = board.step(
                     stop.cell,
@@ -98,7 +88,7 @@ impl<'a, const N: usize> Router<'a, N> {
                     },
                 );
                 if allowed.contains(cell) && self.obstacles.open(cell).contains(side) {
-                    self.arrive(cell, side, stop.distance + 1, next as u32);
+                    self.arrive(cell, side, stop.distance.saturating_add(1), next as u32);
                 }
             }
             next += 1;
@@ -106,8 +96,8 @@ impl<'a, const N: usize> Router<'a, N> {
         &self.stops
     }
 
-    /// The stops of the box on `from` when the player has `reach`, up to `stride` pushes or pulls
-    /// away. The first is where it stands, unless the player cannot get to it.
+    /// The stops of the box on `from` when the player has `reach`. The first is where it stands,
+    /// unless the player cannot get to it.
     pub(crate) fn routes_of(
         &mut self,
         sense: Sense,
@@ -115,18 +105,12 @@ impl<'a, const N: usize> Router<'a, N> {
         reach: &Bitboard<N>,
         from: Cell,
         allowed: &Bitboard<N>,
-        stride: u16,
     ) -> &[Stop] {
         self.place(&boxes.without(from));
         let side = Direction::ALL
             .into_iter()
             .find(|&side| reach.contains(self.board.step(from, side)));
-        self.routes_within(
-            sense,
-            side.map(|side| (from, Sides::of(side))),
-            allowed,
-            stride,
-        )
+        self.routes(sense, side.map(|side| (from, Sides::of(side))), allowed)
     }
 
     /// The cells that a box from `starts` can get to, wherever the player begins.
@@ -149,7 +133,7 @@ impl<'a, const N: usize> Router<'a, N> {
         reach_after: &Bitboard<N>,
     ) -> Option<Vec<Push>> {
         let board = self.board;
-        let stops = self.routes_of(Sense::Push, boxes, reach, from, &board.floor, u16::MAX);
+        let stops = self.routes_of(Sense::Push, boxes, reach, from, &board.floor);
         let mut stop = stops
             .iter()
             .find(|stop| stop.cell == to && reach_after.contains(board.step(to, stop.side)))?;

@@ -112,8 +112,7 @@ fn the_router_agrees_with_single_steps_and_flood_fills() {
                 }
             }
             let mut found = HashMap::from([(start, 0)]);
-            for stop in router.routes_of(sense, &board.boxes, &reach, from, &board.floor, u16::MAX)
-            {
+            for stop in router.routes_of(sense, &board.boxes, &reach, from, &board.floor) {
                 let boxes = board.boxes.without(from).with(stop.cell);
                 found.insert(
                     board.position(boxes, board.step(stop.cell, stop.side)),

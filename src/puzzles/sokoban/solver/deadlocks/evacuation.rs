@@ -92,14 +92,9 @@ impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
             );
             for cell in up | down | left | right {
                 let is_loose = self.targets.contains(cell) || {
-                    let stops = self.router.routes_of(
-                        self.sense,
-                        &boxes,
-                        &reach,
-                        cell,
-                        &self.live,
-                        u16::MAX,
-                    );
+                    let stops = self
+                        .router
+                        .routes_of(self.sense, &boxes, &reach, cell, &self.live);
                     *effort += 1 + stops.len() as u64 / 12;
                     stops.iter().any(|stop| self.targets.contains(stop.cell))
                 };

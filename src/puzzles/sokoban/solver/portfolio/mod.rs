@@ -7,6 +7,8 @@ mod schedule;
 mod shorten;
 pub(super) mod strategies;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use self::strategies::Strategy;
@@ -17,7 +19,7 @@ use super::exhausted;
 use super::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
 use crate::puzzles::frame::{Outcome, Request};
 use crate::puzzles::sokoban::level::Level;
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, Limit, discard};
 
 /// Runs those of `strategies` that `request` does not switch off.
 pub(super) fn solve(
@@ -72,6 +74,7 @@ impl OnBoard for Job<'_> {
             .map(|strategy| strategy.entrant(&shared))
             .collect();
         let (end, work) = schedule::race(&shared, entrants);
+        discard(shared.memo, budget.usage().peak_bytes);
         let mut path = match end {
             End::Solved(path) => path,
             End::Exhausted => return Ok(exhausted()),

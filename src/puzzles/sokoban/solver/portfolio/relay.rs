@@ -1,5 +1,5 @@
-//! A scout from one end finds a plan, and a follower from the other end works through it. Then the
-//! next pair starts afresh, with more work and other ties.
+//! Searches from the two ends by turns. The first scouts, and each later one takes the best line of
+//! the one before as its plan. After the last, a new round starts with more work and other ties.
 //!
 //! A search that has gone astray seldom recovers, and which compass suits a level cannot be told in
 //! advance, so many short attempts solve more than one long one.
@@ -9,103 +9,89 @@ use super::schedule::Search;
 use super::worker::{End, Work, Worker};
 use crate::puzzles::sokoban::solver::board::Sense;
 
-/// The work of the first follower. Its scout gets half as much.
+/// The work of a whole leg in the first round.
 const FIRST_ALLOWANCE: Work = 100_000;
+/// How much more each round gets, in percent. Less tries more compasses, and each less deeply.
+const GROWTH: Work = 30;
+/// Later rounds grow by only this step and this percentage, as luck then counts for more than depth.
+const LATE_STEP: Work = 150_000;
+const LATE_GROWTH: Work = 3;
 
-/// What a strategy tries.
+/// What a strategy tries in a round.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Course {
-    /// The sense of the scouts.
+    /// The sense of the first leg.
     pub(super) sense: Sense,
-    /// Whether a scout's boxes vanish where the level's boxes start.
+    /// Whether the boxes of the first leg vanish where the level's boxes start. The second leg then
+    /// has no whole board to aim at, and so no use for the matching distance.
     pub(super) vanishing: bool,
-    /// Taken in rotation, as are the followers.
-    pub(super) scouts: &'static [Compass],
-    pub(super) followers: &'static [Compass],
+    pub(super) legs: &'static [Leg],
 }
 
-enum Leg<'a, const N: usize> {
-    Unstarted,
-    Scouting(Fess<'a, N>),
-    Following(Fess<'a, N>),
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leg {
+    /// Its part of the allowance.
+    pub(super) percent: Work,
+    /// The rounds take these in rotation.
+    pub(super) compasses: &'static [Compass],
 }
 
 pub(super) struct Relay<'a, const N: usize> {
     course: Course,
-    round: usize,
+    legs_begun: usize,
     allowance: Work,
     left: Work,
-    leg: Leg<'a, N>,
+    search: Option<Fess<'a, N>>,
 }
 
 impl<'a, const N: usize> Relay<'a, N> {
     pub(super) fn new(course: Course) -> Self {
         Self {
             course,
-            round: 0,
+            legs_begun: 0,
             allowance: FIRST_ALLOWANCE,
             left: 0,
-            leg: Leg::Unstarted,
+            search: None,
         }
     }
 
     fn hand_over(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
-        let layout = &worker.shared.board.layout;
-        worker.charge((layout.floor.len() * layout.goals.len()) as Work);
-        match std::mem::replace(&mut self.leg, Leg::Unstarted) {
-            Leg::Unstarted => self.scout(worker),
-            Leg::Scouting(scout) => self.follow(worker, scout),
-            Leg::Following(_) => {
-                self.round += 1;
-                self.allowance += self.allowance * 100 / 100;
-                Ok(())
-            }
-        }
-    }
-
-    fn scout(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
         let (
             Course {
                 sense,
                 vanishing,
-                scouts,
-                ..
+                legs,
             },
             shared,
         ) = (self.course, worker.shared);
-        let aim = if vanishing {
-            let supply = Supply::ALL[self.round % Supply::ALL.len()];
-            Aim::Sinks(Sinks::new(
-                shared.board,
-                worker.terrain()?,
-                supply,
-                shared.budget,
-            )?)
+        let (board, budget) = (shared.board, shared.budget);
+        let (round, at) = (self.legs_begun / legs.len(), self.legs_begun % legs.len());
+        let sense = if at.is_multiple_of(2) {
+            sense
         } else {
-            Aim::Features
+            sense.reversed()
         };
-        let compass = scouts[self.round % scouts.len()];
-        self.leg = Leg::Scouting(Fess::new(worker, sense, compass, aim, self.round as u64)?);
-        self.left = self.allowance / 2;
-        Ok(())
-    }
-
-    fn follow(&mut self, worker: &mut Worker<'a, N>, scout: Fess<'a, N>) -> Result<(), End<N>> {
-        let (
-            Course {
-                sense, followers, ..
-            },
-            shared,
-        ) = (self.course, worker.shared);
-        let (sense, mut stages) = (sense.reversed(), scout.best_trail());
-        drop(scout);
-        if stages.is_empty() {
-            stages.push(shared.board.targets(sense));
+        let trail = self
+            .search
+            .take()
+            .map_or(Vec::new(), |last| last.best_trail());
+        let aim = match at {
+            0 if vanishing => {
+                let supply = Supply::ALL[round % Supply::ALL.len()];
+                Aim::Sinks(Sinks::new(board, worker.terrain()?, supply, budget)?)
+            }
+            0 => Aim::Features,
+            _ => Aim::Plan(Plan::new(board, sense, trail, budget)?),
+        };
+        if at == 0 && round > 0 {
+            let late = LATE_STEP + self.allowance * LATE_GROWTH / 100;
+            self.allowance += late.min(self.allowance * GROWTH / 100);
         }
-        let aim = Aim::Plan(Plan::new(shared.board, sense, stages, shared.budget)?);
-        let compass = followers[self.round % followers.len()];
-        self.leg = Leg::Following(Fess::new(worker, sense, compass, aim, self.round as u64)?);
-        self.left = self.allowance;
+        let Leg { percent, compasses } = legs[at];
+        worker.charge((board.layout.floor.len() * board.layout.goals.len()) as Work);
+        let compass = compasses[round % compasses.len()];
+        self.search = Some(Fess::new(worker, sense, compass, aim, round as u64)?);
+        (self.left, self.legs_begun) = (self.allowance * percent / 100, self.legs_begun + 1);
         Ok(())
     }
 }
@@ -113,10 +99,8 @@ impl<'a, const N: usize> Relay<'a, N> {
 impl<'a, const N: usize> Search<'a, N> for Relay<'a, N> {
     fn advance(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
         let before = worker.work();
-        let is_going = match &mut self.leg {
-            Leg::Scouting(search) | Leg::Following(search) if self.left > 0 => {
-                search.advance(worker)?
-            }
+        let is_going = match &mut self.search {
+            Some(search) if self.left > 0 => search.advance(worker)?,
             _ => false,
         };
         self.left = self.left.saturating_sub(worker.work() - before);

@@ -13,6 +13,9 @@ use crate::puzzles::sokoban::solver::board::{Position, Sense, Step};
 use crate::puzzles::sokoban::solver::matching::Matcher;
 use crate::search::{Account, Limit};
 
+/// How much worse than its position a move counts when no matching was found for it.
+const UNMATCHED: u32 = 16;
+
 /// A move that is yet to be made from an expanded position.
 #[derive(Clone, Copy, Debug)]
 struct Pending {
@@ -90,13 +93,14 @@ impl<'a, const N: usize> Sweep<'a, N> {
         let (board, sense, boxes) = (worker.shared.board, self.sense, position.boxes);
         let distances = worker.shared.distances(sense);
         worker.meter.expand()?;
-        if self.matcher.load(distances, &boxes).is_none() {
+        let Some(own) = self.matcher.load(distances, &boxes) else {
             return Ok(());
-        }
+        };
         let parent = self.expanded.len() as u32;
         self.memory.push(&mut self.expanded, position)?;
         let worth = worker.boxes_to_move(sense, &boxes, reach);
-        worker.charge(2 * FLOOD);
+        let count = board.layout.goals.len() as Work;
+        worker.charge(2 * FLOOD + count * count / 32);
         let mut lifted = None;
         for step in board.steps(sense, &boxes, reach, &worth) {
             worker.meter.generate(1);
@@ -109,13 +113,15 @@ impl<'a, const N: usize> Sweep<'a, N> {
                 continue;
             }
             if lifted.replace(step.from) != Some(step.from) {
-                self.matcher.lift(distances, step.from);
                 worker.meter.pulse()?;
-                worker.charge(self.matcher.lift_effort() as Work);
+                self.matcher.lift_roughly(distances, step.from);
+                worker.charge(count / 4);
             }
-            let Some(bound) = self.matcher.bound_at(distances, step.to) else {
-                continue;
-            };
+            // If the move is dead, the load on its expansion will prove it.
+            let bound = self
+                .matcher
+                .bound_at(distances, step.to)
+                .unwrap_or(own + UNMATCHED);
             self.file(bound as usize, Pending { parent, step })?;
         }
         Ok(())

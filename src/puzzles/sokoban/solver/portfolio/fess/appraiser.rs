@@ -1,6 +1,10 @@
 //! Scores every move of a position. What does not depend on where a box ends up is worked out once
 //! when it is lifted, so each of its stops costs a few look-ups.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::plan::Plan;
 use super::score::{Compass, Feature, Scale, Score};
 use super::terrain::Terrain;
@@ -10,6 +14,8 @@ use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::puzzles::sokoban::solver::portfolio::worker::{Work, Worker};
 use crate::search::Limit;
 
+/// The pushes by which a seed may blur remoteness: none, this many or twice as many.
+const BLUR: u64 = 6;
 const NO_GAIN: u32 = u32::MAX;
 
 /// How the boxes cut up the free floor.
@@ -58,6 +64,9 @@ pub(super) struct Appraiser<'a, const N: usize> {
     pub(super) scale: Scale,
     plan: Option<Plan<'a, N>>,
     matching: Option<(Distances<'a>, Matcher<N>)>,
+    /// Each cell's remoteness, blurred by the seed so that attempts leave boxes in different places.
+    distant: Vec<u16>,
+    farthest: u16,
     origins: Bitboard<N>,
     doors: Bitboard<N>,
     boxes: Bitboard<N>,
@@ -76,6 +85,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         sense: Sense,
         compass: &Compass,
         plan: Option<Plan<'a, N>>,
+        seed: u64,
     ) -> Result<Self, Limit> {
         let shared = worker.shared;
         let (board, scale, terrain) = (shared.board, Scale::new(compass), worker.terrain()?);
@@ -89,6 +99,10 @@ impl<'a, const N: usize> Appraiser<'a, N> {
             matching = Some((distances, matcher));
         }
         let empty = Bitboard::EMPTY;
+        let blur = |(at, &pushes): (usize, &u16)| {
+            pushes + (FxBuildHasher.hash_one((seed, at, seed)) % (1 + BLUR * (seed % 3))) as u16
+        };
+        let distant: Vec<u16> = terrain.remoteness.iter().enumerate().map(blur).collect();
         Ok(Self {
             board,
             terrain,
@@ -100,6 +114,8 @@ impl<'a, const N: usize> Appraiser<'a, N> {
             },
             plan,
             matching,
+            farthest: distant.iter().copied().max().unwrap_or(0),
+            distant,
             origins: board.targets(sense.reversed()),
             boxes: empty,
             remoteness: 0,
@@ -145,7 +161,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         }
         (self.boxes, self.remoteness, self.traffic) = (*boxes, 0, 0);
         for cell in *boxes {
-            self.remoteness += u32::from(self.terrain.remoteness[cell.index()]);
+            self.remoteness += u32::from(self.distant[cell.index()]);
             self.traffic += u32::from(self.terrain.traffic[cell.index()]);
         }
         let hidden = self
@@ -176,7 +192,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         }
         rest.doors = (boxes & self.doors).len() as u32;
         rest.unmoved = (boxes & self.origins).len() as u32;
-        rest.remoteness = self.remoteness - u32::from(self.terrain.remoteness[from.index()]);
+        rest.remoteness = self.remoteness - u32::from(self.distant[from.index()]);
         rest.traffic = self.traffic - u32::from(self.terrain.traffic[from.index()]);
         (rest.hotspots, rest.shaded) = (0, Bitboard::EMPTY);
         if self.scale.uses(Feature::Hotspots) {
@@ -193,8 +209,8 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         }
         let mut work = 10 + Work::from(rest.count);
         if let Some((distances, matcher)) = &mut self.matching {
-            matcher.lift(distances, from);
-            work += matcher.lift_effort() as Work;
+            matcher.lift_roughly(distances, from);
+            work += Work::from(rest.count) / 2;
         }
         work
     }
@@ -220,7 +236,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
             .matching
             .as_ref()
             .and_then(|(distances, matcher)| matcher.bound_at(distances, to));
-        let remoteness = rest.remoteness + u32::from(terrain.remoteness[to.index()]);
+        let remoteness = rest.remoteness + u32::from(self.distant[to.index()]);
         let values = [
             (Feature::Undone, undone),
             (Feature::Regions, regions),
@@ -234,9 +250,8 @@ impl<'a, const N: usize> Appraiser<'a, N> {
             (Feature::Unmoved, rest.unmoved + one_if(&self.origins)),
             (
                 Feature::Crowding,
-                (rest.count + 1) * u32::from(terrain.farthest) - remoteness,
+                (rest.count + 1) * u32::from(self.farthest) - remoteness,
             ),
-            (Feature::Remoteness, remoteness),
             (Feature::Clumps, clumps),
             (
                 Feature::Traffic,

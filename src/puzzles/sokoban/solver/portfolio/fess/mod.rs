@@ -78,7 +78,7 @@ impl<'a, const N: usize> Fess<'a, N> {
             Aim::Plan(plan) => (Some(plan), None),
             Aim::Sinks(sinks) => (None, Some(sinks)),
         };
-        let appraiser = Appraiser::new(worker, sense, &compass, plan)?;
+        let appraiser = Appraiser::new(worker, sense, &compass, plan, seed)?;
         let mut memory = shared.budget.account();
         let mut search = Self {
             compass,
@@ -86,7 +86,7 @@ impl<'a, const N: usize> Fess<'a, N> {
                 sense,
                 appraiser,
                 sinks,
-                stride: compass.stride,
+
                 seed,
             },
             tree: Tree::new(shared.budget),

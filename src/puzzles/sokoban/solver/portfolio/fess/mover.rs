@@ -14,12 +14,13 @@ use crate::puzzles::sokoban::solver::board::{Position, Sense, Step};
 use crate::puzzles::sokoban::solver::portfolio::memo::Link;
 use crate::puzzles::sokoban::solver::portfolio::worker::{End, FLOOD, Work, Worker};
 
+/// Of more moves than twice this, which only a vast level has, just this many of the best are kept.
+const MOST_MOVES: usize = 1 << 15;
+
 pub(super) struct Mover<'a, const N: usize> {
     pub(super) sense: Sense,
     pub(super) appraiser: Appraiser<'a, N>,
     pub(super) sinks: Option<Sinks<N>>,
-    /// The most pushes or pulls in one move.
-    pub(super) stride: u16,
     /// Breaks ties between equal moves; zero prefers the shortest.
     pub(super) seed: u64,
 }
@@ -52,15 +53,13 @@ impl<'a, const N: usize> Mover<'a, N> {
         let (mut own, mut meeting, mut vanishing) = (None, None, false);
         let mut work = FLOOD * Work::from(2 + shape.regions);
         for from in movable {
+            if N > 8 {
+                shared.budget.check()?;
+            }
             work += self.appraiser.lift(from);
-            let stops = worker.router.routes_of(
-                sense,
-                &boxes,
-                &reach,
-                from,
-                board.live(sense),
-                self.stride,
-            );
+            let stops = worker
+                .router
+                .routes_of(sense, &boxes, &reach, from, board.live(sense));
             work += 2 * stops.len() as Work;
             let Some((start, onward)) = stops.split_first() else {
                 continue;
@@ -95,6 +94,9 @@ impl<'a, const N: usize> Mover<'a, N> {
                 continue;
             }
             for stop in onward {
+                if N > 32 {
+                    worker.meter.pulse()?;
+                }
                 let step = Step {
                     from,
                     to: stop.cell,
@@ -131,8 +133,9 @@ impl<'a, const N: usize> Mover<'a, N> {
                     }
                 }
             }
-            if N > 8 {
-                shared.budget.check()?;
+            if moves.len() > 2 * MOST_MOVES {
+                moves.select_nth_unstable(MOST_MOVES);
+                moves.truncate(MOST_MOVES);
             }
         }
         if let Some((position, link)) = meeting {

@@ -15,12 +15,16 @@ pub(crate) struct Plan<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Plan<'a, N> {
+    /// Without stages, the plan is just to fill the targets.
     pub(crate) fn new(
         board: &Board<N>,
         sense: Sense,
-        stages: Vec<Bitboard<N>>,
+        mut stages: Vec<Bitboard<N>>,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
+        if stages.is_empty() {
+            stages.push(board.targets(sense));
+        }
         let mut memory = budget.account();
         let mut zones = memory.filled(Bitboard::EMPTY, stages.len())?;
         memory.take(2 * size_of_val(&stages[..]))?;

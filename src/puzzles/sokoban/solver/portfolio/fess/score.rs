@@ -21,20 +21,18 @@ pub(crate) enum Feature {
     Unmoved,
     /// How near the boxes stand to the goals.
     Crowding,
-    /// How far the boxes stand from the goals.
-    Remoteness,
     /// How much boxes lean on each other and on walls, closing the player's ways round them.
     Clumps,
     /// How much the boxes stand in the way of others' shortest routes.
     Traffic,
 }
 
-const FEATURES: usize = 11;
+const FEATURES: usize = 10;
 
 impl Feature {
     const fn bits(self) -> u32 {
         match self {
-            Self::Distance | Self::Crowding | Self::Remoteness => 14,
+            Self::Distance | Self::Crowding => 14,
             Self::Undone | Self::Unmoved | Self::Clumps | Self::Traffic => 9,
             Self::Regions => 7,
             Self::Endangered | Self::Doors | Self::Hotspots => 6,
@@ -58,8 +56,6 @@ pub(crate) struct Compass {
     pub(crate) advisors: &'static [Feature],
     /// So does the best move that is new in this way.
     pub(crate) novelty: Novelty,
-    /// The most pushes or pulls in one move.
-    pub(crate) stride: u16,
     /// No move has any weight, so a cell always plays its best.
     pub(crate) is_greedy: bool,
 }
@@ -75,13 +71,20 @@ impl Compass {
             ties,
             advisors,
             novelty: Novelty::Place,
-            stride: u16::MAX,
+
             is_greedy: false,
         }
     }
 
     pub(crate) const fn novel(self, novelty: Novelty) -> Self {
         Self { novelty, ..self }
+    }
+
+    pub(crate) const fn greedy(self) -> Self {
+        Self {
+            is_greedy: true,
+            ..self
+        }
     }
 }
 

@@ -6,6 +6,8 @@ use crate::grid::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Stop};
 use crate::search::{Budget, Limit};
 
+/// Only this many start cells are checked for having a box to come, as the check is quadratic.
+const MAX_SUPPLIED: usize = 200;
 /// A start cell is far from the goals at this many pushes.
 const FAR: u16 = 3;
 
@@ -49,7 +51,7 @@ impl<const N: usize> Sinks<N> {
         let remoteness = &terrain.remoteness;
         let mut router = Router::new(board);
         let mut spans = Vec::new();
-        for cell in board.boxes {
+        for cell in board.boxes.into_iter().take(MAX_SUPPLIED) {
             budget.check()?;
             spans.push((cell, router.span(Sense::Push, &Bitboard::of(cell))));
         }

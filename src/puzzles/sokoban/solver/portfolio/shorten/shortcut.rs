@@ -33,14 +33,8 @@ pub(super) fn shortest<const N: usize>(
             board.reach(&position.boxes, position.player),
         );
         for from in boxes & board.beside(&reach) {
-            let stops = router.routes_of(
-                Sense::Push,
-                &boxes,
-                &reach,
-                from,
-                board.live(Sense::Push),
-                u16::MAX,
-            );
+            let stops =
+                router.routes_of(Sense::Push, &boxes, &reach, from, board.live(Sense::Push));
             allowance.spend(1 + stops.len() / 6)?;
             for stop in stops {
                 let moved = boxes.without(from).with(stop.cell);

@@ -1,7 +1,7 @@
 //! Single pulls from the solved board. It wins where the goals are harder to fill than the start is
 //! to clear, since pulling cannot fill them in a wrong order.
 
-use super::{Method, Pace, Strategy};
+use super::{Method, Strategy};
 use crate::puzzles::sokoban::solver::board::Sense;
 use crate::puzzles::sokoban::solver::switches::switch;
 
@@ -11,8 +11,5 @@ pub(crate) const BACKWARD: Strategy = Strategy {
         "greedy search by single pulls from the solved board",
     ),
     method: Method::Sweep(Sense::Pull),
-    pace: Pace {
-        head_start: 10_000,
-        share: 1,
-    },
+    share: 1,
 };

@@ -4,32 +4,42 @@ mod backward;
 mod forward;
 mod middle;
 mod packing;
+mod rally;
 mod reverse;
 
 pub(crate) use self::backward::BACKWARD;
 pub(crate) use self::forward::FORWARD;
 pub(crate) use self::middle::MIDDLE;
 pub(crate) use self::packing::PACKING;
+pub(crate) use self::rally::RALLY;
 pub(crate) use self::reverse::REVERSE;
-use super::relay::{Course, Relay};
+use super::relay::{Course, Leg, Relay};
 use super::schedule::{Entrant, Pace};
 use super::sweep::Sweep;
-use super::worker::Shared;
+use super::worker::{Shared, Work};
 use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Variant, VariantInfo};
 use crate::puzzles::sokoban::level::Level;
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::{Board, Sense};
 use crate::puzzles::sokoban::solver::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
 use crate::search::{Budget, Limit};
 
+/// Sweeps solve most easy levels before the other strategies have built their tables.
+const SWEEP_HEAD_START: Work = 10_000;
+/// With fewer than two to this power ways to place the boxes, sweeps can see a fair part of all
+/// positions, and their shares are multiplied.
+const SMALL_BITS: f64 = 32.0;
+const SMALL_BOOST: u64 = 8;
+
 /// Among equals in work done, the earlier goes first.
-pub(crate) const ALL: [&Strategy; 5] = [&FORWARD, &BACKWARD, &PACKING, &MIDDLE, &REVERSE];
+pub(crate) const ALL: [&Strategy; 6] = [&FORWARD, &BACKWARD, &PACKING, &MIDDLE, &RALLY, &REVERSE];
 
 #[derive(Debug)]
 pub(crate) struct Strategy {
     /// Names and describes it.
     pub(crate) switch: Parameter,
     method: Method,
-    pace: Pace,
+    /// Its part of the work, against the others'.
+    share: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,11 +65,30 @@ impl Strategy {
     }
 
     pub(super) fn entrant<'a, const N: usize>(&self, shared: &Shared<'a, N>) -> Entrant<'a, N> {
+        let mut pace = Pace {
+            head_start: 0,
+            share: self.share,
+        };
         match self.method {
-            Method::Sweep(sense) => Entrant::new(Box::new(Sweep::new(sense, shared)), self.pace),
-            Method::Relay(course) => Entrant::new(Box::new(Relay::new(course)), self.pace),
+            Method::Sweep(sense) => {
+                pace.head_start = SWEEP_HEAD_START;
+                if placement_bits(shared.board) < SMALL_BITS {
+                    pace.share *= SMALL_BOOST;
+                }
+                Entrant::new(Box::new(Sweep::new(sense, shared)), pace)
+            }
+            Method::Relay(course) => Entrant::new(Box::new(Relay::new(course)), pace),
         }
     }
+}
+
+/// The logarithm of the number of ways to put the boxes on live cells.
+fn placement_bits<const N: usize>(board: &Board<N>) -> f64 {
+    let cells = board.live(Sense::Push).len();
+    let factor = |placed: usize| cells.saturating_sub(placed) as f64 / (placed + 1) as f64;
+    (0..board.boxes.len())
+        .map(|placed| factor(placed).log2())
+        .sum()
 }
 
 fn solve_alone(level: &Level, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
