@@ -133,6 +133,14 @@ impl<'a, const N: usize> Router<'a, N> {
         reach_after: &Bitboard<N>,
     ) -> Option<Vec<Push>> {
         let board = self.board;
+        let is_enough = |direction: &Direction| {
+            board.step(from, *direction) == to
+                && reach.contains(board.step(from, direction.opposite()))
+                && reach_after.contains(from)
+        };
+        if let Some(direction) = Direction::ALL.into_iter().find(is_enough) {
+            return Some(vec![Push { from, direction }]);
+        }
         let stops = self.routes_of(Sense::Push, boxes, reach, from, &board.floor);
         let mut stop = stops
             .iter()

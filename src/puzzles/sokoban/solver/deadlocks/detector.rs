@@ -283,7 +283,9 @@ impl<'a, const N: usize> Detector<'a, N> {
         if finding != Finding::Dead {
             return Ok(finding);
         }
-        let allowance = (self.search.effort - before) as u32 + FIRST_ALLOWANCE;
+        let allowance = (self.search.effort - before).min(u64::from(MAX_ALLOWANCE) / N as u64)
+            as u32
+            + FIRST_ALLOWANCE;
         for cell in pattern.boxes {
             if pattern.boxes.contains(cell) {
                 self.check_before(allowance)?;

@@ -19,6 +19,9 @@ use super::relaxed::Relaxation;
 use crate::grid::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, Router, Sense};
 
+/// The most spent on taking boxes away from one position. To leave some is always sound.
+const MAX_EFFORT: u64 = 4096;
+
 pub(super) struct Evacuation<'r, 'a, const N: usize> {
     board: &'a Board<N>,
     router: &'r mut Router<'a, N>,
@@ -81,7 +84,7 @@ impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
         }: Pattern<N>,
         effort: &mut u64,
     ) -> Pattern<N> {
-        let board = self.board;
+        let (board, end) = (self.board, *effort + MAX_EFFORT);
         loop {
             let before = boxes;
             let [up, down, left, right] = board.movable_within(
@@ -91,6 +94,9 @@ impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
                 &(self.live - boxes),
             );
             for cell in up | down | left | right {
+                if *effort > end {
+                    return Pattern { boxes, reach };
+                }
                 let is_loose = self.targets.contains(cell) || {
                     let stops = self
                         .router

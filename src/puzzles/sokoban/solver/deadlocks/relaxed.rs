@@ -13,6 +13,9 @@ use super::patterns::Pattern;
 use crate::grid::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{Board, Position, Sense};
 
+/// How far past its allowance a search may go to finish with a position.
+const SLACK: u64 = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finding {
     Dead,
@@ -89,6 +92,9 @@ impl<'a, const N: usize> RelaxedSearch<'a, N> {
                     let boxes = node.boxes.without(from).with(to);
                     if rules.is_dead(&boxes, player, to) {
                         continue;
+                    }
+                    if self.effort >= end + SLACK {
+                        return Finding::Unknown;
                     }
                     self.effort += 1;
                     let child = rules.relax(

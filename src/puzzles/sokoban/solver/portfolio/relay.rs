@@ -16,6 +16,8 @@ const GROWTH: Work = 30;
 /// Later rounds grow by only this step and this percentage, as luck then counts for more than depth.
 const LATE_STEP: Work = 150_000;
 const LATE_GROWTH: Work = 3;
+/// Hours of work, reached only where legs end early.
+const MAX_ALLOWANCE: Work = 1 << 40;
 
 /// What a strategy tries in a round.
 #[derive(Clone, Copy, Debug)]
@@ -56,14 +58,12 @@ impl<'a, const N: usize> Relay<'a, N> {
     }
 
     fn hand_over(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
-        let (
-            Course {
-                sense,
-                vanishing,
-                legs,
-            },
-            shared,
-        ) = (self.course, worker.shared);
+        let Course {
+            sense,
+            vanishing,
+            legs,
+        } = self.course;
+        let shared = worker.shared;
         let (board, budget) = (shared.board, shared.budget);
         let (round, at) = (self.legs_begun / legs.len(), self.legs_begun % legs.len());
         let sense = if at.is_multiple_of(2) {
@@ -85,7 +85,8 @@ impl<'a, const N: usize> Relay<'a, N> {
         };
         if at == 0 && round > 0 {
             let late = LATE_STEP + self.allowance * LATE_GROWTH / 100;
-            self.allowance += late.min(self.allowance * GROWTH / 100);
+            let growth = late.min(self.allowance * GROWTH / 100);
+            self.allowance = MAX_ALLOWANCE.min(self.allowance + growth);
         }
         let Leg { percent, compasses } = legs[at];
         worker.charge((board.layout.floor.len() * board.layout.goals.len()) as Work);

@@ -90,10 +90,10 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         let shared = worker.shared;
         let (board, scale, terrain) = (shared.board, Scale::new(compass), worker.terrain()?);
         let mut matching = None;
-        if scale.uses(Feature::Distance) {
-            let aim = plan
-                .as_ref()
-                .map_or(board.targets(sense), |plan| *plan.first());
+        let aim = plan
+            .as_ref()
+            .map_or(board.targets(sense), |plan| *plan.first());
+        if scale.uses(Feature::Distance) && aim.len() == board.boxes.len() {
             let distances = Distances::new(board, sense, &aim, shared.budget)?;
             let matcher = Matcher::new(&distances);
             matching = Some((distances, matcher));

@@ -27,7 +27,7 @@ use crate::search::{Budget, Limit};
 const SWEEP_HEAD_START: Work = 10_000;
 /// With fewer than two to this power ways to place the boxes, sweeps can see a fair part of all
 /// positions, and their shares are multiplied.
-const SMALL_BITS: f64 = 32.0;
+const SMALL_BITS: f64 = 36.0;
 const SMALL_BOOST: u64 = 8;
 
 /// Among equals in work done, the earlier goes first.
