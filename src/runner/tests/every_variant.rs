@@ -65,8 +65,10 @@ fn every_variant_agrees_with_the_known_answers_and_its_rivals_and_repeats_exactl
             for algo in algos {
                 let is_right =
                     |row: &Row| row.algo == algo && row.verdict == Some(Verdict::Correct);
+                // With diagonal steps, the fewest moves are not the least cost.
+                let declines = (family.name(), algo, goal) == ("grid", "bfs", Goal::MinCost);
                 assert!(
-                    rows.iter().any(is_right),
+                    rows.iter().any(is_right) != declines,
                     "{} {algo} decides nothing for {goal}",
                     family.name()
                 );

@@ -122,8 +122,8 @@ fn node_signature() {
     assert_eq!(
         expanded.collect::<Vec<_>>(),
         [
-            "auto 6490",
-            "ida-star 6490",
+            "auto 13939",
+            "ida-star 13939",
             "reduce 61",
             "bfs 181347",
             "par-bfs 181439",
