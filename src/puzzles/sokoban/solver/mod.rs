@@ -1,5 +1,6 @@
 //! The Sokoban algorithms.
 
+mod assignment;
 mod auto;
 mod board;
 mod deadlocks;
@@ -19,7 +20,7 @@ mod tests;
 mod word;
 
 pub(super) use self::generic::explore;
-use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, RALLY, REVERSE};
+use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, PARKING, RALLY, REVERSE};
 pub(super) use self::scramble::scramble;
 use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD};
 use super::level::Level;
@@ -44,6 +45,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
                 FORWARD.switch,
                 BACKWARD.switch,
                 PACKING.switch,
+                PARKING.switch,
                 MIDDLE.switch,
                 RALLY.switch,
                 REVERSE.switch,
@@ -57,6 +59,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
     FORWARD.variant(),
     BACKWARD.variant(),
     PACKING.variant(),
+    PARKING.variant(),
     MIDDLE.variant(),
     RALLY.variant(),
     REVERSE.variant(),

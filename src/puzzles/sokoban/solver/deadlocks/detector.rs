@@ -12,6 +12,7 @@ use super::evacuation::Evacuation;
 use super::freeze::frozen;
 use super::patterns::{Pattern, Patterns};
 use super::relaxed::{Finding, Relaxation, RelaxedSearch};
+use super::unmatched::Unmatched;
 use super::walled_in::WalledIn;
 use crate::grid::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, Position, Router, Sense};
@@ -66,6 +67,7 @@ pub(crate) struct Detector<'a, const N: usize> {
     /// How many of the shared patterns are in `patterns`.
     copied: usize,
     walled_in: WalledIn<'a, N>,
+    unmatched: Unmatched<'a, N>,
     search: RelaxedSearch<'a, N>,
     router: Router<'a, N>,
     budget: &'a Budget,
@@ -88,6 +90,7 @@ impl<'a, const N: usize> Detector<'a, N> {
             patterns: Patterns::new(board.cells()),
             copied: 0,
             walled_in: WalledIn::new(board, sense),
+            unmatched: Unmatched::new(board, sense),
             search: RelaxedSearch::new(board),
             router: Router::new(board),
             budget,
@@ -133,6 +136,9 @@ impl<'a, const N: usize> Detector<'a, N> {
                     && self
                         .walled_in
                         .is_dead(boxes, reach, &fixed, fixed.contains(moved))
+                || self
+                    .unmatched
+                    .is_dead(boxes, &fixed, &mut self.router, &mut self.search.effort)
             {
                 return Ok(true);
             }

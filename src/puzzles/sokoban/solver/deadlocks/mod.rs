@@ -9,6 +9,7 @@ mod pi_corral;
 mod relaxed;
 #[cfg(test)]
 mod tests;
+mod unmatched;
 mod walled_in;
 
 pub(crate) use detector::{Detector, Lessons, Tests};

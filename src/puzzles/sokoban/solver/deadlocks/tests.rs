@@ -2,8 +2,9 @@ use std::collections::{HashMap, VecDeque};
 
 use super::*;
 use crate::grid::Bitboard;
+use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::solver::board::tests::{random_board, steps};
-use crate::puzzles::sokoban::solver::board::{Board, Position, Sense};
+use crate::puzzles::sokoban::solver::board::{Board, Layout, Position, Router, Sense};
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::search::Budget;
 
@@ -65,6 +66,19 @@ fn no_test_rejects_a_winnable_position_and_most_dead_ones_are_caught() {
         }
     }
     assert!(caught > 1000 && caught * 2 > dead, "{caught} of {dead}");
+}
+
+#[test]
+fn two_boxes_with_one_goal_between_them_are_dead() {
+    for (row, is_dead) in [("# $ $.# $..#", true), ("# $ .# $ $..#", false)] {
+        let (wall, lane) = ("#".repeat(row.len()), " ".repeat(row.len() - 3));
+        let level = Level::from_text(&format!("{wall}|#@{lane}#|{row}|# {lane}#|{wall}"));
+        let board = Board::<2>::new(Layout::new(&level).unwrap());
+        let mut test = unmatched::Unmatched::new(&board, Sense::Push);
+        let mut router = Router::new(&board);
+        let mut ask = |_| test.is_dead(&board.boxes, &Bitboard::EMPTY, &mut router, &mut 0);
+        assert_eq!((0..10).any(&mut ask), is_dead, "{row}");
+    }
 }
 
 #[test]

@@ -24,9 +24,9 @@ const MAX_ALLOWANCE: Work = 1 << 40;
 pub(super) struct Course {
     /// The sense of the first leg.
     pub(super) sense: Sense,
-    /// Whether the boxes of the first leg vanish where the level's boxes start. The second leg then
-    /// has no whole board to aim at, and so no use for the matching distance.
-    pub(super) vanishing: bool,
+    /// Where the boxes of the first leg vanish, in rotation. If they do, the second leg has no whole
+    /// board to aim at, and so no use for the matching distance.
+    pub(super) supplies: &'static [Supply],
     pub(super) legs: &'static [Leg],
 }
 
@@ -60,7 +60,7 @@ impl<'a, const N: usize> Relay<'a, N> {
     fn hand_over(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
         let Course {
             sense,
-            vanishing,
+            supplies,
             legs,
         } = self.course;
         let shared = worker.shared;
@@ -76,8 +76,8 @@ impl<'a, const N: usize> Relay<'a, N> {
             .take()
             .map_or(Vec::new(), |last| last.best_trail());
         let aim = match at {
-            0 if vanishing => {
-                let supply = Supply::ALL[round % Supply::ALL.len()];
+            0 if !supplies.is_empty() => {
+                let supply = supplies[round % supplies.len()];
                 Aim::Sinks(Sinks::new(board, worker.terrain()?, supply, budget)?)
             }
             0 => Aim::Features,

@@ -86,7 +86,6 @@ impl<'a, const N: usize> Fess<'a, N> {
                 sense,
                 appraiser,
                 sinks,
-
                 seed,
             },
             tree: Tree::new(shared.budget),

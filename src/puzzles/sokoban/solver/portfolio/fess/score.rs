@@ -71,7 +71,6 @@ impl Compass {
             ties,
             advisors,
             novelty: Novelty::Place,
-
             is_greedy: false,
         }
     }

@@ -1,8 +1,11 @@
 //! Where a pulled box may vanish, so that a backward search finds a packing order without having to
 //! rebuild the start.
 
+use std::cmp::Reverse;
+
 use super::Terrain;
 use crate::grid::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::assignment::Assignment;
 use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Stop};
 use crate::search::{Budget, Limit};
 
@@ -19,15 +22,8 @@ pub(crate) enum Supply {
     Far,
     OffGoals,
     MainGroup,
-}
-
-impl Supply {
-    pub(crate) const ALL: [Self; 4] = [
-        Self::FarInMainGroup,
-        Self::Far,
-        Self::OffGoals,
-        Self::MainGroup,
-    ];
+    /// The remotest that can supply every goal, again and again. Failing one, as `FarInMainGroup`.
+    Remotest,
 }
 
 #[derive(Debug)]
@@ -37,6 +33,8 @@ pub(crate) struct Sinks<const N: usize> {
     ranks: Vec<u32>,
     /// Start cells that may be used at any time. The others wait until these are gone.
     preferred: Bitboard<N>,
+    /// A start cell that takes every box, in place of all the others.
+    bottomless: Option<Cell>,
     /// For each start cell, where its box could go on an empty board.
     spans: Vec<(Cell, Bitboard<N>)>,
 }
@@ -73,15 +71,22 @@ impl<const N: usize> Sinks<N> {
             .max_by_key(|group| (*group & far).len())
             .unwrap_or(Bitboard::EMPTY);
         let preferred = match supply {
-            Supply::FarInMainGroup => largest & far,
+            Supply::FarInMainGroup | Supply::Remotest => largest & far,
             Supply::Far => far,
             Supply::OffGoals => board.boxes - board.goals,
             Supply::MainGroup => largest - board.goals,
         };
+        let bottomless = spans
+            .iter()
+            .filter(|(cell, span)| !board.goals.contains(*cell) && board.goals.is_subset(span))
+            .map(|(cell, _)| *cell)
+            .min_by_key(|cell| Reverse(remoteness[cell.index()]))
+            .filter(|_| matches!(supply, Supply::Remotest));
         let ranks = remoteness.iter().map(|&pushes| u32::from(pushes)).collect();
         Ok(Self {
             ranks,
             preferred,
+            bottomless,
             spans,
         })
     }
@@ -93,6 +98,9 @@ impl<const N: usize> Sinks<N> {
         unused: &Bitboard<N>,
         others: &Bitboard<N>,
     ) -> Option<Stop> {
+        if let Some(sink) = self.bottomless {
+            return stops.iter().find(|stop| stop.cell == sink).copied();
+        }
         let open = if unused.intersects(&self.preferred) {
             *unused & self.preferred
         } else {
@@ -102,7 +110,7 @@ impl<const N: usize> Sinks<N> {
             .iter()
             .filter(|stop| open.contains(stop.cell))
             .collect();
-        choices.sort_by_key(|stop| std::cmp::Reverse(self.ranks[stop.cell.index()]));
+        choices.sort_by_key(|stop| Reverse(self.ranks[stop.cell.index()]));
         choices
             .into_iter()
             .find(|stop| self.can_supply(&unused.without(stop.cell), others))
@@ -111,44 +119,7 @@ impl<const N: usize> Sinks<N> {
 
     /// Whether every start cell has a box of its own to be pulled to it.
     fn can_supply(&self, starts: &Bitboard<N>, boxes: &Bitboard<N>) -> bool {
-        let mut options: Vec<_> = self
-            .spans
-            .iter()
-            .filter(|(cell, _)| starts.contains(*cell))
-            .map(|(_, span)| *span & *boxes)
-            .collect();
-        options.retain(|choice| choice != boxes);
-        let mut owners: Vec<(Cell, usize)> = Vec::new();
-        let mut free = *boxes;
-        (0..options.len()).all(|start| {
-            let mut unseen = *boxes;
-            augment(start, &options, &mut owners, &mut free, &mut unseen)
-        })
+        let spans = self.spans.iter().filter(|(cell, _)| starts.contains(*cell));
+        Assignment::default().exists(spans.map(|(_, span)| span), boxes)
     }
-}
-
-fn augment<const N: usize>(
-    start: usize,
-    options: &[Bitboard<N>],
-    owners: &mut Vec<(Cell, usize)>,
-    free: &mut Bitboard<N>,
-    unseen: &mut Bitboard<N>,
-) -> bool {
-    if let Some(cell) = (options[start] & *free).first() {
-        free.remove(cell);
-        owners.push((cell, start));
-        return true;
-    }
-    (0..owners.len()).any(|at| {
-        let (cell, owner) = owners[at];
-        if !options[start].contains(cell) || !unseen.contains(cell) {
-            return false;
-        }
-        unseen.remove(cell);
-        let moved = augment(owner, options, owners, free, unseen);
-        if moved {
-            owners[at].1 = start;
-        }
-        moved
-    })
 }

@@ -15,7 +15,7 @@ pub(crate) const MIDDLE: Strategy = Strategy {
     ),
     method: Method::Relay(Course {
         sense: Sense::Pull,
-        vanishing: false,
+        supplies: &[],
         legs: &[SCOUT, FOLLOW],
     }),
     share: 3,

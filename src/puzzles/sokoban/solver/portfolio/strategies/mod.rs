@@ -4,6 +4,7 @@ mod backward;
 mod forward;
 mod middle;
 mod packing;
+mod parking;
 mod rally;
 mod reverse;
 
@@ -11,6 +12,7 @@ pub(crate) use self::backward::BACKWARD;
 pub(crate) use self::forward::FORWARD;
 pub(crate) use self::middle::MIDDLE;
 pub(crate) use self::packing::PACKING;
+pub(crate) use self::parking::PARKING;
 pub(crate) use self::rally::RALLY;
 pub(crate) use self::reverse::REVERSE;
 use super::relay::{Course, Leg, Relay};
@@ -31,7 +33,9 @@ const SMALL_BITS: f64 = 36.0;
 const SMALL_BOOST: u64 = 8;
 
 /// Among equals in work done, the earlier goes first.
-pub(crate) const ALL: [&Strategy; 6] = [&FORWARD, &BACKWARD, &PACKING, &MIDDLE, &RALLY, &REVERSE];
+pub(crate) const ALL: [&Strategy; 7] = [
+    &FORWARD, &BACKWARD, &PACKING, &PARKING, &MIDDLE, &RALLY, &REVERSE,
+];
 
 #[derive(Debug)]
 pub(crate) struct Strategy {

@@ -7,6 +7,7 @@ use crate::puzzles::sokoban::solver::board::Sense;
 use crate::puzzles::sokoban::solver::portfolio::fess::Compass;
 use crate::puzzles::sokoban::solver::portfolio::fess::Feature::*;
 use crate::puzzles::sokoban::solver::portfolio::fess::Novelty::Route;
+use crate::puzzles::sokoban::solver::portfolio::fess::Supply::*;
 use crate::puzzles::sokoban::solver::switches::switch;
 
 pub(crate) const PACKING: Strategy = Strategy {
@@ -16,7 +17,7 @@ pub(crate) const PACKING: Strategy = Strategy {
     ),
     method: Method::Relay(Course {
         sense: Sense::Pull,
-        vanishing: true,
+        supplies: &[FarInMainGroup, Far, OffGoals, MainGroup],
         legs: &[SCOUT, FOLLOW, RETURN],
     }),
     share: 10,
@@ -25,12 +26,21 @@ pub(crate) const PACKING: Strategy = Strategy {
 /// Empties the board.
 const SCOUT: Leg = Leg {
     percent: 50,
-    compasses: &[Compass::new(
-        &[Undone, Unmoved, Regions, Doors],
-        &[],
-        &[Undone, Unmoved, Regions, Doors],
-    )],
+    compasses: &[PARK_NEAR, PARK_FAR, PARK_NEAR],
 };
+
+const PARK_NEAR: Compass = Compass::new(
+    &[Undone, Unmoved, Regions, Doors],
+    &[],
+    &[Undone, Unmoved, Regions, Doors],
+);
+
+/// Leaves room near the goals for the boxes that are pulled off them later.
+pub(super) const PARK_FAR: Compass = Compass::new(
+    &[Undone, Regions, Unmoved],
+    &[Crowding],
+    &[Undone, Regions, Unmoved, Crowding],
+);
 
 /// Fills the goals. With no feature to break ties, the waiting boxes are left at random.
 const FOLLOW: Leg = Leg {

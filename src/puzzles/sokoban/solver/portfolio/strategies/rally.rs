@@ -15,7 +15,7 @@ pub(crate) const RALLY: Strategy = Strategy {
     ),
     method: Method::Relay(Course {
         sense: Sense::Pull,
-        vanishing: false,
+        supplies: &[],
         legs: &[SERVE, FIRST_PUSH, FIRST_PULL, SECOND_PUSH, SECOND_PULL],
     }),
     share: 2,

@@ -15,7 +15,7 @@ pub(crate) const REVERSE: Strategy = Strategy {
     ),
     method: Method::Relay(Course {
         sense: Sense::Push,
-        vanishing: false,
+        supplies: &[],
         legs: &[SCOUT, FOLLOW],
     }),
     share: 1,
