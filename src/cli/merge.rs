@@ -20,5 +20,5 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: Arguments) -> Result<u8> {
     let merged = crate::runner::merge(&arguments.shards, &arguments.out)?;
-    super::run::conclude(&merged, arguments.quiet)
+    super::run::conclude(merged, arguments.quiet)
 }

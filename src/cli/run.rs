@@ -87,11 +87,12 @@ pub(super) fn execute(
         !flags.quiet,
         &interrupt,
     )?;
-    let status = conclude(&session, flags.quiet)?;
-    if session.manifest.finished {
+    let (is_finished, out) = (session.manifest.finished, session.folder.path().to_owned());
+    let status = conclude(session, flags.quiet)?;
+    if is_finished {
         return Ok(status);
     }
-    let out = session.folder.path().display();
+    let out = out.display();
     complain(
         "interrupted",
         format_args!("to go on, run the same command with --resume --out {out}"),
@@ -100,11 +101,12 @@ pub(super) fn execute(
 }
 
 /// Sums up a folder that `run` or `merge` wrote, and returns the exit status.
-pub(super) fn conclude(session: &Session, quiet: bool) -> Result<u8> {
+pub(super) fn conclude(session: Session, quiet: bool) -> Result<u8> {
     let Session {
         folder,
         manifest,
         tally,
+        totals,
         warnings,
     } = session;
     for warning in warnings {
@@ -112,7 +114,7 @@ pub(super) fn conclude(session: &Session, quiet: bool) -> Result<u8> {
     }
     // A stop must be quick, so it draws no page.
     let comparing = manifest.plan.algos.len() > 1 && manifest.finished;
-    let summary = report::conclude(folder.path(), comparing)?;
+    let summary = report::conclude(folder.path(), totals, comparing)?;
     if !quiet {
         let skipped = match manifest.skipped_files {
             0 => String::new(),
@@ -124,5 +126,5 @@ pub(super) fn conclude(session: &Session, quiet: bool) -> Result<u8> {
             "{summary}\n{skipped}Results are in {out}\n"
         )))?;
     }
-    Ok(super::exit_status(tally))
+    Ok(super::exit_status(&tally))
 }

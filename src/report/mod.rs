@@ -27,6 +27,7 @@ use pair_files::Lists;
 use runs::RunsBuilder;
 pub(crate) use sok::export_sok;
 use study::Study;
+pub(crate) use study::Totals;
 
 pub(crate) const PAGE_FILE: &str = "report.html";
 /// Every pair of six variants. The terminal leaves further pairs to `pairs.csv`.
@@ -34,12 +35,12 @@ const SPOKEN_PAIRS: usize = 15;
 
 /// Sums up a run's folder, and returns the text for the terminal. `comparing` adds the files of
 /// each pair of variants, the plots and the page.
-pub(crate) fn conclude(dir: &Path, comparing: bool) -> Result<String> {
-    let folders = [dir.to_owned()];
+pub(crate) fn conclude(dir: &Path, totals: Totals, comparing: bool) -> Result<String> {
     if comparing {
-        return rebuild(&folders, dir);
+        drop(totals);
+        return rebuild(&[dir.to_owned()], dir);
     }
-    let study = Study::load(&folders, |_, _, _| {})?;
+    let study = totals.finish(dir)?;
     summary::write(&study, dir)?;
     Ok(Overview::new(&study, Detail::Brief).for_terminal())
 }

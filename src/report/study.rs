@@ -29,6 +29,7 @@ pub(super) struct Series {
 /// Tallies by family and series.
 pub(super) type Tallies = BTreeMap<String, BTreeMap<usize, Tally>>;
 
+#[derive(Default)]
 pub(super) struct Study {
     pub(super) folders: Vec<Folder>,
     /// For each folder, the first of the shards that it belongs with, or itself.
@@ -65,15 +66,7 @@ impl Study {
     ) -> Result<Self> {
         let folders = paths.iter().map(|path| Folder::open(path));
         let folders = folders.collect::<Result<Vec<_>>>()?;
-        let mut study = Self {
-            folders: Vec::new(),
-            homes: Vec::new(),
-            row_counts: Vec::new(),
-            series: Vec::new(),
-            by_corpus_folder: BTreeMap::new(),
-            overall: Tallies::new(),
-        };
-        let mut number = 0;
+        let (mut study, mut number) = (Self::default(), 0);
         for (own, folder) in folders.iter().enumerate() {
             let sibling = folders[..own]
                 .iter()
@@ -94,16 +87,20 @@ impl Study {
             })?;
             study.row_counts.push(number - first);
         }
-        study.folders = folders;
-        study.label_series();
-        let all = study
+        Ok(study.finish(folders))
+    }
+
+    fn finish(mut self, folders: Vec<Folder>) -> Self {
+        self.folders = folders;
+        self.label_series();
+        let all = self
             .by_corpus_folder
             .values_mut()
-            .chain([&mut study.overall]);
+            .chain([&mut self.overall]);
         all.flat_map(BTreeMap::values_mut)
             .flat_map(BTreeMap::values_mut)
             .for_each(Tally::finish);
-        Ok(study)
+        self
     }
 
     pub(super) fn series_of(&self, folder: usize, algo: &str) -> Option<usize> {
@@ -196,6 +193,34 @@ impl Study {
             })?;
         }
         Ok(())
+    }
+}
+
+/// The study of one folder, made while its rows are written, so that no core waits for them to be
+/// read again.
+pub(crate) struct Totals(Study);
+
+impl Totals {
+    pub(crate) fn new(variants: &[String]) -> Self {
+        let mut study = Study {
+            homes: vec![0],
+            row_counts: vec![0],
+            ..Study::default()
+        };
+        for algo in variants {
+            study.register(0, algo);
+        }
+        Self(study)
+    }
+
+    pub(crate) fn add(&mut self, row: &Row) {
+        self.0.add(0, row);
+        self.0.row_counts[0] = self.0.row_counts[0].saturating_add(1);
+    }
+
+    /// `dir` holds the rows that were added.
+    pub(super) fn finish(self, dir: &Path) -> Result<Study> {
+        Ok(self.0.finish(vec![Folder::open(dir)?]))
     }
 }
 

@@ -17,12 +17,14 @@ use super::progress::Progress;
 use super::queue::{Consumer, queue};
 use super::work::{Headway, Survey, Task, Work};
 use super::{Contender, Limits, Run};
-use crate::results::{Row, RowEncoder, Status, Verdict};
+use crate::results::{Row, RowEncoder};
 
 /// How long a finished row may wait for the disk. The writer sleeps meanwhile, and costs no core.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
-/// The rows that may wait. Workers wake the writer early at a quarter of this.
+/// The rows that may wait.
 const WAITING_ROWS: usize = 2048;
+/// Workers wake the writer early for this many, which leaves it little to do after the last run.
+const WAKING_ROWS: usize = 128;
 /// A line this long wakes the writer at once, and this much is written at a time.
 const WRITE_BYTES: usize = 256 << 10;
 /// How long runs get to notice a stop, and outside solvers to be killed.
@@ -34,10 +36,7 @@ const STACK_BYTES: usize = 8 << 20;
 /// A row on its way to the writer.
 struct Finished {
     line: Vec<u8>,
-    status: Status,
-    verdict: Option<Verdict>,
-    /// Kept where other rows of the instance will check it.
-    row: Option<Box<Row>>,
+    row: Box<Row>,
 }
 
 pub(super) struct Batch {
@@ -56,17 +55,7 @@ impl Batch {
         progress: &Progress,
     ) -> Result<Option<Survey>> {
         let (batch, headway) = (Arc::new(self), Arc::new(Headway::default()));
-        let (producer, consumer) = queue();
-        let reader = thread::Builder::new().name("reader".into()).spawn({
-            let (batch, headway) = (batch.clone(), headway.clone());
-            move || {
-                batch
-                    .work
-                    .stream(&headway, |task, bytes| producer.push(task, bytes))
-            }
-        });
-        let reader = reader.context("cannot start a thread")?;
-
+        let (producer, consumer) = queue(batch.jobs);
         let parker = Parker::new();
         let (sender, rows) = channel::bounded(WAITING_ROWS);
         let outbox = Outbox {
@@ -85,6 +74,16 @@ impl Batch {
             pool.spawn(move || shared.0.serve(&shared.1, &shared.2));
         }
         drop(pool);
+        // Last, as it may take this thread's core for its first batch, while the others would idle.
+        let reader = thread::Builder::new().name("reader".into()).spawn({
+            let (batch, headway) = (batch.clone(), headway.clone());
+            move || {
+                batch
+                    .work
+                    .stream(&headway, |task, bytes| producer.push(task, bytes))
+            }
+        });
+        let reader = reader.context("cannot start a thread")?;
 
         let interrupt = &batch.limits.interrupt;
         let (mut written, mut buffer, mut stopped) = (Ok(()), Vec::new(), None);
@@ -119,10 +118,9 @@ impl Batch {
 
     /// A worker's whole life, so that the tables that solvers keep in the thread are used again.
     fn serve(&self, tasks: &Consumer<Task>, outbox: &Outbox) {
-        let (mut row, mut encoder) = (Row::default(), RowEncoder::default());
+        let mut encoder = RowEncoder::default();
         let (mut contenders, limits) = (self.contenders.clone(), self.limits.clone());
         let variants = contenders.len();
-        let has_rivals = variants * self.work.repeats > 1;
         while let Some(Task { item, series }) = tasks.take() {
             let contender = &mut contenders[series % variants];
             contender.request.series = series;
@@ -132,6 +130,7 @@ impl Batch {
                 repeat: (series / variants) as u32 + 1,
                 limits: &limits,
             };
+            let mut row = Box::<Row>::default();
             if limits.interrupt.is_set() || !run.execute(&mut row) {
                 continue;
             }
@@ -142,9 +141,7 @@ impl Batch {
             drop(item);
             outbox.send(Finished {
                 line: encoder.encode(&row).to_vec(),
-                status: row.status,
-                verdict: row.verdict,
-                row: has_rivals.then(|| Box::new(std::mem::take(&mut row))),
+                row,
             });
         }
     }
@@ -158,10 +155,7 @@ fn collect(rows: &Receiver<Finished>, buffer: &mut Vec<u8>, ledger: &mut Ledger)
             Err(error) => return error == TryRecvError::Disconnected,
         };
         buffer.extend_from_slice(&finished.line);
-        match finished.row {
-            Some(row) => ledger.add(&row),
-            None => ledger.tally.add(finished.status, finished.verdict),
-        }
+        ledger.add(&finished.row);
     }
     false
 }
@@ -177,7 +171,7 @@ impl Outbox {
         let is_long = finished.line.len() > WRITE_BYTES;
         // The writer is gone only after a stop, when the row is no longer wanted.
         let _ = self.rows.send(finished);
-        if is_long || self.rows.len() >= WAITING_ROWS / 4 {
+        if is_long || self.rows.len() >= WAKING_ROWS {
             self.writer.0.unpark();
         }
     }

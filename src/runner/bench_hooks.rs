@@ -17,7 +17,7 @@ pub fn run(path: &Path, out: &Path, jobs: usize) -> anyhow::Result<u64> {
     let mut order = Order::new(Corpus::find(&[path.to_owned()], None)?, auto);
     order.jobs = Some(jobs);
     let session = Session::run(order, Some(out), false, false, &Interrupt::default())?;
-    crate::report::conclude(out, false)?;
+    crate::report::conclude(out, session.totals, false)?;
     Ok(session.tally.solved)
 }
 

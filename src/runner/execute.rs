@@ -48,8 +48,8 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Does the run and describes it in `row`, whose strings are used again. `false` if it was
-    /// interrupted, which leaves nothing to record.
+    /// Does the run and describes it in `row`. `false` if it was interrupted, which leaves nothing
+    /// to record.
     pub(crate) fn execute(&self, row: &mut Row) -> bool {
         self.identify(row);
         let (instance, family) = match (self.item.instance(), self.item.file.family) {
@@ -87,23 +87,14 @@ impl Run<'_> {
     }
 
     fn identify(&self, row: &mut Row) {
-        fn refill(text: &mut String, with: &str) -> String {
-            text.clear();
-            text.push_str(with);
-            std::mem::take(text)
-        }
         let file = &self.item.file;
         *row = Row {
-            file: refill(&mut row.file, &file.label),
+            file: file.label.clone(),
             index: self.item.index,
-            title: refill(&mut row.title, &self.item.title),
-            family: refill(
-                &mut row.family,
-                file.family.map_or("", |family| family.name()),
-            ),
-            fingerprint: refill(&mut row.fingerprint, ""),
-            algo: refill(&mut row.algo, &self.contender.label),
-            goal: refill(&mut row.goal, self.contender.request.goal.name()),
+            title: self.item.title.clone(),
+            family: file.family.map_or("", |family| family.name()).into(),
+            algo: self.contender.label.clone(),
+            goal: self.contender.request.goal.name().into(),
             repeat: self.repeat,
             ..Row::default()
         };
@@ -134,6 +125,7 @@ impl Run<'_> {
     }
 }
 
+/// To the microsecond, as the row is stored, so that a summary rebuilt from the file is the same.
 fn milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
+    (time.as_secs_f64() * 1e6).round() / 1e3
 }

@@ -1,4 +1,4 @@
-//! The account of a folder's rows that decides the exit status.
+//! The account of a folder's rows that decides the exit status and fills the summary.
 
 use std::io::Write;
 use std::path::Path;
@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::check::condemn;
 use super::crosscheck::CrossCheck;
+use crate::report::Totals;
 use crate::results::{self, Plan, RUNS_FILE, Row, RowEncoder, Status, Verdict};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +32,7 @@ impl Tally {
 /// Sees every row of `runs.csv` once, in the file's order.
 pub(super) struct Ledger {
     pub(super) tally: Tally,
+    totals: Totals,
     crosscheck: CrossCheck,
 }
 
@@ -38,6 +40,7 @@ impl Ledger {
     pub(super) fn new(plan: &Plan) -> Self {
         Self {
             tally: Tally::default(),
+            totals: Totals::new(&plan.algos),
             crosscheck: CrossCheck::new(plan),
         }
     }
@@ -45,15 +48,17 @@ impl Ledger {
     pub(super) fn add(&mut self, row: &Row) {
         self.crosscheck.add(self.tally.rows, row);
         self.tally.add(row.status, row.verdict);
+        self.totals.add(row);
     }
 
     /// Marks in the folder `dir` the rows that others refute, which is rare enough to rewrite it for.
-    pub(super) fn settle(self, dir: &Path) -> Result<Tally> {
+    pub(super) fn settle(self, dir: &Path, plan: &Plan) -> Result<(Tally, Totals)> {
         let mut refuted = self.crosscheck.finish();
         if refuted.is_empty() {
-            return Ok(self.tally);
+            return Ok((self.tally, self.totals));
         }
-        let (mut tally, mut encoder) = (Tally::default(), RowEncoder::default());
+        let (mut tally, mut totals) = (Tally::default(), Totals::new(&plan.algos));
+        let mut encoder = RowEncoder::default();
         results::replace_file(&dir.join(RUNS_FILE), |file| {
             file.write_all(results::header().as_bytes())?;
             for row in results::read_rows(dir)? {
@@ -62,10 +67,11 @@ impl Ledger {
                     condemn(&mut row, why);
                 }
                 tally.add(row.status, row.verdict);
+                totals.add(&row);
                 file.write_all(encoder.encode(&row))?;
             }
             Ok(())
         })?;
-        Ok(tally)
+        Ok((tally, totals))
     }
 }

@@ -42,12 +42,13 @@ pub(crate) fn merge(dirs: &[PathBuf], out: &Path) -> Result<Session> {
         }
         Ok(())
     })?;
-    let tally = ledger.settle(out)?;
+    let (tally, totals) = ledger.settle(out, &manifest.plan)?;
     manifest.save(out)?;
     Ok(Session {
         folder,
         manifest,
         tally,
+        totals,
         warnings: Vec::new(),
     })
 }

@@ -14,12 +14,13 @@ use crossbeam::sync::{Parker, Unparker};
 
 /// The bytes of input that may wait. The reader sleeps above this until half has been taken.
 const CAPACITY: u64 = 8 << 20;
-/// What a task weighs at least, which makes a batch 256 tiny ones: more would leave the cache.
-const LEAST_WEIGHT: u64 = CAPACITY / 512;
+/// The tiny tasks that may wait for each worker. More would leave the cache.
+const TASKS_A_WORKER: u64 = 64;
 
 pub(super) struct Producer<T> {
     tasks: Sender<(T, u64)>,
     weight: Arc<AtomicU64>,
+    least_weight: u64,
     parker: Parker,
 }
 
@@ -29,7 +30,7 @@ pub(super) struct Consumer<T> {
     producer: Unparker,
 }
 
-pub(super) fn queue<T>() -> (Producer<T>, Consumer<T>) {
+pub(super) fn queue<T>(workers: usize) -> (Producer<T>, Consumer<T>) {
     let (sender, receiver) = channel::unbounded();
     let (weight, parker) = (Arc::<AtomicU64>::default(), Parker::new());
     let consumer = Consumer {
@@ -41,6 +42,7 @@ pub(super) fn queue<T>() -> (Producer<T>, Consumer<T>) {
         Producer {
             tasks: sender,
             weight,
+            least_weight: CAPACITY / (TASKS_A_WORKER * workers.max(2) as u64),
             parker,
         },
         consumer,
@@ -51,7 +53,7 @@ impl<T> Producer<T> {
     /// Queues a task that holds `bytes` of input, and returns when there is room for another.
     /// Consumers must go on taking until the producer is dropped.
     pub(super) fn push(&self, task: T, bytes: u64) -> ControlFlow<()> {
-        let weight = bytes.max(LEAST_WEIGHT);
+        let weight = bytes.max(self.least_weight);
         let total = self.weight.fetch_add(weight, SeqCst) + weight;
         if self.tasks.send((task, weight)).is_err() {
             return ControlFlow::Break(());

@@ -15,6 +15,7 @@ use super::{Contender, Limits, Tally, Threads, default_memory_limit};
 use crate::corpus::Corpus;
 use crate::os::{self, Interrupt};
 use crate::puzzles::frame::{Family, Rules};
+use crate::report::Totals;
 use crate::results::{Folder, MANIFEST_FILE, Manifest, Plan, Settings, Shard};
 
 /// What the command line asks for.
@@ -87,6 +88,7 @@ pub(crate) struct Session {
     pub(crate) manifest: Manifest,
     /// Of all the folder's rows, earlier ones too.
     pub(crate) tally: Tally,
+    pub(crate) totals: Totals,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -146,7 +148,7 @@ impl Session {
             &Progress::new(show_progress, corpus_bytes, earlier),
         )?;
         drop(journal);
-        let tally = ledger.settle(&path)?;
+        let (tally, totals) = ledger.settle(&path, &manifest.plan)?;
         let mut warnings = order.corpus.warnings.clone();
         if let Some(survey) = survey {
             if survey.instances == 0 {
@@ -166,6 +168,7 @@ impl Session {
             folder,
             manifest,
             tally,
+            totals,
             warnings,
         })
     }

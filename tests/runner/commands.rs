@@ -22,6 +22,11 @@ fn a_bare_run_solves_the_built_in_corpus_into_a_dated_folder() {
         );
     }
     scratch.output(&format!("verify --solutions {out}"), 0);
+
+    let summary = || scratch.read(&format!("{out}/summary.csv"));
+    let as_it_ran = summary();
+    scratch.output(&format!("report {out}"), 0);
+    assert_eq!(summary(), as_it_ran);
 }
 
 #[test]
