@@ -13,6 +13,7 @@ use crate::os::Interrupt;
 use crate::report;
 use crate::results::Shard;
 use crate::runner::{Order, Session};
+use crate::search::Limit;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
@@ -86,7 +87,15 @@ pub(super) fn execute(
         resume,
         !flags.quiet,
         &interrupt,
-    )?;
+    );
+    let stopped = || interrupt.exit_status().unwrap_or(super::COULD_NOT_RUN);
+    let session = match session {
+        Err(error) if error.is::<Limit>() => {
+            complain("interrupted", "the results folder is as it was");
+            return Ok(stopped());
+        }
+        session => session?,
+    };
     let (is_finished, out) = (session.manifest.finished, session.folder.path().to_owned());
     let status = conclude(session, flags.quiet)?;
     if is_finished {
@@ -97,7 +106,7 @@ pub(super) fn execute(
         "interrupted",
         format_args!("to go on, run the same command with --resume --out {out}"),
     );
-    Ok(interrupt.exit_status().unwrap_or(super::COULD_NOT_RUN))
+    Ok(stopped())
 }
 
 /// Sums up a folder that `run` or `merge` wrote, and returns the exit status.

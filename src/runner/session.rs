@@ -17,6 +17,7 @@ use crate::os::{self, Interrupt};
 use crate::puzzles::frame::{Family, Rules};
 use crate::report::Totals;
 use crate::results::{Folder, MANIFEST_FILE, Manifest, Plan, Settings, Shard};
+use crate::search::Limit;
 
 /// What the command line asks for.
 pub(crate) struct Order {
@@ -93,7 +94,8 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// Does `order` into `out`, or into a new dated folder.
+    /// Does `order` into `out`, or into a new dated folder. A stop that comes while earlier rows
+    /// are still being read changes nothing, and is the error [`Limit::Interrupted`].
     pub(crate) fn run(
         order: Order,
         out: Option<&Path>,
@@ -126,7 +128,10 @@ impl Session {
         }
 
         let (mut done, mut ledger) = (Done::new(&manifest.plan), Ledger::new(&manifest.plan));
-        let length = Journal::recall(&path, |row| done.add(row).map(|()| ledger.add(row)))?;
+        let length = Journal::recall(&path, |row| {
+            ensure!(!interrupt.is_set(), Limit::Interrupted);
+            done.add(row).map(|()| ledger.add(row))
+        })?;
         let earlier = ledger.tally.rows;
         let batch = schedule(&order, done, interrupt);
         if earlier == 0 {
@@ -136,7 +141,8 @@ impl Session {
                 memory_limit_bytes: batch.limits.memory,
             };
         }
-        let was_finished = std::mem::take(&mut manifest.finished);
+        let was_finished = manifest.finished;
+        manifest.finished &= earlier == manifest.rows;
         // The plan is stored before any row, or a kill could leave rows that nothing explains.
         manifest.save(&path)?;
         let mut journal = Journal::open(&path, length)?;

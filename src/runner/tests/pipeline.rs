@@ -165,3 +165,17 @@ fn merged_shards_give_the_rows_of_one_run() {
     );
     assert_eq!(outcomes(&merged), outcomes(&whole));
 }
+
+#[test]
+fn a_stop_while_earlier_rows_are_read_leaves_the_folder_as_it_was() {
+    let dir = tempfile::tempdir().unwrap();
+    let plan = || order(corpus(dir.path(), "x\ny"), &["auto"], Goal::Any);
+    let files =
+        || [RUNS_FILE, results::MANIFEST_FILE].map(|name| fs::read(dir.path().join(name)).unwrap());
+    run(plan(), dir.path());
+    let (before, interrupt) = (files(), Interrupt::default());
+    interrupt.set();
+    let stopped = Session::run(plan(), Some(dir.path()), true, false, &interrupt);
+    assert!(stopped.is_err_and(|error| error.is::<crate::search::Limit>()));
+    assert_eq!(files(), before);
+}

@@ -15,8 +15,10 @@ pub(super) const DEAD_SQUARES: Parameter = switch(
     "dead-squares",
     "never push a box where it could reach no goal",
 );
-pub(super) const FREEZE: Parameter =
-    switch("freeze", "drop positions with a box stuck off the goals");
+pub(super) const FREEZE: Parameter = switch(
+    "freeze",
+    "drop positions in which stuck boxes leave a goal without a box",
+);
 pub(super) const PI_CORRALS: Parameter = switch(
     "pi-corrals",
     "push into a closed area first; never under min-moves",
