@@ -2,9 +2,11 @@
 //! all other variants.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 use super::*;
 use crate::grid::Direction;
@@ -195,8 +197,9 @@ fn no_lesson_rejects_a_position_of_a_solution() {
 #[ignore = "needs SOKOBAN_SOLUTIONS, a folder of .sok files with solutions"]
 fn no_lesson_rejects_a_position_of_a_published_solution() {
     let pattern = std::env::var("SOKOBAN_SOLUTIONS").unwrap() + "/*.sok";
-    let mut audited = 0;
-    for path in glob::glob(&pattern).unwrap().map(Result::unwrap) {
+    let paths: Vec<_> = glob::glob(&pattern).unwrap().map(Result::unwrap).collect();
+    let audit_file = |path: &PathBuf| {
+        let mut audited = 0;
         let each = |record: formats::Record| {
             for solution in &record.solutions {
                 assert_eq!(
@@ -208,8 +211,10 @@ fn no_lesson_rejects_a_position_of_a_published_solution() {
             }
             ControlFlow::Continue(())
         };
-        formats::read(&mut Source::open(&path).unwrap(), each).unwrap();
-    }
+        formats::read(&mut Source::open(path).unwrap(), each).unwrap();
+        audited
+    };
+    let audited: usize = paths.par_iter().with_max_len(1).map(audit_file).sum();
     println!("{audited} solutions");
     assert!(audited > 0);
 }
