@@ -12,7 +12,7 @@ use crate::runner::{Run, Tally};
 pub(super) fn execute(arguments: Arguments) -> Result<u8> {
     let contenders = arguments.search.contenders()?;
     let (item, limits) = (arguments.item()?, arguments.limits()?);
-    let (mut tally, mut row) = (Tally::default(), Row::default());
+    let mut tally = Tally::default();
     for (series, mut contender) in contenders.into_iter().enumerate() {
         contender.request.series = series;
         let run = Run {
@@ -21,12 +21,12 @@ pub(super) fn execute(arguments: Arguments) -> Result<u8> {
             repeat: 1,
             limits: &limits,
         };
-        if !run.execute(&mut row) {
+        let Some(row) = run.execute() else {
             return Ok(limits
                 .interrupt
                 .exit_status()
                 .unwrap_or(super::COULD_NOT_RUN));
-        }
+        };
         tally.add(row.status, row.verdict);
         let Ok(instance) = item.instance() else {
             complain(row.status.name(), &row.detail);

@@ -130,10 +130,12 @@ impl Batch {
                 repeat: (series / variants) as u32 + 1,
                 limits: &limits,
             };
-            let mut row = Box::<Row>::default();
-            if limits.interrupt.is_set() || !run.execute(&mut row) {
+            if limits.interrupt.is_set() {
                 continue;
             }
+            let Some(mut row) = run.execute().map(Box::new) else {
+                continue;
+            };
             // Bad input has one row, which counts against none of several variants.
             if item.instance.is_err() && variants > 1 {
                 row.algo.clear();

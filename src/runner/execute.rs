@@ -48,23 +48,22 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Does the run and describes it in `row`. `false` if it was interrupted, which leaves nothing
-    /// to record.
-    pub(crate) fn execute(&self, row: &mut Row) -> bool {
-        self.identify(row);
+    /// Does the run and describes it. `None` if it was interrupted, which leaves nothing to record.
+    pub(crate) fn execute(&self) -> Option<Row> {
+        let mut row = self.identify();
         let (instance, family) = match (self.item.instance(), self.item.file.family) {
             (Ok(instance), Some(family)) => (instance, family),
             (instance, _) => {
                 (row.status, row.detail) = instance.err().unwrap_or_default();
-                return true;
+                return Some(row);
             }
         };
-        let ending = catch_panic(|| self.search(family, instance, row));
+        let ending = catch_panic(|| self.search(family, instance, &mut row));
         match ending.unwrap_or_else(|panic| Ending::Crashed(format!("the solver {panic}"))) {
             Ending::Outcome(outcome) => {
                 let (goal, expected) = (self.contender.request.goal, self.item.expected.as_deref());
                 if let Err(panic) =
-                    catch_panic(|| check::assess(outcome, instance, goal, expected, row))
+                    catch_panic(|| check::assess(outcome, instance, goal, expected, &mut row))
                 {
                     (row.status, row.verdict, row.optimal) = (Status::Crashed, None, None);
                     row.detail = format!("the verifier {panic}");
@@ -75,20 +74,20 @@ impl Run<'_> {
                     Limit::Time => Status::Timeout,
                     Limit::Memory => Status::Memout,
                     Limit::Nodes => Status::NodeLimit,
-                    Limit::Interrupted => return false,
+                    Limit::Interrupted => return None,
                 };
                 row.detail = limit.to_string();
             }
             // Ctrl-C at a terminal or a scheduler's SIGTERM may reach an outside solver too.
-            Ending::Crashed(_) if self.limits.interrupt.is_set() => return false,
+            Ending::Crashed(_) if self.limits.interrupt.is_set() => return None,
             Ending::Crashed(why) => (row.status, row.detail) = (Status::Crashed, why),
         }
-        true
+        Some(row)
     }
 
-    fn identify(&self, row: &mut Row) {
+    fn identify(&self) -> Row {
         let file = &self.item.file;
-        *row = Row {
+        Row {
             file: file.label.clone(),
             index: self.item.index,
             title: self.item.title.clone(),
@@ -97,7 +96,7 @@ impl Run<'_> {
             goal: self.contender.request.goal.name().into(),
             repeat: self.repeat,
             ..Row::default()
-        };
+        }
     }
 
     fn search(&self, family: &dyn Family, instance: &dyn Instance, row: &mut Row) -> Ending {
