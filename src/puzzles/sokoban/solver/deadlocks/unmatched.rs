@@ -15,12 +15,11 @@
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
+use super::CACHE_BYTES;
 use crate::grid::Bitboard;
 use crate::puzzles::sokoban::solver::assignment::Assignment;
 use crate::puzzles::sokoban::solver::board::{Board, Router, Sense};
 
-/// The cache is emptied at this size, which bounds it without a limit of its own.
-const CACHE_BYTES: usize = 2 << 20;
 /// A set of frozen boxes costs a search for each target, so it must first come up this often.
 const WORTH_ASKING: u32 = 4;
 /// With more floor cells times targets, those searches would overrun a time limit.

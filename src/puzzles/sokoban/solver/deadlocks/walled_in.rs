@@ -13,12 +13,10 @@
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
+use super::CACHE_BYTES;
 use super::freeze::frozen_beside;
 use crate::grid::Bitboard;
 use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Sides};
-
-/// The cache is emptied at this size, which bounds it without a limit of its own.
-const CACHE_BYTES: usize = 2 << 20;
 
 /// What one set of frozen boxes leaves of the level.
 #[derive(Clone, Copy, Debug)]

@@ -76,12 +76,14 @@ impl<const N: usize> Sinks<N> {
             Supply::OffGoals => board.boxes - board.goals,
             Supply::MainGroup => largest - board.goals,
         };
-        let bottomless = spans
-            .iter()
-            .filter(|(cell, span)| !board.goals.contains(*cell) && board.goals.is_subset(span))
-            .map(|(cell, _)| *cell)
-            .min_by_key(|cell| Reverse(remoteness[cell.index()]))
-            .filter(|_| matches!(supply, Supply::Remotest));
+        let bottomless = match supply {
+            Supply::Remotest => spans
+                .iter()
+                .filter(|(cell, span)| !board.goals.contains(*cell) && board.goals.is_subset(span))
+                .map(|(cell, _)| *cell)
+                .min_by_key(|cell| Reverse(remoteness[cell.index()])),
+            _ => None,
+        };
         let ranks = remoteness.iter().map(|&pushes| u32::from(pushes)).collect();
         Ok(Self {
             ranks,
