@@ -65,10 +65,13 @@ fn every_variant_agrees_with_the_known_answers_and_its_rivals_and_repeats_exactl
             for algo in algos {
                 let is_right =
                     |row: &Row| row.algo == algo && row.verdict == Some(Verdict::Correct);
-                // On a grid map, some variants serve some goals only under another rule.
-                let needs_rule = |row: &Row| row.algo == algo && row.detail.contains("--rule");
+                // With diagonal steps, the fewest moves are not the least cost.
+                let declines = matches!(
+                    (family.name(), algo, goal),
+                    ("grid", "bfs", Goal::MinCost) | ("grid", "astar" | "jps", Goal::MinMoves)
+                );
                 assert!(
-                    rows.iter().any(is_right) || goal != Goal::Any && rows.iter().any(needs_rule),
+                    rows.iter().any(is_right) != declines,
                     "{} {algo} decides nothing for {goal}",
                     family.name()
                 );
