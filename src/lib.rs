@@ -38,9 +38,10 @@
 //! [`search`] lists the other searches, and `examples/hanoi.rs` runs them all on one puzzle.
 //! [`link`] and [`war_chess`] hold the rules of those two games.
 
+mod bitboard;
 mod cli;
 mod corpus;
-mod grid;
+mod family;
 mod os;
 mod puzzles;
 mod report;
@@ -57,10 +58,10 @@ pub use puzzles::war_chess::api as war_chess;
 #[cfg(feature = "bench-hooks")]
 #[doc(hidden)]
 pub mod bench_hooks {
+    pub use crate::puzzles::grid::bench_hooks as grid;
     pub use crate::puzzles::link::bench_hooks as link;
     pub use crate::puzzles::maze::bench_hooks as maze;
     pub use crate::puzzles::ring::bench_hooks as ring;
-    pub use crate::puzzles::scenario::bench_hooks as grid;
     pub use crate::puzzles::sokoban::bench_hooks as sokoban;
     pub use crate::puzzles::war_chess::bench_hooks as war_chess;
     pub use crate::runner::bench_hooks as runner;

@@ -8,8 +8,8 @@ use comfy_table::{Table, presets};
 
 use super::flags::family_parser;
 use super::output::print;
+use crate::family::{Family, Parameter, Values};
 use crate::puzzles::FAMILIES;
-use crate::puzzles::frame::{Family, Parameter, Values};
 
 #[derive(Args)]
 pub(super) struct Arguments {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::puzzles::frame::{Family, Goal, Rules};
+use crate::family::{Family, Goal, Rules};
 use crate::puzzles::{self, FAMILIES};
 use crate::runner::external::Solvers;
 use crate::runner::{Contender, Threads};

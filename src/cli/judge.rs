@@ -11,8 +11,8 @@ use clap::Args;
 use super::flags::{family_parser, jobs_parser};
 use super::output::{Output, complain};
 use crate::corpus::{CorpusFile, Item, Reader, catch_panic};
+use crate::family::{Family, Source};
 use crate::os;
-use crate::puzzles::frame::{Family, Source};
 use crate::results::Status;
 use crate::runner::{Feed, Tally, map_in_order};
 

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use csv::StringRecord;
 use num_bigint::BigUint;
 
-use crate::puzzles::frame::{Expected, InputError, Source};
+use crate::family::{Expected, InputError, Source};
 use crate::results::{Status, unguard};
 
 pub(super) const FILE: &str = "expected.csv";

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::catch_panic;
-use crate::puzzles::frame::{Family, Rules, Source};
+use crate::family::{Family, Rules, Source};
 
 /// How much of a file is hashed at a time.
 const CHUNK_BYTES: usize = 64 << 10;

@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::file::label;
 use super::{CorpusFile, built_in, expected};
-use crate::puzzles::frame::{Family, Rules};
+use crate::family::{Family, Rules};
 use crate::puzzles::{self, FAMILIES};
 use crate::results::{MANIFEST_FILE, RUNS_FILE};
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::CorpusFile;
 use super::expected::{self, Answers};
-use crate::puzzles::frame::{Entry, Expected, Family, InputError, Instance, Rules, Source};
+use crate::family::{Entry, Expected, Family, InputError, Instance, Rules, Source};
 use crate::results::Status;
 
 /// What a file's first item is taken to have read elsewhere, so that few maps wait in memory at once.

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::{CorpusFile, Reader, built_in};
+use crate::family::{Instance, Rules};
 use crate::puzzles;
-use crate::puzzles::frame::{Instance, Rules};
 use crate::results::{Manifest, Row};
 
 /// Knows where a results folder's files are, and under which rules they were read.

@@ -19,7 +19,7 @@
 #[cfg(test)]
 pub(super) mod checks;
 
-use super::frame::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
+use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::search::{self, Budget, Cost, Found, Limit, Path, Problem, Ranked};
 
 pub(crate) const WEIGHT: Parameter = Parameter {

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::family::Rules;
 use crate::puzzles::FAMILIES;
-use crate::puzzles::frame::Rules;
 
 /// How many changed files a message names.
 const NAMED_FILES: usize = 5;

@@ -129,4 +129,12 @@ pub(crate) struct Row {
     pub(crate) peak_bytes: Option<u64>,
     pub(crate) answer: String,
     pub(crate) detail: String,
+    /// Under a goal that asks for a minimum: no solution is smaller than this, by proof.
+    pub(crate) lower_bound: Option<u64>,
+    /// The strategy or search that gave the answer.
+    pub(crate) found_by: String,
+    pub(crate) seed: Option<u64>,
+    /// Under `optimize`: the sizes of the solution that the run began with.
+    pub(crate) start_moves: Option<u64>,
+    pub(crate) start_pushes: Option<u64>,
 }

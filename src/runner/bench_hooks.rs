@@ -7,9 +7,9 @@ use std::path::Path;
 use super::external::Solvers;
 use super::{Contender, Order, Session};
 use crate::corpus::Corpus;
+use crate::family::{Fingerprint, Goal, Instance, Rules, Source};
 use crate::os::Interrupt;
 use crate::puzzles::FAMILIES;
-use crate::puzzles::frame::{Fingerprint, Goal, Instance, Rules, Source};
 
 /// Runs `auto` on the corpus at `path` into the new folder `out`, and returns how many it solved.
 pub fn run(path: &Path, out: &Path, jobs: usize) -> anyhow::Result<u64> {

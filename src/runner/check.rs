@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::puzzles::frame::{Expected, Goal, Instance, Outcome};
+use crate::family::{Expected, Goal, Instance, Outcome};
 use crate::results::{Row, Status, Verdict};
 
 /// Published costs are rounded to two decimals.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::external::{Solver, Solvers};
+use crate::family::{Family, Goal, Parameter, Request, VariantInfo};
 use crate::puzzles::FAMILIES;
-use crate::puzzles::frame::{Family, Goal, Parameter, Request, VariantInfo};
 
 #[derive(Clone)]
 pub(crate) struct Contender {

@@ -11,7 +11,7 @@ use clap::ValueEnum;
 use rustc_hash::FxHashMap;
 
 use super::check::minimised;
-use crate::puzzles::frame::Goal;
+use crate::family::Goal;
 use crate::results::{Plan, Row, Status, Verdict};
 
 /// Costs are sums of square roots, which differ in their last digits by the order of adding.

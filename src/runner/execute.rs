@@ -8,8 +8,8 @@ use cpu_time::ThreadTime;
 use super::external::Ending;
 use super::{Contender, check};
 use crate::corpus::{Item, catch_panic};
+use crate::family::{Family, Instance};
 use crate::os::Interrupt;
-use crate::puzzles::frame::{Family, Instance};
 use crate::results::{Row, Status};
 use crate::search::{Budget, Limit};
 

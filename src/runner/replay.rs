@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::stored::Stored;
 use super::{Feed, map_in_order};
 use crate::corpus::{Corpus, Item, Reader, catch_panic};
+use crate::family::{Rules, Sizes};
 use crate::os;
-use crate::puzzles::frame::{Rules, Sizes};
 use crate::results::{Status, Verdict};
 
 /// One solution replayed, or why there was no instance to replay it on.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::corpus::{Corpus, Item};
-use crate::puzzles::frame::{Family, Rules};
+use crate::family::{Family, Rules};
 use crate::results::{Manifest, RUNS_FILE, Row, Rows, Status};
 
 #[derive(Default)]

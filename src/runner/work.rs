@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::done::Done;
 use crate::corpus::{CorpusFile, Fault, Item, Reader, catch_panic};
+use crate::family::Rules;
 use crate::os::Interrupt;
-use crate::puzzles::frame::Rules;
 use crate::results::Shard;
 
 /// One run to do.

@@ -6,7 +6,7 @@
 
 use super::open_list::{OpenList, Priority};
 use super::store::{Arrival, NO_PARENT, Store, hash_of};
-use super::{Budget, Cost, Found, Path, Pile, Problem};
+use super::{Budget, BudgetedVec, Cost, Found, Path, Problem};
 
 /// Weights are whole multiples of one over this, so that priorities compare exactly.
 const WEIGHT_UNIT: u64 = 1024;
@@ -58,7 +58,7 @@ fn best_first<P: Problem<State: 'static>>(
 ) -> Found<P::Move> {
     let (mut store, mut open) = (Store::new(budget), OpenList::new(budget));
     // The cheapest known way to each node; zero for a dead one, so that none is ever cheaper.
-    let mut costs = Pile::<u64>::new(budget);
+    let mut costs = BudgetedVec::<u64>::new(budget);
     let mut meter = budget.meter();
     let start = problem.start();
     let (mut parent, mut children) = (NO_PARENT, vec![(hash_of(&start), start, 0)]);

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
+use super::progress::SharedProgress;
+
 /// Why a search stopped without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -50,6 +52,7 @@ pub struct Budget {
     bytes: AtomicUsize,
     peak_bytes: AtomicUsize,
     team_cpu_nanos: AtomicU64,
+    pub(super) progress: SharedProgress,
 }
 
 impl Budget {

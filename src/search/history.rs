@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::ranked::{place, ranks_in};
-use super::{Budget, Limit, Path, Pile, Ranked};
+use super::{Budget, BudgetedVec, Limit, Path, Ranked};
 
 pub(super) enum History<'a> {
     /// For each rank two bits: its depth modulo 3, plus 1. Where moves can be undone, the depths
     /// of neighbours differ by at most one, so this tells which of them are nearer the start.
-    Thirds(Pile<'a, [AtomicU64; 2]>),
+    Thirds(BudgetedVec<'a, [AtomicU64; 2]>),
     /// Every layer, in order, to be searched for a state that leads to the one in hand.
-    Layers(Mutex<Pile<'a, Visited>>),
+    Layers(Mutex<BudgetedVec<'a, Visited>>),
 }
 
 pub(super) struct Visited {
@@ -35,9 +35,9 @@ impl<'a> History<'a> {
     ) -> Result<Self, Limit> {
         Ok(if problem.is_reversible() {
             let atomic = |[low, high]: [u64; 2]| [AtomicU64::new(low), AtomicU64::new(high)];
-            Self::Thirds(Pile::filled(budget, [0; 2], words)?.map(atomic))
+            Self::Thirds(BudgetedVec::filled(budget, [0; 2], words)?.map(atomic))
         } else {
-            Self::Layers(Mutex::new(Pile::new(budget)))
+            Self::Layers(Mutex::new(BudgetedVec::new(budget)))
         })
     }
 

@@ -15,7 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use dashmap::{DashMap, SharedValue};
 use rustc_hash::FxBuildHasher;
 
-use super::pile::footprint;
+use super::budgeted_vec::footprint;
 use super::{Budget, Limit, discard};
 
 /// More shards grow in shorter pauses and are less fought over, but make an empty memo dearer.

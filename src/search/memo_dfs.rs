@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use super::handover::Handover;
-use super::{Budget, Cost, Found, Limit, Mark, Memo, Meter, Path, Pile, Problem};
+use super::{Budget, BudgetedVec, Cost, Found, Limit, Mark, Memo, Meter, Path, Problem};
 
 /// The fewest expansions between two gifts of work, which keeps small searches on one thread.
 const GIFT_INTERVAL: usize = 64;
@@ -44,7 +44,7 @@ where
             budget,
             meter: budget.meter(),
             job: Job::new(budget),
-            visits: Pile::new(budget),
+            visits: BudgetedVec::new(budget),
             children: Vec::new(),
         };
         diver.work((member == 0).then_some(&start), &handover)
@@ -68,8 +68,8 @@ type Branch<P> = Successor<<P as Problem>::State, <P as Problem>::Move>;
 
 /// Branches, deepest last, that all leave one trail of moves from the start.
 struct Job<'a, P: Problem<State: 'static, Move: 'static>> {
-    trail: Pile<'a, (P::Move, Cost)>,
-    branches: Pile<'a, Branch<P>>,
+    trail: BudgetedVec<'a, (P::Move, Cost)>,
+    branches: BudgetedVec<'a, Branch<P>>,
     /// So many of the first branches were given away.
     given: usize,
 }
@@ -77,8 +77,8 @@ struct Job<'a, P: Problem<State: 'static, Move: 'static>> {
 impl<'a, P: Problem<State: 'static, Move: 'static>> Job<'a, P> {
     fn new(budget: &'a Budget) -> Self {
         Self {
-            trail: Pile::new(budget),
-            branches: Pile::new(budget),
+            trail: BudgetedVec::new(budget),
+            branches: BudgetedVec::new(budget),
             given: 0,
         }
     }
@@ -98,7 +98,7 @@ struct Diver<'a, 'm, P: Problem<State: 'static, Move: 'static>> {
     budget: &'a Budget,
     meter: Meter<'a>,
     job: Job<'a, P>,
-    visits: Pile<'a, Visit<P::State>>,
+    visits: BudgetedVec<'a, Visit<P::State>>,
     /// Scratch: successors with their bounds.
     children: Vec<(Cost, Branch<P>)>,
 }

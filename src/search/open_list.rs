@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::store::NodeId;
-use super::{Account, Budget, Cost, Limit, Pile, discard};
+use super::{Account, Budget, BudgetedVec, Cost, Limit, discard};
 
 /// What a priority takes in a half-full B-tree.
 const PRIORITY_BYTES: usize = 48;
@@ -26,7 +26,7 @@ struct Link {
 
 pub(super) struct OpenList<'a> {
     tops: BTreeMap<Priority, u32>,
-    links: Pile<'a, Link>,
+    links: BudgetedVec<'a, Link>,
     /// The stack of links that are free again.
     free: u32,
     account: Account<'a>,
@@ -37,7 +37,7 @@ impl<'a> OpenList<'a> {
     pub(super) fn new(budget: &'a Budget) -> Self {
         Self {
             tops: BTreeMap::new(),
-            links: Pile::new(budget),
+            links: BudgetedVec::new(budget),
             free: END,
             account: budget.account(),
             booked_priorities: 0,

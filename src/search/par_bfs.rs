@@ -6,9 +6,9 @@
 
 use std::sync::Mutex;
 
-use super::crew::Crew;
+use super::executor::Executor;
 use super::store::{Arrival, NO_PARENT, NodeId, Store, hash_of};
-use super::{Budget, Found, Limit, Meter, Path, Pile, Problem};
+use super::{Budget, BudgetedVec, Found, Limit, Meter, Path, Problem};
 
 /// The most threads that can take in a wave at once. More shards make a small search dearer.
 const SHARDS: usize = 64;
@@ -47,7 +47,7 @@ struct Child<S> {
 }
 
 /// One task's successors, by shard. Each lock is only ever wanted by one thread at a time.
-type Outbox<'a, S> = Vec<Mutex<Pile<'a, Child<S>>>>;
+type Outbox<'a, S> = Vec<Mutex<BudgetedVec<'a, Child<S>>>>;
 
 struct Walk<'a, P: Problem<State: 'static>> {
     problem: &'a P,
@@ -55,9 +55,9 @@ struct Walk<'a, P: Problem<State: 'static>> {
     seeks_goal: bool,
     shards: Vec<Store<'a, P::State>>,
     outboxes: Vec<Outbox<'a, P::State>>,
-    layer: Pile<'a, NodeId>,
-    next: Pile<'a, NodeId>,
-    sizes: Pile<'a, u64>,
+    layer: BudgetedVec<'a, NodeId>,
+    next: BudgetedVec<'a, NodeId>,
+    sizes: BudgetedVec<'a, u64>,
 }
 
 /// Bits below those that a store uses.
@@ -82,9 +82,9 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
             seeks_goal,
             shards: (0..SHARDS).map(|_| Store::new(budget)).collect(),
             outboxes: Vec::new(),
-            layer: Pile::new(budget),
-            next: Pile::new(budget),
-            sizes: Pile::new(budget),
+            layer: BudgetedVec::new(budget),
+            next: BudgetedVec::new(budget),
+            sizes: BudgetedVec::new(budget),
         };
         let start = problem.start();
         walk.admit(hash_of(&start), start, NO_PARENT)?;
@@ -95,24 +95,24 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
         // Threads start only when there is work to share, which a small puzzle never has.
         match self.advance(None)? {
             None if !self.next.is_empty() => {
-                Crew::gather(self.budget, |crew| self.advance(Some(crew)))
+                Executor::with_pool(self.budget, |executor| self.advance(Some(executor)))
             }
             met => Ok(met),
         }
     }
 
-    /// Expands layers until a goal or the end, or without a crew until a wide one.
-    fn advance(&mut self, crew: Option<Crew>) -> Met<P::State> {
+    /// Expands layers until a goal or the end, or without a executor until a wide one.
+    fn advance(&mut self, executor: Option<Executor>) -> Met<P::State> {
         while !self.next.is_empty() {
             let wide = self.next.len() >= 2 * TASK_STATES;
-            if wide && crew.is_none() {
+            if wide && executor.is_none() {
                 break;
             }
             std::mem::swap(&mut self.layer, &mut self.next);
             self.next.clear();
             self.sizes.push(self.layer.len() as u64)?;
-            let met = match crew {
-                Some(crew) if wide => self.expand_wide(crew)?,
+            let met = match executor {
+                Some(executor) if wide => self.expand_wide(executor)?,
                 _ => self.expand_narrow()?,
             };
             if met.is_some() {
@@ -155,21 +155,23 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
         Ok(None)
     }
 
-    fn expand_wide(&mut self, crew: Crew) -> Met<P::State> {
+    fn expand_wide(&mut self, executor: Executor) -> Met<P::State> {
         let known: Vec<usize> = self.shards.iter().map(|store| store.states.len()).collect();
         let mut outboxes = std::mem::take(&mut self.outboxes);
         let tasks = self.layer.len().div_ceil(TASK_STATES).min(WAVE_TASKS);
         outboxes.resize_with(tasks.max(outboxes.len()), || {
-            (0..SHARDS).map(|_| Pile::new(self.budget).into()).collect()
+            (0..SHARDS)
+                .map(|_| BudgetedVec::new(self.budget).into())
+                .collect()
         });
         for wave in self.layer.chunks(TASK_STATES * WAVE_TASKS) {
             let parts: Vec<_> = wave.chunks(TASK_STATES).collect();
             let outboxes = &mut outboxes[..parts.len()];
             let send = |(task, outbox): (usize, &mut _)| self.send(parts[task], outbox).transpose();
-            if let Some(met) = crew.find_map(outboxes, send) {
+            if let Some(met) = executor.find_map(outboxes, send) {
                 return met.map(Some);
             }
-            crew.each(&mut self.shards, |(shard, store)| {
+            executor.each(&mut self.shards, |(shard, store)| {
                 outboxes.iter().try_for_each(|outbox| {
                     self.budget.check()?;
                     receive(
@@ -218,7 +220,7 @@ const UNSHARED: &str = "a panic ends the search";
 fn receive<P: Problem<State: 'static>>(
     problem: &P,
     store: &mut Store<P::State>,
-    mail: &mut Pile<Child<P::State>>,
+    mail: &mut BudgetedVec<Child<P::State>>,
 ) -> Result<(), Limit> {
     mail.iter().for_each(|child| store.warm(child.hash));
     while let Some(child) = mail.pop_owning(|child| problem.heap_bytes(&child.state)) {

@@ -9,10 +9,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::crew::Crew;
+use super::executor::Executor;
 use super::history::History;
 use super::ranked::{place, ranks_in};
-use super::{Budget, Found, Limit, Meter, Path, Pile, Ranked, layers, par_bfs};
+use super::{Budget, BudgetedVec, Found, Limit, Meter, Path, Ranked, layers, par_bfs};
 
 /// Larger blocks cost less to track in a wide layer, and more to scan in a narrow one.
 const BLOCK_WORDS: usize = 512;
@@ -50,15 +50,15 @@ pub fn ranked_layers<P: Ranked<State: 'static>>(
 
 /// A bitmap that knows which of its blocks were written to.
 struct Layer<'a> {
-    words: Pile<'a, AtomicU64>,
-    touched: Pile<'a, AtomicBool>,
+    words: BudgetedVec<'a, AtomicU64>,
+    touched: BudgetedVec<'a, AtomicBool>,
 }
 
 impl<'a> Layer<'a> {
     fn new(budget: &'a Budget, blocks: usize) -> Result<Self, Limit> {
         Ok(Self {
-            words: Pile::filled(budget, 0, blocks * BLOCK_WORDS)?.map(AtomicU64::new),
-            touched: Pile::filled(budget, false, blocks)?.map(AtomicBool::new),
+            words: BudgetedVec::filled(budget, 0, blocks * BLOCK_WORDS)?.map(AtomicU64::new),
+            touched: BudgetedVec::filled(budget, false, blocks)?.map(AtomicBool::new),
         })
     }
 
@@ -84,13 +84,13 @@ struct Harvest {
 struct Walk<'a, P> {
     problem: &'a P,
     budget: &'a Budget,
-    seen: Pile<'a, AtomicU64>,
+    seen: BudgetedVec<'a, AtomicU64>,
     layer: Layer<'a>,
     next: Layer<'a>,
     /// The blocks of `layer` that were written to, in order.
     blocks: Vec<usize>,
     /// Of the layers that are done.
-    sizes: Pile<'a, u64>,
+    sizes: BudgetedVec<'a, u64>,
     /// Kept when a goal is sought.
     history: Option<History<'a>>,
 }
@@ -104,11 +104,13 @@ impl<'a, P: Ranked> Walk<'a, P> {
         let mut walk = Self {
             problem,
             budget,
-            seen: Pile::filled(budget, 0, words).ok()?.map(AtomicU64::new),
+            seen: BudgetedVec::filled(budget, 0, words)
+                .ok()?
+                .map(AtomicU64::new),
             layer: Layer::new(budget, blocks).ok()?,
             next: Layer::new(budget, blocks).ok()?,
             blocks: Vec::new(),
-            sizes: Pile::new(budget),
+            sizes: BudgetedVec::new(budget),
             history: history.transpose().ok()?,
         };
         let (word, bit) = place(problem.rank(&problem.start()));
@@ -121,24 +123,24 @@ impl<'a, P: Ranked> Walk<'a, P> {
         // Threads start only when there is work to share, which a small puzzle never has.
         match self.advance(None)? {
             None if !self.blocks.is_empty() => {
-                Crew::gather(self.budget, |crew| self.advance(Some(crew)))
+                Executor::with_pool(self.budget, |executor| self.advance(Some(executor)))
             }
             goal => Ok(goal),
         }
     }
 
-    /// Expands layers until a goal or the end, or without a crew until a wide one.
-    fn advance(&mut self, crew: Option<Crew>) -> Result<Option<u64>, Limit> {
+    /// Expands layers until a goal or the end, or without a executor until a wide one.
+    fn advance(&mut self, executor: Option<Executor>) -> Result<Option<u64>, Limit> {
         while !self.blocks.is_empty() {
             let wide = self.sizes.last().is_some_and(|&size| size >= WIDE_STATES);
-            let (crew, share) = match crew {
+            let (executor, share) = match executor {
                 None if wide => break,
-                Some(crew) if wide => (crew, self.blocks.len().div_ceil(LAYER_TASKS)),
-                _ => (Crew::Alone, TASK_BLOCKS),
+                Some(executor) if wide => (executor, self.blocks.len().div_ceil(LAYER_TASKS)),
+                _ => (Executor::Sequential, TASK_BLOCKS),
             };
             let parts = self.blocks.chunks(share.min(TASK_BLOCKS));
             let mut tasks: Vec<_> = parts.map(|part| (part, Harvest::default())).collect();
-            let met = crew.find_map(&mut tasks, |(_, (part, harvest))| {
+            let met = executor.find_map(&mut tasks, |(_, (part, harvest))| {
                 let mut meter = self.budget.meter();
                 let expand = |&block| self.expand(block, harvest, &mut meter).transpose();
                 part.iter().find_map(expand)

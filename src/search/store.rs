@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Budget, Limit, Pile};
+use super::{Budget, BudgetedVec, Limit};
 
 const FIRST_SLOTS: usize = 64;
 /// Slots moved between two readings of the clock: well under a millisecond's worth.
@@ -33,19 +33,19 @@ pub(super) enum Arrival {
 
 pub(super) struct Store<'a, S: Send + 'static> {
     budget: &'a Budget,
-    pub(super) states: Pile<'a, S>,
-    pub(super) parents: Pile<'a, NodeId>,
+    pub(super) states: BudgetedVec<'a, S>,
+    pub(super) parents: BudgetedVec<'a, NodeId>,
     /// Zero, or the high half of a hash above an id plus one. Probed linearly.
-    slots: Pile<'a, u64>,
+    slots: BudgetedVec<'a, u64>,
 }
 
 impl<'a, S: Eq + Send + 'static> Store<'a, S> {
     pub(super) fn new(budget: &'a Budget) -> Self {
         Self {
             budget,
-            states: Pile::new(budget),
-            parents: Pile::new(budget),
-            slots: Pile::new(budget),
+            states: BudgetedVec::new(budget),
+            parents: BudgetedVec::new(budget),
+            slots: BudgetedVec::new(budget),
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a, S: Eq + Send + 'static> Store<'a, S> {
         if len as u64 > 1 << 32 {
             return Err(Limit::Memory);
         }
-        let mut slots = Pile::filled(self.budget, 0, len)?;
+        let mut slots = BudgetedVec::filled(self.budget, 0, len)?;
         for part in self.slots.chunks(SLOTS_PER_CHECK) {
             self.budget.check()?;
             for &slot in part.iter().filter(|&&slot| slot != 0) {

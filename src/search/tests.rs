@@ -240,7 +240,7 @@ fn a_run_inside_another_pool_keeps_to_its_own_threads() {
     let (graph, budget) = (Graph::random(3, LARGE, 0), threads(2));
     assert_eq!(runner.install(|| par_bfs(&graph, &budget)), Ok(None));
     let ours = graph.expanders.into_inner().unwrap();
-    let (owner, crew): (Vec<&_>, Vec<_>) = ours.iter().partition(|id| theirs.contains(id));
-    assert!(owner.len() == 1 && (1..=2).contains(&crew.len()));
+    let (owner, executor): (Vec<&_>, Vec<_>) = ours.iter().partition(|id| theirs.contains(id));
+    assert!(owner.len() == 1 && (1..=2).contains(&executor.len()));
     assert!(!budget.team_cpu().is_zero());
 }

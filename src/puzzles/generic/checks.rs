@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::puzzles::frame::{Family, Goal, Instance, Outcome, Request, Rules, Source};
+use crate::family::{Family, Goal, Instance, Outcome, Request, Rules, Source};
 use crate::search::Budget;
 
 pub(crate) fn random(seed: u64) -> ChaCha8Rng {

@@ -2,7 +2,7 @@
 
 use super::puzzle::{Amount, Puzzle};
 use super::{format, verify};
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::family::{Film, Frame, Look, Tile};
 
 /// The most steps that get a line; the answer itself is printed whole elsewhere.
 const LISTED_STEPS: usize = 100;

@@ -1,7 +1,7 @@
 //! `.jugs` files: an instance is a few `key: value` lines.
 
 use super::puzzle::{Amount, MAX_AMOUNT, MAX_JUGS, Puzzle};
-use crate::puzzles::frame::{Block, InputError, Line, Rule, Rules};
+use crate::family::{Block, InputError, Line, Rule, Rules};
 
 pub(super) const KEYS: &[&str] = &["capacities", "start", "goal", "tap"];
 

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::format;
 use super::puzzle::{Amount, MAX_AMOUNT, MAX_JUGS, Puzzle};
 use super::solver::Pouring;
-use crate::puzzles::frame::Generator;
+use crate::family::Generator;
 use crate::search::Problem;
 
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ mod verify;
 
 use clap::{Args, FromArgMatches};
 
-use super::frame::{
+use crate::family::{
     Family, Film, Fingerprint, Fingerprinter, Generator, InputError, Instance, Outcome, Request,
     Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::puzzle::{Amount, MAX_JUGS, Puzzle, Step};
-use crate::puzzles::frame::{Goal, Outcome, Variant};
+use crate::family::{Goal, Outcome, Variant};
 use crate::puzzles::generic::{self, Search, Searchable};
 use crate::search::{self, Budget, Cost, Limit, Problem, Ranked};
 

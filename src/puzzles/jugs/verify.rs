@@ -1,7 +1,7 @@
 //! Replays the steps of an answer.
 
 use super::puzzle::{Amount, Puzzle, Step};
-use crate::puzzles::frame::Sizes;
+use crate::family::Sizes;
 
 pub(super) fn verify(puzzle: &Puzzle, answer: &str) -> Result<Sizes, String> {
     let mut moves = 0;

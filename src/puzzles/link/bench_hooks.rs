@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::api::Board;
 use super::generate::{Deal, Dealer, Options};
-use crate::puzzles::frame::Rules;
+use crate::family::Rules;
 
 /// The first `count` of a fixed series of uniform shuffles, with a border and no gravity.
 pub fn shuffles(width: u16, height: u16, kinds: u32, count: usize) -> Vec<Board> {

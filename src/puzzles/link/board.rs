@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::puzzles::frame::{Fingerprint, Fingerprinter};
+use crate::family::{Fingerprint, Fingerprinter};
 
 /// The longest side of a board that is to be cleared.
 pub(super) const MAX_BOARD_SIDE: usize = 255;

@@ -9,7 +9,7 @@ use super::board::{Board, Cell, EMPTY, Kind, MAX_BOARD_SIDE};
 use super::formats::boards::{self, BORDER, GRAVITY};
 use super::position::Position;
 use super::solver::{self, Switches};
-use crate::puzzles::frame::{Generator, Rules};
+use crate::family::{Generator, Rules};
 use crate::search::Budget;
 
 /// A shuffle gets this many expansions to be cleared in. More would keep the very hardest solvable

@@ -21,7 +21,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use self::board::Board;
 use self::formats::boards::{BORDER, GRAVITY};
 use self::queries::{NO, YES};
-use super::frame::{
+use crate::family::{
     Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rule, Rules,
     Sink, Sizes, Source, Variant, VariantInfo,
 };

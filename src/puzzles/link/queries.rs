@@ -5,9 +5,7 @@ use std::fmt::Write;
 use super::board::{Board, Cell, EMPTY, Pair};
 use super::occupancy::Occupancy;
 use super::{draw, formats, verify};
-use crate::puzzles::frame::{
-    Film, Fingerprint, Fingerprinter, Goal, Instance, Outcome, Request, Sizes,
-};
+use crate::family::{Film, Fingerprint, Fingerprinter, Goal, Instance, Outcome, Request, Sizes};
 use crate::search::{Budget, Limit};
 
 pub(super) const YES: &str = "YES";

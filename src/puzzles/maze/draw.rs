@@ -2,7 +2,7 @@
 
 use super::board::{Board, Spot, Square};
 use super::verify;
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::family::{Film, Frame, Look, Tile};
 
 /// The most rows and columns of a layer in a terminal, and in the viewer.
 const TEXT_SIDE: usize = 64;

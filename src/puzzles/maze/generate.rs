@@ -7,8 +7,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::board::{Board, Layers, MAX_SIDE, Spot, Square};
 use super::format;
-use crate::grid::Direction;
-use crate::puzzles::frame::{Generator, Goal, Instance, Outcome, Request};
+use crate::bitboard::Direction;
+use crate::family::{Generator, Goal, Instance, Outcome, Request};
 use crate::search::Budget;
 
 /// Placings of S and P tried in one maze, and squares drawn in all, before giving up.

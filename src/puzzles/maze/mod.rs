@@ -11,11 +11,11 @@ mod solver;
 mod tests;
 mod verify;
 
-use super::frame::{
+use crate::bitboard::Direction;
+use crate::family::{
     Family, Film, Fingerprint, Fingerprinter, Generator, Goal, InputError, Instance, Outcome,
     Request, Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
-use crate::grid::Direction;
 use crate::search::{Budget, Limit};
 use board::Board;
 

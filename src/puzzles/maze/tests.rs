@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Maze;
 use super::generate::{Recipe, Style};
-use crate::puzzles::frame::{
+use crate::family::{
     Entry, Family, Generator, Goal, InputError, Instance, Outcome, Request, Rules, Source,
 };
 use crate::search::{Budget, Limit};

@@ -1,8 +1,8 @@
 //! Walks an answer through the maze.
 
 use super::board::{Board, Spot, Square};
-use crate::grid::Direction;
-use crate::puzzles::frame::Sizes;
+use crate::bitboard::Direction;
+use crate::family::Sizes;
 
 /// Checks and measures an answer, showing `visit` each step and the spot where it ends.
 pub(super) fn replay(

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::board::{Board, Kind};
 use super::generate::{Ends, Recipe};
-use crate::puzzles::frame::{Goal, Instance, Outcome, Request};
+use crate::family::{Goal, Instance, Outcome, Request};
 use crate::search::Budget;
 
 /// A square board.

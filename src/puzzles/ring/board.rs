@@ -1,7 +1,7 @@
 //! A grid with holes, and the kind of line that must fill it.
 
-use crate::grid::Direction;
-use crate::puzzles::frame::{Fingerprint, Fingerprinter};
+use crate::bitboard::Direction;
+use crate::family::{Fingerprint, Fingerprinter};
 
 /// The most rows, and the most columns.
 pub(super) const MAX_SIDE: usize = 512;

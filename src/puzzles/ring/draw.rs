@@ -2,8 +2,8 @@
 
 use super::board::{Board, Cell, Kind};
 use super::format::symbol;
-use crate::grid::Direction;
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::bitboard::Direction;
+use crate::family::{Film, Frame, Look, Tile};
 
 /// Indexed by [`Arms`].
 const GLYPHS: [char; 16] = [

@@ -1,7 +1,7 @@
 //! `.ring` files: rows of cells, or a puzz.link Simple Loop address.
 
 use super::board::{Board, Cell, Kind, MAX_SIDE};
-use crate::puzzles::frame::{Block, InputError, Line, Rule, Rules};
+use crate::family::{Block, InputError, Line, Rule, Rules};
 
 pub(super) const KIND: Rule = Rule {
     key: "kind",

@@ -11,7 +11,7 @@ mod solver;
 mod tests;
 mod verify;
 
-use super::frame::{
+use crate::family::{
     Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rule, Rules,
     Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };

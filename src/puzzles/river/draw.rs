@@ -2,7 +2,7 @@
 
 use super::puzzle::Puzzle;
 use super::verify::{self, Banks};
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::family::{Film, Frame, Look, Tile};
 
 /// The most crossings that get a line; the answer itself is printed whole elsewhere.
 const LISTED_CROSSINGS: usize = 100;

@@ -4,7 +4,7 @@ use super::puzzle::{
     Ban, Kind, Kinds, MAX_BANS, MAX_BOATLOADS, MAX_CHECKS, MAX_COUNT, MAX_SHARES, MAX_VALUE,
     Puzzle, Relation, name_and_count,
 };
-use crate::puzzles::frame::{Block, InputError, Line};
+use crate::family::{Block, InputError, Line};
 
 pub(super) const KEYS: &[&str] = &[
     "travellers",

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::puzzle::{Ban, Kind, Kinds, MAX_VALUE, Puzzle, Relation};
 use super::{format, solver};
-use crate::puzzles::frame::Generator;
+use crate::family::Generator;
 
 /// Quarrels tried for each one that is wanted.
 const TRIES: usize = 4;

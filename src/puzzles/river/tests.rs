@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::puzzle::{Ban, Kinds, Puzzle, Relation};
 use super::{River, generate};
-use crate::puzzles::frame::{Goal, Instance, Request};
+use crate::family::{Goal, Instance, Request};
 use crate::puzzles::generic::checks::{self, all_agree, one, random};
 use crate::search::Budget;
 

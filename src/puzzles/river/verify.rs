@@ -2,7 +2,7 @@
 
 use super::format::print_ban;
 use super::puzzle::{Kinds, Puzzle, Relation, name_and_count};
-use crate::puzzles::frame::Sizes;
+use crate::family::Sizes;
 
 /// How many of each kind are on the near bank and on the far one.
 pub(super) type Banks = [Vec<u32>; 2];

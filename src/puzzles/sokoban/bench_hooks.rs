@@ -10,7 +10,7 @@ use super::formats;
 use super::generate::Recipe;
 use super::level::Level;
 use super::solver::kernels;
-use crate::puzzles::frame::{Goal, Instance, Outcome, Request, Source};
+use crate::family::{Goal, Instance, Outcome, Request, Source};
 use crate::search::Budget;
 
 /// Generated levels, the same on every run.

@@ -2,7 +2,7 @@
 
 use super::level::{Level, Square};
 use super::verify;
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::family::{Film, Frame, Look, Tile};
 
 /// The start and, beside it, where `answer` ends.
 pub(super) fn text(level: &Level, answer: Option<&str>) -> String {

@@ -7,8 +7,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::level::{Level, Square};
 use super::solver::scramble;
-use crate::grid::Direction;
-use crate::puzzles::frame::Generator;
+use crate::bitboard::Direction;
+use crate::family::Generator;
 
 /// Rooms tried for one level before its options are called too demanding.
 const MAX_ATTEMPTS: u32 = 300;

@@ -1,6 +1,6 @@
 //! A level as its file gives it, checked to be well-formed.
 
-use crate::puzzles::frame::{Fingerprint, Fingerprinter};
+use crate::family::{Fingerprint, Fingerprinter};
 
 /// The most rows, and the most columns, of a level.
 pub(crate) const MAX_SIDE: usize = 255;

@@ -15,7 +15,7 @@ use clap::{Args, FromArgMatches};
 
 use self::generate::Recipe;
 use self::level::Level;
-use super::frame::{
+use crate::family::{
     Entry, Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rules,
     Sink, Sizes, Source, Variant, VariantInfo,
 };

@@ -2,7 +2,7 @@
 
 use super::formats::run_length;
 use super::level::Level;
-use crate::puzzles::frame::Sizes;
+use crate::family::Sizes;
 
 /// What counts and brackets may expand a solution to.
 const MAX_EXPANDED_MOVES: usize = 10_000_000;

@@ -1,6 +1,6 @@
 //! A sliding puzzle, and the test that tells at once whether it can be solved.
 
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 
 pub(super) type Tile = u16;
 pub(super) const BLANK: Tile = 0;

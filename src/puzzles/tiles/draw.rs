@@ -2,7 +2,7 @@
 
 use super::board::{BLANK, Board, Tile};
 use super::{format, verify};
-use crate::puzzles::frame::{self, Film, Frame, Look};
+use crate::family::{self, Film, Frame, Look};
 
 /// The most slid tiles that are listed; the answer itself is printed whole elsewhere.
 const LISTED_TILES: usize = 200;
@@ -40,7 +40,7 @@ pub(super) fn draw(board: &Board, answer: Option<&str>) -> String {
 pub(super) fn film(board: &Board, answer: &str) -> Option<Film> {
     let show = |tiles: &[Tile], cell: usize| match tiles[cell] {
         BLANK => Look::Floor.into(),
-        tile => frame::Tile {
+        tile => family::Tile {
             look: if tile == board.goal[cell] {
                 Look::PieceOnGoal
             } else {

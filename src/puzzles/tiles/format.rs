@@ -1,7 +1,7 @@
 //! `.tiles` files: rows of numbers, under a `goal:` if that is not the usual order.
 
 use super::board::{BLANK, Board, MAX_SIDE, Shape, Tile};
-use crate::puzzles::frame::{Block, InputError, Line};
+use crate::family::{Block, InputError, Line};
 
 pub(super) fn parse(block: &Block) -> Result<Board, InputError> {
     let Some(first) = block.rows.first() else {

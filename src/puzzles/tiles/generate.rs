@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::board::{BLANK, Board, MAX_SIDE, Shape, Tile};
 use super::format;
-use crate::puzzles::frame::Generator;
+use crate::family::Generator;
 
 fn side() -> RangedU64ValueParser<usize> {
     (2..=MAX_SIDE as u64).into()

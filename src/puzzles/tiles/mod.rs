@@ -11,11 +11,11 @@ mod verify;
 
 use clap::{Args, FromArgMatches};
 
-use super::frame::{
+use crate::bitboard::Direction;
+use crate::family::{
     Family, Film, Fingerprint, Fingerprinter, Generator, InputError, Instance, Outcome, Request,
     Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };
-use crate::grid::Direction;
 use crate::search::{Budget, Limit};
 use board::Board;
 

@@ -1,7 +1,7 @@
 //! Replays the blank's steps.
 
 use super::board::{Board, Tile, blank};
-use crate::puzzles::frame::Sizes;
+use crate::family::Sizes;
 
 pub(super) fn verify(board: &Board, answer: &str) -> Result<Sizes, String> {
     let mut moves = 0;

@@ -32,7 +32,7 @@ use super::format::{self, Reader};
 use super::game::{Cell, Character, CharacterId};
 use super::solver;
 pub use super::solver::Reply;
-use crate::puzzles::frame::{InputError, Source};
+use crate::family::{InputError, Source};
 
 /// Why some text is not a game or an event.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

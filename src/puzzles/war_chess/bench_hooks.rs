@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::format::Reader;
 use super::game::Game;
 use super::generate::Options;
-use crate::puzzles::frame::Source;
+use crate::family::Source;
 
 /// A generated game.
 pub struct Log {

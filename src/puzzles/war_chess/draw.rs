@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::game::{Character, CharacterId, Event, Game};
 use super::solver::{Battle, Reply};
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::family::{Film, Frame, Look, Tile};
 
 /// A longer log is cut short in the terminal, where `judge` prints all of it.
 const MAX_LISTED_EVENTS: usize = 500;

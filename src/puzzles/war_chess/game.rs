@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzles::frame::{Fingerprint, Fingerprinter};
+use crate::family::{Fingerprint, Fingerprinter};
 
 pub(super) const MAX_SIDE: usize = 1_000;
 pub(super) const MAX_CHARACTERS: usize = 100_000;

@@ -9,7 +9,7 @@ use super::game::{
     Cell, Character, CharacterId, Event, Game, MAX_AMOUNT, MAX_CHARACTERS, MAX_EVENTS, MAX_SIDE,
 };
 use super::solver::Battle;
-use crate::puzzles::frame::Generator;
+use crate::family::Generator;
 
 /// The share of choices made blindly, which is where `INVALID` lines come from.
 const BLUNDERS: f64 = 0.1;

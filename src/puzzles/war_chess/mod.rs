@@ -15,7 +15,7 @@ mod verify;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use self::game::{Game, INVALID};
-use super::frame::{
+use crate::family::{
     Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rules, Sink,
     Sizes, Source, Variant, VariantInfo,
 };

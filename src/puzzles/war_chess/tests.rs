@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::game::{Cell, Character, CharacterId, Game};
 use super::generate::Options;
 use super::solver::{Battle, judge};
-use crate::puzzles::frame::{Entry, Goal, Instance, Request, Source};
+use crate::family::{Entry, Goal, Instance, Request, Source};
 use crate::search::{Budget, Limit};
 
 const CORRIDOR: &str = "1 6 2 {E}\n1 1 1 1 1 0\n10 6 9 1 2 1 1 0\n8 3 9 1 1 1 5 1\n";

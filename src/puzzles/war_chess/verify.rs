@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::game::{Cell, Character, CharacterId, Event, Game, INVALID};
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 
 pub(super) fn verify(game: &Game, answer: &str) -> Result<(), String> {
     let mut referee = Referee::new(game);

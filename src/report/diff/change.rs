@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::puzzles::frame::Goal;
+use crate::family::Goal;
 use crate::report::runs::Standing;
 use crate::report::units::{figure, time};
 use crate::results::{Row, Status};

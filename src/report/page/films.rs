@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::selection::Shown;
-use crate::puzzles::frame::{Film, Instance, Look, Tile};
+use crate::family::{Film, Instance, Look, Tile};
 use crate::report::runs::is_answered;
 use crate::report::study::Study;
 use crate::results::Row;
@@ -169,7 +169,7 @@ impl<'a> Palette<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::frame::Frame;
+    use crate::family::Frame;
 
     #[test]
     fn a_film_is_packed_in_stretches_and_cannot_close_its_element() {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Solver;
-use crate::puzzles::frame::Source;
+use crate::family::Source;
 use crate::puzzles::{self, FAMILIES};
 
 /// Far above any list of commands. It bounds what naming the wrong file can cost.

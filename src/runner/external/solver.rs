@@ -11,8 +11,8 @@ use regex_lite::Regex;
 
 use super::answer;
 use super::watch::{self, Watched};
+use crate::family::{Family, Instance, Outcome};
 use crate::os::process::{self, Resources};
-use crate::puzzles::frame::{Family, Instance, Outcome};
 use crate::search::{Budget, Limit};
 
 /// What `{seconds}` and `{mebibytes}` say when there is no limit. Programs multiply these by

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{order, rows, run};
 use crate::corpus::Corpus;
+use crate::family::{Family, Goal};
 use crate::puzzles::FAMILIES;
-use crate::puzzles::frame::{Family, Goal};
 use crate::results::{Row, Status, Verdict};
 use crate::runner::Order;
 

@@ -10,8 +10,8 @@ use std::path::Path;
 use super::external::Solvers;
 use super::{Contender, Order, Session};
 use crate::corpus::Corpus;
+use crate::family::Goal;
 use crate::os::Interrupt;
-use crate::puzzles::frame::Goal;
 use crate::results::{self, Row};
 
 fn order(corpus: Corpus, algos: &[&str], goal: Goal) -> Order {

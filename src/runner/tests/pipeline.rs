@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::scripted::corpus;
 use super::{order, rows, run};
+use crate::family::Goal;
 use crate::os::Interrupt;
-use crate::puzzles::frame::Goal;
 use crate::results::{self, RUNS_FILE, Shard, Status};
 use crate::runner::{Order, Session, merge};
 

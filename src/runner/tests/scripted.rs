@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::corpus::{Corpus, CorpusFile};
-use crate::puzzles::frame::{
+use crate::family::{
     Entry, Family, Fingerprint, Fingerprinter, InputError, Instance, Outcome, Request, Rules, Sink,
     Sizes, Source, VariantInfo,
 };

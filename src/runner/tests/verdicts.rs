@@ -2,7 +2,7 @@
 
 use super::scripted::corpus;
 use super::{order, rows, run};
-use crate::puzzles::frame::Goal;
+use crate::family::Goal;
 use crate::results::Verdict::{self, Correct, Unconfirmed, Wrong};
 
 fn verdicts(script: &str, algos: &[&str], goal: Goal, known: &str) -> Vec<Verdict> {

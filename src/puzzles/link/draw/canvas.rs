@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::family::{Film, Frame, Look, Tile};
 use crate::puzzles::link::board::{Board, Cell, EMPTY, Kind};
 
 /// The board and its border, row by row.

@@ -9,7 +9,7 @@ use super::notation;
 use super::occupancy::Occupancy;
 use super::position::Position;
 use super::queries::{NO, Queries, YES};
-use crate::puzzles::frame::Film;
+use crate::family::Film;
 use canvas::Canvas;
 
 /// A larger board has no film, and a larger grid of queries no picture: neither could be followed.

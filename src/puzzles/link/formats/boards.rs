@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use crate::puzzles::frame::{Block, InputError, Line, Rule, Rules, Sink, Source, read_blocks};
+use crate::family::{Block, InputError, Line, Rule, Rules, Sink, Source, read_blocks};
 use crate::puzzles::link::board::{Board, EMPTY, Kind, MAX_BOARD_SIDE};
 
 const MAX_NAME_CHARS: usize = 32;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::puzzles::frame::{Entry, InputError, Sink, Source, Transcript, Words};
+use crate::family::{Entry, InputError, Sink, Source, Transcript, Words};
 use crate::puzzles::link::board::{Board, Cell, Kind, MAX_GRID_SIDE};
 use crate::puzzles::link::queries::Queries;
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, EMPTY, Kind, Pair};
 use super::notation;
-use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
+use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::puzzles::generic;
 use crate::search::{Budget, Limit};
 

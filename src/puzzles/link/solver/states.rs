@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::puzzles::frame::Outcome;
+use crate::family::Outcome;
 use crate::puzzles::generic::{Search, Searchable};
 use crate::puzzles::link::board::{Board, EMPTY, Kind, Pair};
 use crate::puzzles::link::notation;

@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{entries, only, read, scatter};
-use crate::puzzles::frame::{Goal, Instance, Outcome, Request, Source};
+use crate::family::{Goal, Instance, Outcome, Request, Source};
 use crate::search::Budget;
 
 const CASE: &str = "2 3\n1 2 1\n0 0 0\n3\n1 1 1 3\n1 1 1 2\n1 1 1 1\n";

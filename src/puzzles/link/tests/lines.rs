@@ -5,8 +5,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{only, scatter};
-use crate::grid::Direction;
-use crate::puzzles::frame::{Instance, Look};
+use crate::bitboard::Direction;
+use crate::family::{Instance, Look};
 use crate::puzzles::link::api;
 use crate::puzzles::link::board::{Board, Cell, EMPTY, Pair};
 use crate::puzzles::link::occupancy::Occupancy;

@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Link;
 use super::board::{Board, EMPTY};
-use crate::puzzles::frame::{Entry, Family, Instance, Rules, Source};
+use crate::family::{Entry, Family, Instance, Rules, Source};
 
 /// The entries of a file; an error that ends it is the last.
 fn entries(mut source: Source) -> Vec<Entry> {

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::only;
-use crate::puzzles::frame::{Family, Goal, Instance, Outcome, Request, Rules};
+use crate::family::{Family, Goal, Instance, Outcome, Request, Rules};
 use crate::puzzles::link::board::{Board, EMPTY};
 use crate::puzzles::link::generate::{Deal, Dealer, Options};
 use crate::puzzles::link::verify::Grid;

@@ -2,7 +2,7 @@
 
 use super::super::board::{Board, Layers, MAX_SIDE, Spot};
 use super::lines::{Lines, SEPARATORS, Word, number};
-use crate::puzzles::frame::InputError;
+use crate::family::InputError;
 
 /// Where `S` and `P` have been seen.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! A file as lines of numbers and lines of squares.
 
-use crate::puzzles::frame::{InputError, Source};
+use crate::family::{InputError, Source};
 
 /// What should be a number, after the number of its line.
 pub(super) type Word = (usize, String);

@@ -6,7 +6,7 @@ mod case;
 mod lines;
 
 use super::board::{Board, Layers, Spot};
-use crate::puzzles::frame::{Entry, Expected, InputError, Sink, Source};
+use crate::family::{Entry, Expected, InputError, Sink, Source};
 use lines::{Lines, SEPARATORS, number};
 
 /// A case as it stands in a file.

@@ -2,8 +2,8 @@
 
 use super::super::board::{Block, Board, Layers, Spot};
 use super::trace;
-use crate::grid::Direction;
-use crate::puzzles::frame::Outcome;
+use crate::bitboard::Direction;
+use crate::family::Outcome;
 use crate::search::{Account, Budget, Limit};
 
 pub(super) const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;

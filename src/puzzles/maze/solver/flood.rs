@@ -9,7 +9,7 @@
 use super::super::board::Board;
 use super::blocks::{Flood, LEFT_COLUMN, List, Steps};
 use super::{too_late, walled_off};
-use crate::puzzles::frame::Outcome;
+use crate::family::Outcome;
 use crate::search::{Budget, Limit};
 
 pub(super) fn by_steps(board: &Board, budget: &Budget) -> Result<Outcome, Limit> {

@@ -6,8 +6,8 @@ mod space;
 mod squares;
 
 use super::board::{Board, Layers, Spot};
-use crate::grid::Direction;
-use crate::puzzles::frame::{Goal, Outcome, Request, Variant, VariantInfo};
+use crate::bitboard::Direction;
+use crate::family::{Goal, Outcome, Request, Variant, VariantInfo};
 use crate::puzzles::generic;
 use crate::search::{Budget, Limit};
 pub(super) use squares::layers;

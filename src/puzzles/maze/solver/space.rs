@@ -2,8 +2,8 @@
 
 use super::super::board::{Board, Spot, Square};
 use super::{beside, too_late};
-use crate::grid::Direction;
-use crate::puzzles::frame::Outcome;
+use crate::bitboard::Direction;
+use crate::family::Outcome;
 use crate::puzzles::generic::{Search, Searchable, WEIGHT};
 use crate::search::{Cost, Limit, Problem};
 

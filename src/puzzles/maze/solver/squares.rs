@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::super::board::{Board, Layers, Spot};
 use super::{too_late, trace, walled_off};
-use crate::grid::Direction;
-use crate::puzzles::frame::Outcome;
-use crate::search::{Budget, Crew, Limit, Meter};
+use crate::bitboard::Direction;
+use crate::family::Outcome;
+use crate::search::{Budget, Executor, Limit, Meter};
 
 /// The squares of a wave that make one task. Fewer balance better, but each task has its overhead.
 const SHARE: usize = 512;
@@ -124,18 +124,18 @@ fn walk<'a>(
     budget: &Budget,
     mut go_on: impl FnMut(&Table, usize) -> Result<bool, Limit> + Send,
 ) -> Result<Table<'a>, Limit> {
-    let mut work = |crew: Crew| {
+    let mut work = |executor: Executor| {
         let table = Table::new(board, budget)?;
         let (mut meter, mut account) = (budget.meter(), budget.account());
         let (mut wave, mut next) = (vec![table.position(board.start) as u32], Wave::new());
         let mut shares = Vec::new();
         while go_on(&table, wave.len())? && !wave.is_empty() {
             account.reserve(&mut next, 4 * wave.len())?;
-            if crew == Crew::Alone || wave.len() < 2 * SHARE {
+            if executor == Executor::Sequential || wave.len() < 2 * SHARE {
                 table.spread::<false>(&wave, &mut next, &mut meter)?;
             } else {
                 shares.resize(wave.len().div_ceil(SHARE), Wave::new());
-                crew.each(&mut shares, |(at, found)| {
+                executor.each(&mut shares, |(at, found)| {
                     // Neighbouring shares lie in one cache line, so each grows apart from it.
                     let mut own = std::mem::take(found);
                     let part = &wave[at * SHARE..wave.len().min((at + 1) * SHARE)];
@@ -152,9 +152,9 @@ fn walk<'a>(
     };
     // A small maze has no wave wide enough to share.
     if threads > 1 && board.layers.rows.min(board.layers.columns) >= SHARE / 2 {
-        Crew::gather(budget, work)
+        Executor::with_pool(budget, work)
     } else {
-        work(Crew::Alone)
+        work(Executor::Sequential)
     }
 }
 

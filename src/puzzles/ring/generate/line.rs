@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 use crate::puzzles::ring::board::{Board, Cell, Kind};
 
 /// Caps the cells copied while a path's ends wander, which only the largest boards notice.

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::board::{Board, Kind, MAX_SIDE};
 use super::format;
-use crate::puzzles::frame::{Generator, Rules};
+use crate::family::{Generator, Rules};
 use line::{Flip, Line};
 
 /// Passes over the board in which holes drift apart. More scatter them better, and cost time.

@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::line::{Flip, Line};
 use super::{Ends, Recipe};
-use crate::puzzles::frame::{Goal, Instance, Outcome, Request};
+use crate::family::{Goal, Instance, Outcome, Request};
 use crate::puzzles::ring::board::{Board, Cell, Kind};
 use crate::puzzles::ring::verify;
 use crate::search::Budget;

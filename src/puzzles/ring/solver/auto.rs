@@ -6,7 +6,7 @@ use super::frontier::{self, Gates};
 use super::refute::FreeEnds;
 use super::tour::{Model, Progress, Search, Techniques};
 use super::{all_solutions, screened, switch};
-use crate::puzzles::frame::{Goal, Outcome, Parameter, Request};
+use crate::family::{Goal, Outcome, Parameter, Request};
 use crate::puzzles::ring::board::Board;
 use crate::search::{Budget, Limit};
 

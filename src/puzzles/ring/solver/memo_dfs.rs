@@ -3,8 +3,8 @@
 
 use super::refute::FreeEnds;
 use super::{all_solutions, screened, switch};
-use crate::grid::{Bitboard, Cell as Bit, Direction};
-use crate::puzzles::frame::{Outcome, Parameter, Request};
+use crate::bitboard::{Bitboard, Cell as Bit, Direction};
+use crate::family::{Outcome, Parameter, Request};
 use crate::puzzles::ring::board::{Board, Cell, Kind};
 use crate::search::{Budget, Cost, Limit, Path, Problem, memo_dfs};
 

@@ -7,7 +7,7 @@ mod refute;
 mod tour;
 
 use super::board::{Board, Kind};
-use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
+use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::search::{Budget, Limit};
 use refute::FreeEnds;
 

@@ -1,6 +1,6 @@
 //! Proofs in linear time that a board has no solution. Each returns its reason as the error.
 
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 use crate::puzzles::ring::board::{Board, Cell, Kind};
 
 /// What [`shape`] holds for each cell of the board, at most.

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::puzzles::frame::{Family, Look};
+use crate::family::{Family, Look};
 
 #[test]
 fn every_spelling_gives_the_same_board() {

@@ -10,9 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::board::{Board, Kind};
 use super::generate::{Ends, Recipe};
 use super::{Ring, format};
-use crate::puzzles::frame::{
-    Goal, InputError, Instance, Outcome, Request, Rules, Source, read_blocks,
-};
+use crate::family::{Goal, InputError, Instance, Outcome, Request, Rules, Source, read_blocks};
 use crate::search::Budget;
 
 /// The first board of a file.

@@ -5,7 +5,7 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::*;
-use crate::puzzles::frame::Family;
+use crate::family::Family;
 use crate::puzzles::ring::solver::count_plainly;
 use crate::search::Limit;
 

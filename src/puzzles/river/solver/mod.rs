@@ -5,9 +5,9 @@ mod groups;
 use std::cmp::Reverse;
 
 use super::puzzle::Puzzle;
-use crate::puzzles::frame::{Goal, Outcome, Variant};
+use crate::family::{Goal, Outcome, Variant};
 use crate::puzzles::generic::{self, Search, Searchable};
-use crate::search::{self, Budget, Cost, Limit, Pile, Problem, Ranked};
+use crate::search::{self, Budget, BudgetedVec, Cost, Limit, Problem, Ranked};
 use groups::{Group, Groups};
 
 /// Past this the bitmaps would take over a gigabyte, and a puzzle that ends in time has bans that
@@ -61,7 +61,7 @@ struct Ferry<'a> {
     puzzle: &'a Puzzle,
     groups: Groups,
     /// Every lawful boatload with its price.
-    parties: Pile<'a, (Group, Cost)>,
+    parties: BudgetedVec<'a, (Group, Cost)>,
     /// Each kind with its price, the dearest first.
     prices: Vec<(usize, Cost)>,
 }
@@ -71,7 +71,7 @@ impl<'a> Ferry<'a> {
         let groups = Groups::new(puzzle);
         let price = |kind: usize| if timed { puzzle.kinds[kind].time } else { 1 };
         // A boatload, its seats, weight and price, and whether one of it rows.
-        let mut loads = Pile::new(budget);
+        let mut loads = BudgetedVec::new(budget);
         loads.push((0, 0, 0, 0, false))?;
         let mut meter = budget.meter();
         for (at, kind) in puzzle.kinds.iter().enumerate() {
@@ -89,7 +89,7 @@ impl<'a> Ferry<'a> {
                 meter.pulse()?;
             }
         }
-        let mut parties = Pile::new(budget);
+        let mut parties = BudgetedVec::new(budget);
         for &(group, _, _, price, rowed) in loads.iter() {
             meter.pulse()?;
             if rowed && groups.is_peaceful(group) {

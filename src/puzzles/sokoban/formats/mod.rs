@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 pub(super) use moves::is_moves;
 
 use super::level::Level;
-use crate::puzzles::frame::{InputError, Source};
+use crate::family::{InputError, Source};
 
 /// A board with what its file says about it.
 #[derive(Debug, PartialEq)]

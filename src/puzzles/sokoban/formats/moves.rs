@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use crate::puzzles::frame::{InputError, Source};
+use crate::family::{InputError, Source};
 
 /// The most text of move lists that is kept for one level, or from one `.sol` file.
 pub(super) const MAX_MOVES_BYTES: usize = 16 << 20;

@@ -2,7 +2,7 @@
 
 use super::Record;
 use super::moves::{MAX_MOVES_BYTES, is_moves};
-use crate::puzzles::frame::InputError;
+use crate::family::InputError;
 use crate::puzzles::sokoban::verify;
 
 /// Up to this length, letters that solve nothing are taken for a word, such as `Dull`.

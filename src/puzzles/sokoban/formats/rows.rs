@@ -1,7 +1,7 @@
 //! Tells a board's rows from the text around them, and makes a level of them.
 
 use super::run_length::{self, Fault};
-use crate::puzzles::frame::InputError;
+use crate::family::InputError;
 use crate::puzzles::sokoban::level::{Flaw, Level, MAX_SIDE, Square};
 
 const FLOOR: u8 = 1;

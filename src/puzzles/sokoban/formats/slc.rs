@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::rows::Rows;
 use super::{Record, RecordSink};
-use crate::puzzles::frame::{InputError, Source};
+use crate::family::{InputError, Source};
 
 const MAX_DEPTH: usize = 32;
 /// The longest tag or stretch of text, which bounds the memory that a file can cost.

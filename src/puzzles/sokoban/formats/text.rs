@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::notes::Notes;
 use super::rows::{Likeness, Rows, likeness};
 use super::{Record, RecordSink};
-use crate::puzzles::frame::{InputError, Source};
+use crate::family::{InputError, Source};
 use crate::puzzles::sokoban::level::MAX_SIDE;
 
 /// A `Comment:` with no `Comment-End:` within this much text was a note of one line.

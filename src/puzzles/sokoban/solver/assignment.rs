@@ -1,6 +1,6 @@
 //! Whether some cells can each have a box of their own, at any cost.
 
-use crate::grid::{Bitboard, Cell};
+use crate::bitboard::{Bitboard, Cell};
 
 /// A bipartite matching by augmenting paths. It keeps only its buffers between questions.
 #[derive(Debug, Default)]

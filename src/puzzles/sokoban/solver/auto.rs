@@ -4,7 +4,7 @@ use super::board::{Board, Layout, OnBoard};
 use super::portfolio::{self, strategies};
 use super::switches::{FREEZE, WORD};
 use super::{exhausted, fewest_moves, optimal, word};
-use crate::puzzles::frame::{Goal, Outcome, Request};
+use crate::family::{Goal, Outcome, Request};
 use crate::puzzles::generic::{Algorithm, Search, Searchable};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit};

@@ -2,7 +2,7 @@
 
 use super::board::Layout;
 use super::space::{Grain, InSpace, Pruning, Space};
-use crate::puzzles::frame::{Goal, Outcome, Request};
+use crate::family::{Goal, Outcome, Request};
 use crate::puzzles::generic::{Algorithm, BOUND, Search, Searchable};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{self, Budget, Limit};

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use super::board::{Board, Layout, OnBoard, Sense};
+use super::board::{Board, Layout, OnBoard, PlayMode};
 use super::word::WordBoard;
 use crate::puzzles::sokoban::bench_hooks::Kernel;
 use crate::puzzles::sokoban::level::Level;
@@ -18,7 +18,7 @@ pub(crate) fn of(level: &Level) -> (Kernel, Kernel) {
     let reach = flood();
     let pushes = move || {
         board
-            .movable(Sense::Push, board.boxes, black_box(reach))
+            .movable(PlayMode::Push, board.boxes, black_box(reach))
             .map(u64::count_ones)
     };
     (
@@ -39,7 +39,7 @@ impl OnBoard for Wide {
             Box::new(move || first.reach(&first.boxes, black_box(first.player)).len()),
             Box::new(move || {
                 second
-                    .movable(Sense::Push, &second.boxes, black_box(&reach))
+                    .movable(PlayMode::Push, &second.boxes, black_box(&reach))
                     .iter()
                     .map(|boxes| boxes.len())
                     .sum()

@@ -1,8 +1,8 @@
 //! The matching bound: the fewest pushes if each box could go to a target of its own unhindered.
 //! It never overestimates, and where there is no such assignment the position is dead.
 
-use super::board::{Board, Router, Sense, Sides};
-use crate::grid::{Bitboard, Cell};
+use super::board::{Board, PlayMode, Router, Sides};
+use crate::bitboard::{Bitboard, Cell};
 use crate::search::{Account, Budget, Limit};
 
 /// Beyond this many boxes an assignment takes longer than a run may overshoot its time limit, so
@@ -26,7 +26,7 @@ pub(crate) struct Distances<'a> {
 impl<'a> Distances<'a> {
     pub(crate) fn new<const N: usize>(
         board: &Board<N>,
-        sense: Sense,
+        mode: PlayMode,
         targets: &Bitboard<N>,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
@@ -40,7 +40,7 @@ impl<'a> Distances<'a> {
             budget.check()?;
             let starts = group.iter().map(|&cell| (cell, Sides::ALL));
             for stop in router
-                .routes(sense.reversed(), starts, &board.floor)
+                .routes(mode.reversed(), starts, &board.floor)
                 .iter()
                 .rev()
             {

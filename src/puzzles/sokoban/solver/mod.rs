@@ -24,7 +24,7 @@ use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, PARKING, R
 pub(super) use self::scramble::scramble;
 use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD};
 use super::level::Level;
-use crate::puzzles::frame::{Goal, Outcome, Variant, VariantInfo};
+use crate::family::{Goal, Outcome, Variant, VariantInfo};
 use crate::puzzles::generic::{BOUND, WEIGHT, astar, bfs, greedy, memo_dfs, par_bfs};
 
 const ALL_GOALS: &[Goal] = &[Goal::Any, Goal::MinMoves, Goal::MinPushes];

@@ -11,9 +11,9 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxBuildHasher;
 
-use super::board::{Board, Layout, OnBoard, Position, Router, Sense, Sides};
+use super::board::{Board, Layout, OnBoard, PlayMode, Position, Router, Sides};
 use super::matching::{Distances, Matcher};
-use crate::grid::{Cell, Direction};
+use crate::bitboard::{Cell, Direction};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::Budget;
 
@@ -70,7 +70,7 @@ impl OnBoard for Beam<'_> {
         let mut merits = vec![0; board.cells()];
         let goals = board.goals.into_iter().map(|goal| (goal, Sides::ALL));
         for stop in Router::new(board)
-            .routes(Sense::Pull, goals, &board.floor)
+            .routes(PlayMode::Pull, goals, &board.floor)
             .iter()
             .rev()
         {
@@ -81,7 +81,7 @@ impl OnBoard for Beam<'_> {
             };
         }
         let budget = Budget::default();
-        let distances = Distances::new(board, Sense::Push, &board.goals, &budget).ok()?;
+        let distances = Distances::new(board, PlayMode::Push, &board.goals, &budget).ok()?;
         let mut matcher = Matcher::new(&distances);
 
         let mut layer: Vec<_> = board
@@ -95,14 +95,14 @@ impl OnBoard for Beam<'_> {
             let mut next = Vec::new();
             for Position { boxes, player } in layer {
                 let movable = board.movable_within(
-                    Sense::Pull,
+                    PlayMode::Pull,
                     &boxes,
                     &board.reach(&boxes, player),
                     &(board.floor - boxes),
                 );
                 for direction in Direction::ALL {
                     for from in movable[direction.index()] {
-                        let (to, player) = board.after(Sense::Pull, from, direction);
+                        let (to, player) = board.after(PlayMode::Pull, from, direction);
                         let pulled = board.position(boxes.without(from).with(to), player);
                         next.extend(seen.insert(pulled).then_some(pulled));
                     }

@@ -7,12 +7,12 @@ use std::sync::{Mutex, OnceLock};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::board::{Board, OnBoard, Push, Sense, WALL};
+use super::board::{Board, OnBoard, PlayMode, Push, WALL};
 use super::deadlocks::{boxes_to_push, is_freeze_deadlock};
 use super::matching::{Distances, Matcher};
 use super::switches::{DEAD_SQUARES, FREEZE, PI_CORRALS};
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::frame::{Goal, Request};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::family::{Goal, Request};
 use crate::search::{Budget, Cost, Limit, Problem};
 
 /// From this many words on, one expansion can outlast the time limit, so it watches the clock.
@@ -112,7 +112,7 @@ impl<R> OnBoard for InSpace<'_, R> {
             ..
         } = self;
         let lands = if pruning.dead_squares {
-            *board.live(Sense::Push)
+            *board.live(PlayMode::Push)
         } else {
             board.floor
         };
@@ -123,7 +123,7 @@ impl<R> OnBoard for InSpace<'_, R> {
         }
         let distances = pruning
             .matching
-            .then(|| Distances::new(board, Sense::Push, &board.goals, budget))
+            .then(|| Distances::new(board, PlayMode::Push, &board.goals, budget))
             .transpose()?;
         let matchers = distances
             .iter()
@@ -237,7 +237,7 @@ impl<const N: usize> BoardSpace<'_, N> {
         emit: &mut dyn FnMut(Option<Push>, State, Cost),
     ) {
         let board = self.board;
-        let movable = board.movable_within(Sense::Push, worth, stands, &(self.lands - *boxes));
+        let movable = board.movable_within(PlayMode::Push, worth, stands, &(self.lands - *boxes));
         for direction in Direction::ALL {
             for from in movable[direction.index()] {
                 if self.is_cut() {
@@ -245,7 +245,7 @@ impl<const N: usize> BoardSpace<'_, N> {
                 }
                 let to = board.step(from, direction);
                 let after = boxes.without(from).with(to);
-                if self.pruning.freeze && is_freeze_deadlock(board, Sense::Push, &after, to) {
+                if self.pruning.freeze && is_freeze_deadlock(board, PlayMode::Push, &after, to) {
                     continue;
                 }
                 let mut next = State::from_slice(&state[..self.solved.len()]);

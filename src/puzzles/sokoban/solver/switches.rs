@@ -1,7 +1,7 @@
 //! The pruning rules that can be switched off, for ablations. None changes an answer's status or
 //! its minimum.
 
-use crate::puzzles::frame::{Parameter, Values};
+use crate::family::{Parameter, Values};
 
 pub(super) const fn switch(key: &'static str, about: &'static str) -> Parameter {
     Parameter {

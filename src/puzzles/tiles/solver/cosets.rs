@@ -12,7 +12,7 @@
 //! word to a word: with its bits untouched unless a low tile passes low ones, and then by a table.
 
 use super::space::{Arrangement, Packed, Space};
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile};
 use crate::search::{Cost, Problem, Ranked};
 

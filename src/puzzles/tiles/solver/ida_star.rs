@@ -7,7 +7,7 @@
 
 use super::patterns::{self, Digit, MAX_CELLS, Patterns};
 use super::view::View;
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile, blank};
 use crate::search::{Budget, Limit, Meter};
 

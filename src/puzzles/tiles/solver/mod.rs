@@ -10,8 +10,8 @@ mod tests;
 mod view;
 
 use super::board::Board;
-use crate::grid::Direction;
-use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
+use crate::bitboard::Direction;
+use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::puzzles::generic::{self, Algorithm, Search, Searchable};
 use crate::search::{self, Budget, Limit};
 use cosets::Cosets;

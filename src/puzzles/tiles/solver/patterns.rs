@@ -6,7 +6,7 @@
 //! one tile in a group it is the Manhattan distance.
 
 use crate::puzzles::tiles::board::{Board, Shape, blank};
-use crate::search::{Budget, Limit, Pile};
+use crate::search::{Budget, BudgetedVec, Limit};
 
 /// A set of cells is one word.
 pub(super) const MAX_CELLS: usize = 64;
@@ -27,7 +27,7 @@ pub(super) struct Patterns<'a> {
     pub(super) digits: [Digit; MAX_CELLS],
     /// Where each group's table starts in `moves`.
     pub(super) bases: Vec<usize>,
-    pub(super) moves: Pile<'a, u8>,
+    pub(super) moves: BudgetedVec<'a, u8>,
 }
 
 fn cell_bits(shape: Shape) -> usize {
@@ -53,7 +53,7 @@ impl<'a> Patterns<'a> {
         let mut patterns = Self {
             digits: [Digit::default(); MAX_CELLS],
             bases: Vec::new(),
-            moves: Pile::filled(budget, 0, groups.iter().map(entries).sum())?,
+            moves: BudgetedVec::filled(budget, 0, groups.iter().map(entries).sum())?,
         };
         let mut base = 0;
         for (group, homes) in groups.iter().enumerate() {
@@ -153,8 +153,8 @@ where
     let narrow = |set: u64| Set::try_from(set).unwrap_or_default();
     let index = (homes.iter().rev()).fold(0, |index, &home| index << bits | home as u32);
     // The blank's cells that each placing has been met with.
-    let mut seen = Pile::filled(budget, Set::default(), table.len())?;
-    let (mut layer, mut next) = (Pile::new(budget), Pile::new(budget));
+    let mut seen = BudgetedVec::filled(budget, Set::default(), table.len())?;
+    let (mut layer, mut next) = (BudgetedVec::new(budget), BudgetedVec::new(budget));
     let taken = homes.iter().fold(0, |set, home| set | 1 << home);
     let region = narrow(cells.flood(1 << blank(&board.goal), cells.all & !taken));
     seen[index as usize] = region;

@@ -7,12 +7,15 @@
 
 use std::collections::VecDeque;
 
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile, places};
-use crate::search::{Budget, Limit, Meter, Pile};
+use crate::search::{Budget, BudgetedVec, Limit, Meter};
 
 /// Some solution of a solvable board.
-pub(super) fn solve<'a>(board: &Board, budget: &'a Budget) -> Result<Pile<'a, Direction>, Limit> {
+pub(super) fn solve<'a>(
+    board: &Board,
+    budget: &'a Budget,
+) -> Result<BudgetedVec<'a, Direction>, Limit> {
     let Shape { width, height } = board.shape;
     let corner = board.shape.cells() - 1;
     let mut ending = Hands::new(board.shape, &board.goal, budget);
@@ -48,7 +51,7 @@ struct Hands<'a> {
     fixed: Vec<bool>,
     /// By cell: where a detour reached it from. All `None` between detours.
     reached: Vec<Option<usize>>,
-    steps: Pile<'a, Direction>,
+    steps: BudgetedVec<'a, Direction>,
     meter: Meter<'a>,
 }
 
@@ -60,7 +63,7 @@ impl<'a> Hands<'a> {
             places: places(tiles),
             fixed: vec![false; tiles.len()],
             reached: vec![None; tiles.len()],
-            steps: Pile::new(budget),
+            steps: BudgetedVec::new(budget),
             meter: budget.meter(),
         }
     }

@@ -12,7 +12,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile, blank, places};
 use crate::search::{Cost, Problem};
 

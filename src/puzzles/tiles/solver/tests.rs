@@ -2,7 +2,7 @@ use rand::seq::SliceRandom;
 
 use super::space::{Packed, Space};
 use super::{explore, ida_star};
-use crate::puzzles::frame::{Family, Goal, Instance, Request};
+use crate::family::{Family, Goal, Instance, Request};
 use crate::puzzles::generic::checks::{all_agree, one, random, solve};
 use crate::puzzles::tiles::board::{Board, Shape};
 use crate::puzzles::tiles::{Tiles, generate};

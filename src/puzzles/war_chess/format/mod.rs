@@ -3,7 +3,7 @@
 mod lines;
 
 use super::game::{Cell, Character, Event, Game, INVALID, MAX_AMOUNT, MAX_GROUP};
-use crate::puzzles::frame::{Entry, InputError, Sink, Source, Transcript, Words};
+use crate::family::{Entry, InputError, Sink, Source, Transcript, Words};
 pub(super) use lines::event;
 use lines::{fields, header};
 

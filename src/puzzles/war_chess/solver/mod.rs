@@ -11,7 +11,7 @@ pub(super) use battle::Battle;
 pub use battle::Reply;
 
 use super::game::Game;
-use crate::puzzles::frame::{Goal, Outcome, Request, Variant, VariantInfo};
+use crate::family::{Goal, Outcome, Request, Variant, VariantInfo};
 use crate::search::{Budget, Limit};
 
 /// A sign, ten digits and a separator.

@@ -15,7 +15,7 @@ mod word;
 use num_bigint::BigUint;
 
 use super::refute::FreeEnds;
-use crate::search::{Budget, Crew, Limit};
+use crate::search::{Budget, Executor, Limit};
 use gate::Gate;
 pub(super) use gate::Gates;
 use plan::{Band, Plan};
@@ -76,7 +76,7 @@ pub(super) fn count(
     if gates.width > MAX_WIDTH {
         return Ok(None);
     }
-    Crew::gather(budget, |crew| {
+    Executor::with_pool(budget, |executor| {
         let (mut table, mut spare) = (Table::unit(budget)?, Table::unit(budget)?);
         let (mut planner, mut steps) = (Planner::new(free_ends), Step::all(gates));
         let mut upcoming = steps.next().map(|step| step.plan(&mut planner));
@@ -91,7 +91,7 @@ pub(super) fn count(
             budget.spend(plan.entries as u64, 0)?;
             let mut aside =
                 (steps.next()).map(|step| Task::Plan(step, &mut planner, &mut upcoming));
-            while advance(&table, &plan, &mut spare, aside.take(), crew, budget)? {
+            while advance(&table, &plan, &mut spare, aside.take(), executor, budget)? {
                 spare.widen_from(&table)?;
                 std::mem::swap(&mut table, &mut spare);
             }
@@ -107,7 +107,7 @@ fn advance<'a>(
     plan: &'a Plan,
     new: &'a mut Table,
     aside: Option<Task<'a>>,
-    crew: Crew,
+    executor: Executor,
     budget: &Budget,
 ) -> Result<bool, Limit> {
     let mut unclaimed = new.reshape(plan.entries, old.limbs)?;
@@ -116,8 +116,12 @@ fn advance<'a>(
         Some(Task::Fill(band, out, false))
     });
     let mut tasks: Vec<Task> = aside.into_iter().chain(fills).collect();
-    let crew = if plan.is_small() { Crew::Alone } else { crew };
-    crew.each(&mut tasks, |(_, task)| {
+    let executor = if plan.is_small() {
+        Executor::Sequential
+    } else {
+        executor
+    };
+    executor.each(&mut tasks, |(_, task)| {
         match task {
             Task::Plan(step, planner, plan) => **plan = Some(step.plan(planner)),
             Task::Fill(band, out, overflow) => *overflow = old.fill(plan, band, out),

@@ -3,7 +3,7 @@
 //! A path is closed through *hubs*: vertices off the board that are joined to every cell where it
 //! may end. Ends of one colour share a hub. Ends of two colours have one each, joined to each other.
 
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 use crate::puzzles::ring::board::{Board, Cell};
 use crate::puzzles::ring::solver::refute::FreeEnds;
 

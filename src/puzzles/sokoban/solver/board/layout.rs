@@ -1,7 +1,7 @@
 //! A level's interior numbered as cells, and the choice of a bitboard size for it.
 
 use super::{Board, WALL};
-use crate::grid::{Bitboard, Cell, Direction};
+use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::level::{Level, Rectangle};
 
 /// The eight neighbours, clockwise from above, as changes of row and column.

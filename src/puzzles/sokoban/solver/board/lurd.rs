@@ -1,7 +1,7 @@
 //! From pushes to the player's steps.
 
 use super::{Board, Push, WALL};
-use crate::grid::{Bitboard, Cell, Direction};
+use crate::bitboard::{Bitboard, Cell, Direction};
 
 impl<const N: usize> Board<N> {
     /// The answer that makes `pushes` from the start, with a shortest walk before each.

@@ -11,21 +11,21 @@ pub(crate) use layout::{Layout, OnBoard};
 pub(crate) use router::{Router, Stop};
 pub(crate) use sides::Sides;
 
-use crate::grid::{Bitboard, Cell, Direction};
+use crate::bitboard::{Bitboard, Cell, Direction};
 
 /// Stands for every wall when stepping. It is never floor, and every step from it leads back to it.
 pub(crate) const WALL: Cell = Cell(0);
 
 /// Whether time runs forward or backward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Sense {
+pub(crate) enum PlayMode {
     /// From the start, pushing boxes to the goals.
     Push,
     /// From the solved board, pulling boxes to where they start.
     Pull,
 }
 
-impl Sense {
+impl PlayMode {
     pub(crate) const BOTH: [Self; 2] = [Self::Push, Self::Pull];
 
     pub(crate) fn reversed(self) -> Self {
@@ -100,7 +100,7 @@ impl<const N: usize> Board<N> {
             live: [floor; 2],
         };
         let mut router = Router::new(&board);
-        let live = Sense::BOTH.map(|sense| router.span(sense.reversed(), &board.targets(sense)));
+        let live = PlayMode::BOTH.map(|mode| router.span(mode.reversed(), &board.targets(mode)));
         board.live = live;
         board
     }
@@ -110,19 +110,19 @@ impl<const N: usize> Board<N> {
         self.layout.steps.len()
     }
 
-    /// Where a search in this sense must bring the boxes.
+    /// Where a search in this mode must bring the boxes.
     #[inline]
-    pub(crate) fn targets(&self, sense: Sense) -> Bitboard<N> {
-        match sense {
-            Sense::Push => self.goals,
-            Sense::Pull => self.boxes,
+    pub(crate) fn targets(&self, mode: PlayMode) -> Bitboard<N> {
+        match mode {
+            PlayMode::Push => self.goals,
+            PlayMode::Pull => self.boxes,
         }
     }
 
     /// The cells from which a lone box can reach a target; the rest are the dead squares.
     #[inline]
-    pub(crate) fn live(&self, sense: Sense) -> &Bitboard<N> {
-        &self.live[sense as usize]
+    pub(crate) fn live(&self, mode: PlayMode) -> &Bitboard<N> {
+        &self.live[mode as usize]
     }
 
     /// The neighbouring floor cell, or [`WALL`].
@@ -171,18 +171,18 @@ impl<const N: usize> Board<N> {
     #[inline]
     pub(crate) fn movable(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: &Bitboard<N>,
         reach: &Bitboard<N>,
     ) -> [Bitboard<N>; 4] {
-        self.movable_within(sense, boxes, reach, &(*self.live(sense) - *boxes))
+        self.movable_within(mode, boxes, reach, &(*self.live(mode) - *boxes))
     }
 
     /// As [`Self::movable`], where the player may stand on `stands` and a box may land on `lands`.
     #[inline(always)]
     pub(crate) fn movable_within(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: &Bitboard<N>,
         stands: &Bitboard<N>,
         lands: &Bitboard<N>,
@@ -191,9 +191,9 @@ impl<const N: usize> Board<N> {
         macro_rules! toward {
             ($ahead:expr, $back:expr) => {
                 *boxes
-                    & match sense {
-                        Sense::Push => self.shift(stands, $ahead) & self.shift(lands, $back),
-                        Sense::Pull => self.shift(&(*lands & self.shift(stands, $back)), $back),
+                    & match mode {
+                        PlayMode::Push => self.shift(stands, $ahead) & self.shift(lands, $back),
+                        PlayMode::Pull => self.shift(&(*lands & self.shift(stands, $back)), $back),
                     }
             };
         }
@@ -209,12 +209,12 @@ impl<const N: usize> Board<N> {
     #[inline]
     pub(crate) fn steps(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: &Bitboard<N>,
         reach: &Bitboard<N>,
         only: &Bitboard<N>,
     ) -> impl Iterator<Item = Step> + use<'_, N> {
-        let movable @ [up, down, left, right] = self.movable(sense, boxes, reach);
+        let movable @ [up, down, left, right] = self.movable(mode, boxes, reach);
         ((up | down | left | right) & *only)
             .into_iter()
             .flat_map(move |from| {
@@ -222,7 +222,7 @@ impl<const N: usize> Board<N> {
                     ways | u8::from(movable[at].contains(from)) << at
                 });
                 Sides(ways).iter().map(move |direction| {
-                    let (to, player) = self.after(sense, from, direction);
+                    let (to, player) = self.after(mode, from, direction);
                     Step { from, to, player }
                 })
             })
@@ -230,11 +230,11 @@ impl<const N: usize> Board<N> {
 
     /// Where the box and the player stand after the box on `from` has moved one step.
     #[inline]
-    pub(crate) fn after(&self, sense: Sense, from: Cell, direction: Direction) -> (Cell, Cell) {
+    pub(crate) fn after(&self, mode: PlayMode, from: Cell, direction: Direction) -> (Cell, Cell) {
         let to = self.step(from, direction);
-        match sense {
-            Sense::Push => (to, from),
-            Sense::Pull => (to, self.step(to, direction)),
+        match mode {
+            PlayMode::Push => (to, from),
+            PlayMode::Pull => (to, self.step(to, direction)),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Everywhere that one box can be taken while all the others stand still.
 
 use super::sides::Obstacles;
-use super::{Board, Push, Sense, Sides};
-use crate::grid::{Bitboard, Cell, Direction};
+use super::{Board, PlayMode, Push, Sides};
+use crate::bitboard::{Bitboard, Cell, Direction};
 
 /// A place on a box's way.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +63,7 @@ impl<'a, const N: usize> Router<'a, N> {
     /// and stays within `allowed`. They come nearest first, so the starts lead.
     pub(crate) fn routes(
         &mut self,
-        sense: Sense,
+        mode: PlayMode,
         starts: impl IntoIterator<Item = (Cell, Sides)>,
         allowed: &Bitboard<N>,
     ) -> &[Stop] {
@@ -81,7 +81,7 @@ impl<'a, const N: usize> Router<'a, N> {
             for side in stop.sides.iter() {
                 let cell = board.step(
                     stop.cell,
-                    if sense == Sense::Push {
+                    if mode == PlayMode::Push {
                         side.opposite()
                     } else {
                         side
@@ -100,7 +100,7 @@ impl<'a, const N: usize> Router<'a, N> {
     /// unless the player cannot get to it.
     pub(crate) fn routes_of(
         &mut self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: &Bitboard<N>,
         reach: &Bitboard<N>,
         from: Cell,
@@ -110,14 +110,14 @@ impl<'a, const N: usize> Router<'a, N> {
         let side = Direction::ALL
             .into_iter()
             .find(|&side| reach.contains(self.board.step(from, side)));
-        self.routes(sense, side.map(|side| (from, Sides::of(side))), allowed)
+        self.routes(mode, side.map(|side| (from, Sides::of(side))), allowed)
     }
 
     /// The cells that a box from `starts` can get to, wherever the player begins.
-    pub(crate) fn span(&mut self, sense: Sense, starts: &Bitboard<N>) -> Bitboard<N> {
+    pub(crate) fn span(&mut self, mode: PlayMode, starts: &Bitboard<N>) -> Bitboard<N> {
         let board = self.board;
         let stops = self.routes(
-            sense,
+            mode,
             starts.into_iter().map(|cell| (cell, Sides::ALL)),
             &board.floor,
         );
@@ -141,7 +141,7 @@ impl<'a, const N: usize> Router<'a, N> {
         if let Some(direction) = Direction::ALL.into_iter().find(is_enough) {
             return Some(vec![Push { from, direction }]);
         }
-        let stops = self.routes_of(Sense::Push, boxes, reach, from, &board.floor);
+        let stops = self.routes_of(PlayMode::Push, boxes, reach, from, &board.floor);
         let mut stop = stops
             .iter()
             .find(|stop| stop.cell == to && reach_after.contains(board.step(to, stop.side)))?;

@@ -11,7 +11,7 @@
 //! ```
 
 use super::{Layout, WALL};
-use crate::grid::{Cell, Direction};
+use crate::bitboard::{Cell, Direction};
 
 /// A set of the four sides of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -59,7 +59,7 @@ pub(crate) fn random_board(seed: u64, side: usize, boxes: usize) -> Board<2> {
 /// Every single step from `position`, with no pruning: the box's old and new cell, and the result.
 pub(crate) fn steps(
     board: &Board<2>,
-    sense: Sense,
+    mode: PlayMode,
     position: &Position<2>,
 ) -> Vec<(Cell, Cell, Position<2>)> {
     let reach = board.reach(&position.boxes, position.player);
@@ -67,8 +67,8 @@ pub(crate) fn steps(
     let mut found = Vec::new();
     for from in position.boxes {
         for direction in Direction::ALL {
-            let (to, player) = board.after(sense, from, direction);
-            let stand = if sense == Sense::Push {
+            let (to, player) = board.after(mode, from, direction);
+            let stand = if mode == PlayMode::Push {
                 board.step(from, direction.opposite())
             } else {
                 player
@@ -92,16 +92,16 @@ fn the_router_agrees_with_single_steps_and_flood_fills() {
         let start = board.position(board.boxes, board.player);
         let reach = board.reach(&board.boxes, board.player);
         let mut router = Router::new(&board);
-        for (sense, from) in board
+        for (mode, from) in board
             .boxes
             .into_iter()
-            .flat_map(|from| Sense::BOTH.map(|sense| (sense, from)))
+            .flat_map(|from| PlayMode::BOTH.map(|mode| (mode, from)))
         {
             let mut expected = HashMap::from([(start, 0)]);
             let mut queue = VecDeque::from([(from, start)]);
             while let Some((at, position)) = queue.pop_front() {
                 let distance = expected[&position] + 1;
-                for (_, to, next) in steps(&board, sense, &position)
+                for (_, to, next) in steps(&board, mode, &position)
                     .into_iter()
                     .filter(|step| step.0 == at)
                 {
@@ -112,7 +112,7 @@ fn the_router_agrees_with_single_steps_and_flood_fills() {
                 }
             }
             let mut found = HashMap::from([(start, 0)]);
-            for stop in router.routes_of(sense, &board.boxes, &reach, from, &board.floor) {
+            for stop in router.routes_of(mode, &board.boxes, &reach, from, &board.floor) {
                 let boxes = board.boxes.without(from).with(stop.cell);
                 found.insert(
                     board.position(boxes, board.step(stop.cell, stop.side)),
@@ -131,13 +131,9 @@ fn the_router_agrees_with_single_steps_and_flood_fills() {
 
 #[test]
 fn movable_boxes_are_those_with_a_step_to_a_live_cell() {
-    for (seed, sense) in (0..200).flat_map(|seed| Sense::BOTH.map(|sense| (seed, sense))) {
+    for (seed, mode) in (0..200).flat_map(|seed| PlayMode::BOTH.map(|mode| (seed, mode))) {
         let board = &random_board(seed, 9, 6);
-        let movable = board.movable(
-            sense,
-            &board.boxes,
-            &board.reach(&board.boxes, board.player),
-        );
+        let movable = board.movable(mode, &board.boxes, &board.reach(&board.boxes, board.player));
         let found: HashSet<_> = Direction::ALL
             .into_iter()
             .flat_map(|way| {
@@ -146,10 +142,10 @@ fn movable_boxes_are_those_with_a_step_to_a_live_cell() {
                     .map(move |from| (from, board.step(from, way)))
             })
             .collect();
-        let all = steps(board, sense, &board.position(board.boxes, board.player));
+        let all = steps(board, mode, &board.position(board.boxes, board.player));
         let expected = all
             .iter()
-            .filter(|step| board.live(sense).contains(step.1))
+            .filter(|step| board.live(mode).contains(step.1))
             .map(|step| (step.0, step.1));
         assert_eq!(found, expected.collect(), "seed {seed}");
     }

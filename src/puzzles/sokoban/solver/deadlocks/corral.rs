@@ -14,29 +14,29 @@ use super::freeze::{frozen, is_freeze_deadlock};
 use super::patterns::{Pattern, Patterns};
 use super::pi_corral::boxes_to_push;
 use super::relaxed::Relaxation;
-use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Board, Sense};
+use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
 
 pub(super) struct Corrals<'a, const N: usize> {
     pub(super) board: &'a Board<N>,
-    pub(super) sense: Sense,
+    pub(super) mode: PlayMode,
     pub(super) patterns: &'a mut Patterns<N>,
 }
 
 impl<const N: usize> Relaxation<N> for Corrals<'_, N> {
-    fn sense(&self) -> Sense {
-        self.sense
+    fn mode(&self) -> PlayMode {
+        self.mode
     }
 
     fn worth_moving(&self, node: &Pattern<N>) -> Bitboard<N> {
-        match self.sense {
-            Sense::Push => boxes_to_push(self.board, &node.boxes, &node.reach),
-            Sense::Pull => node.boxes,
+        match self.mode {
+            PlayMode::Push => boxes_to_push(self.board, &node.boxes, &node.reach),
+            PlayMode::Pull => node.boxes,
         }
     }
 
     fn is_dead(&mut self, boxes: &Bitboard<N>, player: Cell, moved: Cell) -> bool {
-        is_freeze_deadlock(self.board, self.sense, boxes, moved)
+        is_freeze_deadlock(self.board, self.mode, boxes, moved)
             || self.patterns.matches(boxes, player, moved)
     }
 
@@ -56,13 +56,13 @@ impl<const N: usize> Relaxation<N> for Corrals<'_, N> {
         }
         Pattern::new(
             board,
-            kept | frozen(board, self.sense, &node.boxes),
+            kept | frozen(board, self.mode, &node.boxes),
             &node.reach,
         )
     }
 
     fn is_finished(&self, node: &Pattern<N>) -> bool {
-        node.boxes.is_subset(&self.board.targets(self.sense))
-            && (self.sense == Sense::Push || node.reach.contains(self.board.player))
+        node.boxes.is_subset(&self.board.targets(self.mode))
+            && (self.mode == PlayMode::Push || node.reach.contains(self.board.player))
     }
 }

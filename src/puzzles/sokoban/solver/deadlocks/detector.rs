@@ -14,8 +14,8 @@ use super::patterns::{Pattern, Patterns};
 use super::relaxed::{Finding, Relaxation, RelaxedSearch};
 use super::unmatched::Unmatched;
 use super::walled_in::WalledIn;
-use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Board, Position, Router, Sense};
+use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router};
 use crate::search::{Account, Budget, Limit};
 
 /// The positions that a corral's first search may look at. An undecided corral that keeps coming up
@@ -38,7 +38,7 @@ struct Record {
     asked: u32,
 }
 
-/// What all searches of one level in one sense have proved.
+/// What all searches of one level in one mode have proved.
 #[derive(Debug)]
 pub(crate) struct Lessons<const N: usize> {
     corrals: DashMap<Position<N>, Record, FxBuildHasher>,
@@ -60,7 +60,7 @@ impl<const N: usize> Default for Lessons<N> {
 #[derive(Debug)]
 pub(crate) struct Detector<'a, const N: usize> {
     board: &'a Board<N>,
-    sense: Sense,
+    mode: PlayMode,
     tests: Tests,
     lessons: &'a Lessons<N>,
     patterns: Patterns<N>,
@@ -77,20 +77,20 @@ pub(crate) struct Detector<'a, const N: usize> {
 impl<'a, const N: usize> Detector<'a, N> {
     pub(crate) fn new(
         board: &'a Board<N>,
-        sense: Sense,
+        mode: PlayMode,
         tests: Tests,
         lessons: &'a Lessons<N>,
         budget: &'a Budget,
     ) -> Self {
         Self {
             board,
-            sense,
+            mode,
             tests,
             lessons,
             patterns: Patterns::new(board.cells()),
             copied: 0,
-            walled_in: WalledIn::new(board, sense),
-            unmatched: Unmatched::new(board, sense),
+            walled_in: WalledIn::new(board, mode),
+            unmatched: Unmatched::new(board, mode),
             search: RelaxedSearch::new(board),
             router: Router::new(board),
             budget,
@@ -112,7 +112,7 @@ impl<'a, const N: usize> Detector<'a, N> {
         moved: Cell,
     ) -> bool {
         self.patterns.matches(boxes, player, moved)
-            || self.tests.freeze && super::is_freeze_deadlock(self.board, self.sense, boxes, moved)
+            || self.tests.freeze && super::is_freeze_deadlock(self.board, self.mode, boxes, moved)
     }
 
     /// Every test, for a box that has just arrived on `moved`. `boxes` may be only some of the level's.
@@ -130,8 +130,8 @@ impl<'a, const N: usize> Detector<'a, N> {
         }
         let mut fixed = Bitboard::EMPTY;
         if self.tests.freeze {
-            fixed = frozen(board, self.sense, boxes);
-            if !fixed.is_subset(&board.targets(self.sense))
+            fixed = frozen(board, self.mode, boxes);
+            if !fixed.is_subset(&board.targets(self.mode))
                 || !fixed.is_empty()
                     && self
                         .walled_in
@@ -174,7 +174,7 @@ impl<'a, const N: usize> Detector<'a, N> {
         reach: &Bitboard<N>,
         allowance: u32,
     ) -> Result<bool, Limit> {
-        let (board, sense) = (self.board, self.sense);
+        let (board, mode) = (self.board, self.mode);
         if !self.tests.corrals {
             return Ok(false);
         }
@@ -198,11 +198,11 @@ impl<'a, const N: usize> Detector<'a, N> {
         {
             return Ok(true);
         }
-        let (fixed, end) = (frozen(board, sense, boxes), board.targets(sense));
+        let (fixed, end) = (frozen(board, mode, boxes), board.targets(mode));
         if fixed.is_empty() || boxes.len() < end.len() || !fixed.is_subset(&end) {
             return Ok(false);
         }
-        let mut rules = Evacuation::new(board, &mut self.router, sense.reversed(), fixed, *boxes);
+        let mut rules = Evacuation::new(board, &mut self.router, mode.reversed(), fixed, *boxes);
         let walkable = board.flood(*reach, &(board.floor - fixed));
         for reach in board.regions(walkable - end) {
             self.budget.check()?;
@@ -221,7 +221,7 @@ impl<'a, const N: usize> Detector<'a, N> {
         reach: &Bitboard<N>,
     ) -> Result<bool, Limit> {
         let board = self.board;
-        if self.sense == Sense::Push && fence.is_subset(&board.goals) {
+        if self.mode == PlayMode::Push && fence.is_subset(&board.goals) {
             return Ok(false);
         }
         self.search.effort += 1;
@@ -256,7 +256,7 @@ impl<'a, const N: usize> Detector<'a, N> {
     fn open_corrals(&mut self, root: &mut Pattern<N>, allowance: u32) -> Finding {
         let mut rules = Corrals {
             board: self.board,
-            sense: self.sense,
+            mode: self.mode,
             patterns: &mut self.patterns,
         };
         self.search.run(&mut rules, *root, allowance)
@@ -264,12 +264,12 @@ impl<'a, const N: usize> Detector<'a, N> {
 
     /// Leaves in `root` the boxes that could not be taken away at once.
     fn evacuate(&mut self, root: &mut Pattern<N>, allowance: u32) -> Finding {
-        let (board, sense) = (self.board, self.sense);
-        let (fixed, targets) = (frozen(board, sense, &root.boxes), board.targets(sense));
+        let (board, mode) = (self.board, self.mode);
+        let (fixed, targets) = (frozen(board, mode, &root.boxes), board.targets(mode));
         if !fixed.is_subset(&targets) {
             return Finding::Dead;
         }
-        let mut rules = Evacuation::new(board, &mut self.router, sense, fixed, targets);
+        let mut rules = Evacuation::new(board, &mut self.router, mode, fixed, targets);
         self.search.effort += board.layout.floor.len() as u64 / 12;
         *root = rules.relax(*root, &mut self.search.effort);
         self.search.run(&mut rules, *root, allowance)

@@ -16,8 +16,8 @@
 use super::freeze::{frozen_beside, is_held};
 use super::patterns::Pattern;
 use super::relaxed::Relaxation;
-use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Board, Router, Sense};
+use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router};
 
 /// The most spent on taking boxes away from one position. To leave some is always sound.
 const MAX_EFFORT: u64 = 4096;
@@ -25,7 +25,7 @@ const MAX_EFFORT: u64 = 4096;
 pub(super) struct Evacuation<'r, 'a, const N: usize> {
     board: &'a Board<N>,
     router: &'r mut Router<'a, N>,
-    sense: Sense,
+    mode: PlayMode,
     /// Boxes that never move.
     fixed: Bitboard<N>,
     targets: Bitboard<N>,
@@ -37,16 +37,16 @@ impl<'r, 'a, const N: usize> Evacuation<'r, 'a, N> {
     pub(super) fn new(
         board: &'a Board<N>,
         router: &'r mut Router<'a, N>,
-        sense: Sense,
+        mode: PlayMode,
         fixed: Bitboard<N>,
         targets: Bitboard<N>,
     ) -> Self {
         router.place(&fixed);
-        let live = router.span(sense.reversed(), &(targets - fixed));
+        let live = router.span(mode.reversed(), &(targets - fixed));
         Self {
             board,
             router,
-            sense,
+            mode,
             fixed,
             targets,
             live,
@@ -55,8 +55,8 @@ impl<'r, 'a, const N: usize> Evacuation<'r, 'a, N> {
 }
 
 impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
-    fn sense(&self) -> Sense {
-        self.sense
+    fn mode(&self) -> PlayMode {
+        self.mode
     }
 
     fn worth_moving(&self, node: &Pattern<N>) -> Bitboard<N> {
@@ -65,10 +65,10 @@ impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
 
     fn is_dead(&mut self, boxes: &Bitboard<N>, _player: Cell, moved: Cell) -> bool {
         !self.live.contains(moved)
-            || is_held(self.board, self.sense, boxes, moved)
+            || is_held(self.board, self.mode, boxes, moved)
                 && !frozen_beside(
                     self.board,
-                    self.sense,
+                    self.mode,
                     *boxes - self.fixed,
                     &self.fixed,
                     &self.live,
@@ -88,7 +88,7 @@ impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
         loop {
             let before = boxes;
             let [up, down, left, right] = board.movable_within(
-                self.sense,
+                self.mode,
                 &(boxes - self.fixed),
                 &reach,
                 &(self.live - boxes),
@@ -100,7 +100,7 @@ impl<const N: usize> Relaxation<N> for Evacuation<'_, '_, N> {
                 let is_loose = self.targets.contains(cell) || {
                     let stops = self
                         .router
-                        .routes_of(self.sense, &boxes, &reach, cell, &self.live);
+                        .routes_of(self.mode, &boxes, &reach, cell, &self.live);
                     *effort += 1 + stops.len() as u64 / 12;
                     stops.iter().any(|stop| self.targets.contains(stop.cell))
                 };

@@ -9,31 +9,31 @@
 //! #$$     Each box holds the other against the wall.
 //! ```
 
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Board, Sense};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
 
 /// The boxes that stay where they are in every solution.
 #[inline]
 pub(crate) fn frozen<const N: usize>(
     board: &Board<N>,
-    sense: Sense,
+    mode: PlayMode,
     boxes: &Bitboard<N>,
 ) -> Bitboard<N> {
-    frozen_beside(board, sense, *boxes, &Bitboard::EMPTY, board.live(sense))
+    frozen_beside(board, mode, *boxes, &Bitboard::EMPTY, board.live(mode))
 }
 
 /// The boxes that stay put when `fixed` are walls and a box may move only onto `live`.
 #[inline]
 pub(super) fn frozen_beside<const N: usize>(
     board: &Board<N>,
-    sense: Sense,
+    mode: PlayMode,
     mut boxes: Bitboard<N>,
     fixed: &Bitboard<N>,
     live: &Bitboard<N>,
 ) -> Bitboard<N> {
     loop {
         let free = board.floor - boxes - *fixed;
-        let [up, down, left, right] = board.movable_within(sense, &boxes, &free, &(free & *live));
+        let [up, down, left, right] = board.movable_within(mode, &boxes, &free, &(free & *live));
         let loose = up | down | left | right;
         boxes -= loose;
         if loose.is_empty() || boxes.is_empty() {
@@ -46,16 +46,16 @@ pub(super) fn frozen_beside<const N: usize>(
 #[inline]
 pub(crate) fn is_held<const N: usize>(
     board: &Board<N>,
-    sense: Sense,
+    mode: PlayMode,
     boxes: &Bitboard<N>,
     cell: Cell,
 ) -> bool {
-    let (free, live) = (board.floor - *boxes, *board.live(sense) - *boxes);
+    let (free, live) = (board.floor - *boxes, *board.live(mode) - *boxes);
     !Direction::ALL.into_iter().fold(false, |loose, direction| {
         let to = board.step(cell, direction);
-        let stand = match sense {
-            Sense::Push => board.step(cell, direction.opposite()),
-            Sense::Pull => board.step(to, direction),
+        let stand = match mode {
+            PlayMode::Push => board.step(cell, direction.opposite()),
+            PlayMode::Pull => board.step(to, direction),
         };
         loose | (live.contains(to) & free.contains(stand))
     })
@@ -65,10 +65,10 @@ pub(crate) fn is_held<const N: usize>(
 #[inline]
 pub(crate) fn is_freeze_deadlock<const N: usize>(
     board: &Board<N>,
-    sense: Sense,
+    mode: PlayMode,
     boxes: &Bitboard<N>,
     moved: Cell,
 ) -> bool {
-    is_held(board, sense, boxes, moved)
-        && !frozen(board, sense, boxes).is_subset(&board.targets(sense))
+    is_held(board, mode, boxes, moved)
+        && !frozen(board, mode, boxes).is_subset(&board.targets(mode))
 }

@@ -3,7 +3,7 @@
 //! More boxes never help. So once a few boxes are proved dead with the player in some region, every
 //! position that holds those boxes, with the player there, is dead as well.
 
-use crate::grid::{Bitboard, Cell};
+use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::Board;
 
 /// How many patterns a cell keeps. More catch more, and slow every move onto the cell.

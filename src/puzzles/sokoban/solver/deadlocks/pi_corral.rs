@@ -12,8 +12,8 @@
 //! #######
 //! ```
 
-use crate::grid::{Bitboard, Direction};
-use crate::puzzles::sokoban::solver::board::{Board, Sense};
+use crate::bitboard::{Bitboard, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
 
 /// The boxes worth pushing: those of the PI-corral with the fewest pushes, or else all of them.
 /// `boxes` may be only some of a position's; an empty goal then does not count as work.
@@ -59,8 +59,9 @@ fn close<const N: usize>(
     let mut fence = board.beside(&region) & *boxes;
     loop {
         let corral = region | fence;
-        let lands = *board.live(Sense::Push) - fence;
-        let pushable = board.movable_within(Sense::Push, &fence, &(board.floor - corral), &lands);
+        let lands = *board.live(PlayMode::Push) - fence;
+        let pushable =
+            board.movable_within(PlayMode::Push, &fence, &(board.floor - corral), &lands);
         let (mut missing, mut pushes) = (Bitboard::EMPTY, 0);
         for direction in Direction::ALL {
             let pushable = pushable[direction.index()];

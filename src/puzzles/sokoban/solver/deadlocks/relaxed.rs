@@ -10,8 +10,8 @@ use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
 
 use super::patterns::Pattern;
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Board, Position, Sense};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position};
 
 /// How far past its allowance a search may go to finish with a position.
 const SLACK: u64 = 256;
@@ -25,7 +25,7 @@ pub(super) enum Finding {
 
 /// Which boxes are taken away, and when the search is over.
 pub(super) trait Relaxation<const N: usize> {
-    fn sense(&self) -> Sense;
+    fn mode(&self) -> PlayMode;
 
     /// The boxes whose moves must be tried.
     fn worth_moving(&self, node: &Pattern<N>) -> Bitboard<N>;
@@ -68,7 +68,7 @@ impl<'a, const N: usize> RelaxedSearch<'a, N> {
         root: Pattern<N>,
         allowance: u32,
     ) -> Finding {
-        let (board, sense) = (self.board, rules.sense());
+        let (board, mode) = (self.board, rules.mode());
         if rules.is_finished(&root) {
             return Finding::Alive;
         }
@@ -84,11 +84,11 @@ impl<'a, const N: usize> RelaxedSearch<'a, N> {
             }
             let node = self.nodes[at as usize];
             let worth = rules.worth_moving(&node);
-            let movable = board.movable(sense, &node.boxes, &node.reach);
+            let movable = board.movable(mode, &node.boxes, &node.reach);
             self.effort += 2;
             for direction in Direction::ALL {
                 for from in movable[direction.index()] & worth {
-                    let (to, player) = board.after(sense, from, direction);
+                    let (to, player) = board.after(mode, from, direction);
                     let boxes = node.boxes.without(from).with(to);
                     if rules.is_dead(&boxes, player, to) {
                         continue;

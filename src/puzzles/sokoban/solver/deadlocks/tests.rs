@@ -1,10 +1,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::*;
-use crate::grid::Bitboard;
+use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::solver::board::tests::{random_board, steps};
-use crate::puzzles::sokoban::solver::board::{Board, Layout, Position, Router, Sense};
+use crate::puzzles::sokoban::solver::board::{Board, Layout, PlayMode, Position, Router};
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::search::Budget;
 
@@ -13,19 +13,19 @@ const ALL_TESTS: Tests = Tests {
     corrals: true,
 };
 
-/// Every position from which a search in `sense` can finish, with its distance.
-fn winnable(board: &Board<2>, sense: Sense) -> HashMap<Position<2>, u32> {
-    let mut queue: VecDeque<_> = match sense {
-        Sense::Push => board
+/// Every position from which a search in `mode` can finish, with its distance.
+fn winnable(board: &Board<2>, mode: PlayMode) -> HashMap<Position<2>, u32> {
+    let mut queue: VecDeque<_> = match mode {
+        PlayMode::Push => board
             .regions(board.floor - board.goals)
             .map(|region| Position::new(board.goals, &region))
             .collect(),
-        Sense::Pull => [board.position(board.boxes, board.player)].into(),
+        PlayMode::Pull => [board.position(board.boxes, board.player)].into(),
     };
     let mut distances: HashMap<_, _> = queue.iter().map(|&end| (end, 0)).collect();
     while let Some(position) = queue.pop_front() {
         let distance = distances[&position] + 1;
-        for (_, _, next) in steps(board, sense.reversed(), &position) {
+        for (_, _, next) in steps(board, mode.reversed(), &position) {
             distances.entry(next).or_insert_with(|| {
                 queue.push_back(next);
                 distance
@@ -44,21 +44,21 @@ fn sorted(winnable: &HashMap<Position<2>, u32>) -> Vec<Position<2>> {
 #[test]
 fn no_test_rejects_a_winnable_position_and_most_dead_ones_are_caught() {
     let (mut dead, mut caught) = (0, 0);
-    for (seed, sense) in (0..120).flat_map(|seed| Sense::BOTH.map(|sense| (seed, sense))) {
+    for (seed, mode) in (0..120).flat_map(|seed| PlayMode::BOTH.map(|mode| (seed, mode))) {
         let board = random_board(seed, 7, 3 + seed as usize % 3);
         let (budget, lessons) = (Budget::default(), Lessons::default());
-        let mut detector = Detector::new(&board, sense, ALL_TESTS, &lessons, &budget);
-        let winnable = winnable(&board, sense);
+        let mut detector = Detector::new(&board, mode, ALL_TESTS, &lessons, &budget);
+        let winnable = winnable(&board, mode);
         for position in sorted(&winnable) {
-            for (_, to, next) in steps(&board, sense, &position) {
+            for (_, to, next) in steps(&board, mode, &position) {
                 let reach = board.reach(&next.boxes, next.player);
-                let rejected = !board.live(sense).contains(to)
+                let rejected = !board.live(mode).contains(to)
                     || detector.is_plainly_dead(&next.boxes, next.player, to)
                     || detector.is_dead(&next.boxes, &reach, to).unwrap()
                     || detector.is_stuck(&next.boxes, &reach, 200).unwrap();
                 assert!(
                     !(rejected && winnable.contains_key(&next)),
-                    "seed {seed}, {sense:?}"
+                    "seed {seed}, {mode:?}"
                 );
                 dead += u32::from(!winnable.contains_key(&next));
                 caught += u32::from(rejected);
@@ -74,7 +74,7 @@ fn two_boxes_with_one_goal_between_them_are_dead() {
         let (wall, lane) = ("#".repeat(row.len()), " ".repeat(row.len() - 3));
         let level = Level::from_text(&format!("{wall}|#@{lane}#|{row}|# {lane}#|{wall}"));
         let board = Board::<2>::new(Layout::new(&level).unwrap());
-        let mut test = unmatched::Unmatched::new(&board, Sense::Push);
+        let mut test = unmatched::Unmatched::new(&board, PlayMode::Push);
         let mut router = Router::new(&board);
         let mut ask = |_| test.is_dead(&board.boxes, &Bitboard::EMPTY, &mut router, &mut 0);
         assert_eq!((0..10).any(&mut ask), is_dead, "{row}");
@@ -86,7 +86,7 @@ fn pi_corrals_keep_a_solution_with_the_fewest_pushes() {
     let mut pruned = 0;
     for seed in 0..200 {
         let board = random_board(seed, 7, 3 + seed as usize % 3);
-        let winnable = winnable(&board, Sense::Push);
+        let winnable = winnable(&board, PlayMode::Push);
         for (position, &distance) in winnable.iter().filter(|(_, distance)| **distance > 0) {
             let worth = boxes_to_push(
                 &board,
@@ -94,7 +94,7 @@ fn pi_corrals_keep_a_solution_with_the_fewest_pushes() {
                 &board.reach(&position.boxes, position.player),
             );
             pruned += u32::from(worth != position.boxes);
-            let mut kept = steps(&board, Sense::Push, position)
+            let mut kept = steps(&board, PlayMode::Push, position)
                 .into_iter()
                 .filter(|step| worth.contains(step.0));
             assert!(
@@ -108,17 +108,17 @@ fn pi_corrals_keep_a_solution_with_the_fewest_pushes() {
 
 #[test]
 fn the_matching_bound_never_overestimates_and_its_updates_equal_a_fresh_start() {
-    for (seed, sense) in (0..60).flat_map(|seed| Sense::BOTH.map(|sense| (seed, sense))) {
+    for (seed, mode) in (0..60).flat_map(|seed| PlayMode::BOTH.map(|mode| (seed, mode))) {
         let (board, budget) = (random_board(seed, 7, 4), Budget::default());
-        let distances = Distances::new(&board, sense, &board.targets(sense), &budget).unwrap();
+        let distances = Distances::new(&board, mode, &board.targets(mode), &budget).unwrap();
         let fresh = |boxes: &Bitboard<2>| Matcher::new(&distances).load(&distances, boxes);
         let mut matcher = Matcher::new(&distances);
-        let winnable = winnable(&board, sense);
+        let winnable = winnable(&board, mode);
         for position in sorted(&winnable) {
             let bound = matcher.load(&distances, &position.boxes);
             assert_eq!(bound, fresh(&position.boxes));
             assert!(bound.unwrap() <= winnable[&position]);
-            for (from, to, next) in steps(&board, sense, &position) {
+            for (from, to, next) in steps(&board, mode, &position) {
                 matcher.lift(&distances, from);
                 assert_eq!(
                     matcher.bound_at(&distances, to),

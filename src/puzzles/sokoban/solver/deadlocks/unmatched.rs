@@ -16,9 +16,9 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::CACHE_BYTES;
-use crate::grid::Bitboard;
+use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::assignment::Assignment;
-use crate::puzzles::sokoban::solver::board::{Board, Router, Sense};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router};
 
 /// A set of frozen boxes costs a search for each target, so it must first come up this often.
 const WORTH_ASKING: u32 = 4;
@@ -37,17 +37,17 @@ struct Record<const N: usize> {
 #[derive(Debug)]
 pub(super) struct Unmatched<'a, const N: usize> {
     board: &'a Board<N>,
-    sense: Sense,
+    mode: PlayMode,
     cache: HashMap<Bitboard<N>, Record<N>, FxBuildHasher>,
     bytes: usize,
     assignment: Assignment<N>,
 }
 
 impl<'a, const N: usize> Unmatched<'a, N> {
-    pub(super) fn new(board: &'a Board<N>, sense: Sense) -> Self {
+    pub(super) fn new(board: &'a Board<N>, mode: PlayMode) -> Self {
         Self {
             board,
-            sense,
+            mode,
             cache: HashMap::default(),
             bytes: 0,
             assignment: Assignment::default(),
@@ -62,7 +62,7 @@ impl<'a, const N: usize> Unmatched<'a, N> {
         router: &mut Router<'a, N>,
         effort: &mut u64,
     ) -> bool {
-        let (board, sense) = (self.board, self.sense);
+        let (board, mode) = (self.board, self.mode);
         let targets = board.layout.goals.len();
         if targets * board.layout.floor.len() > MAX_STEPS || boxes.len() < targets {
             return false;
@@ -78,8 +78,8 @@ impl<'a, const N: usize> Unmatched<'a, N> {
         *asked = asked.saturating_add(1);
         if *asked == WORTH_ASKING {
             router.place(frozen);
-            let open = (board.targets(sense) - *frozen).into_iter();
-            spans.extend(open.map(|target| router.span(sense.reversed(), &Bitboard::of(target))));
+            let open = (board.targets(mode) - *frozen).into_iter();
+            spans.extend(open.map(|target| router.span(mode.reversed(), &Bitboard::of(target))));
             spans.sort_by_key(Bitboard::len);
             self.bytes += spans.capacity() * size_of::<Bitboard<N>>();
             for span in &*spans {

@@ -15,8 +15,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::CACHE_BYTES;
 use super::freeze::frozen_beside;
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Sides};
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router, Sides};
 
 /// What one set of frozen boxes leaves of the level.
 #[derive(Clone, Copy, Debug)]
@@ -29,16 +29,16 @@ struct Remains<const N: usize> {
 #[derive(Debug)]
 pub(super) struct WalledIn<'a, const N: usize> {
     board: &'a Board<N>,
-    sense: Sense,
+    mode: PlayMode,
     router: Router<'a, N>,
     cache: HashMap<Bitboard<N>, Remains<N>, FxBuildHasher>,
 }
 
 impl<'a, const N: usize> WalledIn<'a, N> {
-    pub(super) fn new(board: &'a Board<N>, sense: Sense) -> Self {
+    pub(super) fn new(board: &'a Board<N>, mode: PlayMode) -> Self {
         Self {
             board,
-            sense,
+            mode,
             router: Router::new(board),
             cache: HashMap::default(),
         }
@@ -53,9 +53,9 @@ impl<'a, const N: usize> WalledIn<'a, N> {
         frozen: &Bitboard<N>,
         arrived: bool,
     ) -> bool {
-        let (board, sense) = (self.board, self.sense);
+        let (board, mode) = (self.board, self.mode);
         let Remains { live, sealed } = self.remains(frozen);
-        let (loose, open) = (*boxes - *frozen, board.targets(sense) - *frozen);
+        let (loose, open) = (*boxes - *frozen, board.targets(mode) - *frozen);
         if !loose.is_subset(&live) {
             return true;
         }
@@ -68,7 +68,7 @@ impl<'a, const N: usize> WalledIn<'a, N> {
         }
         self.router.place(frozen);
         let stops = self.router.routes(
-            sense,
+            mode,
             loose.into_iter().map(|cell| (cell, Sides::ALL)),
             &live,
         );
@@ -82,8 +82,8 @@ impl<'a, const N: usize> WalledIn<'a, N> {
         if self.cache.len() * size_of::<(Bitboard<N>, Remains<N>)>() > CACHE_BYTES {
             self.cache.clear();
         }
-        let (board, backward) = (self.board, self.sense.reversed());
-        let open = board.targets(self.sense) - *frozen;
+        let (board, backward) = (self.board, self.mode.reversed());
+        let open = board.targets(self.mode) - *frozen;
         self.router.place(frozen);
         let remains = Remains {
             live: self.router.span(backward, &open),

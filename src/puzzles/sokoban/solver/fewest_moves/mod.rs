@@ -9,7 +9,7 @@ mod terrain;
 use std::hash::Hash;
 
 pub(super) use self::terrain::{Terrain, as_push};
-use super::board::{Push, Sense};
+use super::board::{PlayMode, Push};
 use super::tables::{Arena, Table};
 use crate::search::{Account, Budget, Limit};
 
@@ -30,7 +30,7 @@ struct Link {
 
 const ROOT: u32 = u32::MAX;
 
-/// For each placing of the boxes, the squares that the player has been on, by sense.
+/// For each placing of the boxes, the squares that the player has been on, by mode.
 pub(super) type BoxSets<S> = Table<S, [S; 2]>;
 
 pub(super) struct Tables<S: Send + 'static> {
@@ -83,7 +83,7 @@ struct Search<'a, T: Terrain> {
 
 /// Why a layer was left unfinished.
 enum Stop<S> {
-    Met(Sense, Wave<S>),
+    Met(PlayMode, Wave<S>),
     Limit(Limit),
 }
 
@@ -97,63 +97,63 @@ impl<T: Terrain> Search<'_, T> {
     fn run(mut self) -> Result<Option<Vec<Push>>, Limit> {
         match self.spread() {
             Ok(()) => Ok(None),
-            Err(Stop::Met(sense, wave)) => Ok(Some(self.pushes(sense, wave))),
+            Err(Stop::Met(mode, wave)) => Ok(Some(self.pushes(mode, wave))),
             Err(Stop::Limit(limit)) => Err(limit),
         }
     }
 
     fn spread(&mut self) -> Result<(), Stop<T::Set>> {
         let mut meter = self.budget.meter();
-        let (boxes, players) = self.terrain.root(Sense::Push);
+        let (boxes, players) = self.terrain.root(PlayMode::Push);
         let box_set =
             self.tables
                 .box_sets
                 .number(boxes, [T::EMPTY; 2], &mut self.memory, self.budget)?;
         self.visit(
-            Sense::Push,
+            PlayMode::Push,
             Wave {
                 players,
                 box_set: box_set as u32,
                 history: ROOT,
             },
         )?;
-        self.end_layer(Sense::Push);
+        self.end_layer(PlayMode::Push);
         // The backward side opens with a pull, because a solution ends with a push even where the
         // level starts solved.
-        let (boxes, players) = self.terrain.root(Sense::Pull);
-        self.shove(Sense::Pull, boxes, players, ROOT)?;
-        self.end_layer(Sense::Pull);
+        let (boxes, players) = self.terrain.root(PlayMode::Pull);
+        self.shove(PlayMode::Pull, boxes, players, ROOT)?;
+        self.end_layer(PlayMode::Pull);
         loop {
             let [forward, backward] = &self.tables.frontiers;
-            let (sense, waves) = if forward.len() <= backward.len() {
-                (Sense::Push, forward.len())
+            let (mode, waves) = if forward.len() <= backward.len() {
+                (PlayMode::Push, forward.len())
             } else {
-                (Sense::Pull, backward.len())
+                (PlayMode::Pull, backward.len())
             };
             if waves == 0 {
                 return Ok(());
             }
             for at in 0..waves {
                 meter.expand()?;
-                let wave = self.tables.frontiers[sense as usize][at];
+                let wave = self.tables.frontiers[mode as usize][at];
                 let boxes = self.tables.box_sets.entries[wave.box_set as usize].0;
                 self.visit(
-                    sense,
+                    mode,
                     Wave {
                         players: self.terrain.walk(boxes, wave.players),
                         ..wave
                     },
                 )?;
-                self.shove(sense, boxes, wave.players, wave.history)?;
+                self.shove(mode, boxes, wave.players, wave.history)?;
             }
             meter.generate(self.tables.next.len());
-            self.end_layer(sense);
+            self.end_layer(mode);
         }
     }
 
-    fn end_layer(&mut self, sense: Sense) {
+    fn end_layer(&mut self, mode: PlayMode) {
         std::mem::swap(
-            &mut self.tables.frontiers[sense as usize],
+            &mut self.tables.frontiers[mode as usize],
             &mut self.tables.next,
         );
         self.tables.next.clear();
@@ -162,14 +162,14 @@ impl<T: Terrain> Search<'_, T> {
     #[inline(always)]
     fn shove(
         &mut self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: T::Set,
         players: T::Set,
         earlier: u32,
     ) -> Result<(), Stop<T::Set>> {
         let terrain = self.terrain;
-        terrain.shove(sense, boxes, players, |push, boxes, players| {
-            if sense == Sense::Push && self.freeze && terrain.froze(push, boxes) {
+        terrain.shove(mode, boxes, players, |push, boxes, players| {
+            if mode == PlayMode::Push && self.freeze && terrain.froze(push, boxes) {
                 return Ok(());
             }
             let tables = &mut *self.tables;
@@ -177,7 +177,7 @@ impl<T: Terrain> Search<'_, T> {
                 tables
                     .box_sets
                     .number(boxes, [T::EMPTY; 2], &mut self.memory, self.budget)?;
-            if tables.box_sets.entries[box_set].1[sense as usize] & players != T::EMPTY {
+            if tables.box_sets.entries[box_set].1[mode as usize] & players != T::EMPTY {
                 return Ok(());
             }
             let history = tables.links.len() as u32;
@@ -185,7 +185,7 @@ impl<T: Terrain> Search<'_, T> {
                 .links
                 .push(Link { push, earlier }, &mut self.memory)?;
             self.visit(
-                sense,
+                mode,
                 Wave {
                     players,
                     box_set: box_set as u32,
@@ -197,13 +197,13 @@ impl<T: Terrain> Search<'_, T> {
 
     /// Adds what is new of `wave` to the next layer.
     #[inline(always)]
-    fn visit(&mut self, sense: Sense, mut wave: Wave<T::Set>) -> Result<(), Stop<T::Set>> {
+    fn visit(&mut self, mode: PlayMode, mut wave: Wave<T::Set>) -> Result<(), Stop<T::Set>> {
         let visited = &mut self.tables.box_sets.entries[wave.box_set as usize].1;
-        let before = visited[sense as usize];
-        visited[sense as usize] = before | wave.players;
+        let before = visited[mode as usize];
+        visited[mode as usize] = before | wave.players;
         wave.players = (before | wave.players) ^ before;
-        if wave.players & visited[sense.reversed() as usize] != T::EMPTY {
-            return Err(Stop::Met(sense, wave));
+        if wave.players & visited[mode.reversed() as usize] != T::EMPTY {
+            return Err(Stop::Met(mode, wave));
         }
         if wave.players != T::EMPTY {
             self.tables.next.push(wave, &mut self.memory)?;
@@ -211,8 +211,8 @@ impl<T: Terrain> Search<'_, T> {
         Ok(())
     }
 
-    fn pushes(&self, sense: Sense, wave: Wave<T::Set>) -> Vec<Push> {
-        let other = self.tables.frontiers[sense.reversed() as usize]
+    fn pushes(&self, mode: PlayMode, wave: Wave<T::Set>) -> Vec<Push> {
+        let other = self.tables.frontiers[mode.reversed() as usize]
             .iter()
             .find(|other| other.box_set == wave.box_set && other.players & wave.players != T::EMPTY)
             .expect("the sides first meet in their last layers");
@@ -221,7 +221,7 @@ impl<T: Terrain> Search<'_, T> {
             std::iter::successors(link(history), move |last| link(last.earlier))
                 .map(|link| link.push)
         };
-        let (forward, backward) = if sense == Sense::Push {
+        let (forward, backward) = if mode == PlayMode::Push {
             (&wave, other)
         } else {
             (other, &wave)

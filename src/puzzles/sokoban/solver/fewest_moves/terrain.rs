@@ -3,8 +3,8 @@
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Board, Push, Sense};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Push};
 use crate::puzzles::sokoban::solver::deadlocks::is_freeze_deadlock;
 
 /// What the search needs of a board.
@@ -19,8 +19,8 @@ pub(crate) trait Terrain {
         + BitXor<Output = Self::Set>;
     const EMPTY: Self::Set;
 
-    /// The boxes and the player's squares that a search in this sense starts from.
-    fn root(&self, sense: Sense) -> (Self::Set, Self::Set);
+    /// The boxes and the player's squares that a search in this mode starts from.
+    fn root(&self, mode: PlayMode) -> (Self::Set, Self::Set);
 
     /// The free squares one step from `players`.
     fn walk(&self, boxes: Self::Set, players: Self::Set) -> Self::Set;
@@ -29,7 +29,7 @@ pub(crate) trait Terrain {
     /// undoes, with the boxes and the player after it.
     fn shove<E>(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: Self::Set,
         players: Self::Set,
         emit: impl FnMut(Push, Self::Set, Self::Set) -> Result<(), E>,
@@ -41,10 +41,10 @@ pub(crate) trait Terrain {
 
 /// The push that a move of the box on `from` is or undoes.
 #[inline(always)]
-pub(crate) fn as_push(sense: Sense, from: Cell, to: Cell, direction: Direction) -> Push {
-    match sense {
-        Sense::Push => Push { from, direction },
-        Sense::Pull => Push {
+pub(crate) fn as_push(mode: PlayMode, from: Cell, to: Cell, direction: Direction) -> Push {
+    match mode {
+        PlayMode::Push => Push { from, direction },
+        PlayMode::Pull => Push {
             from: to,
             direction: direction.opposite(),
         },
@@ -55,10 +55,10 @@ impl<const N: usize> Terrain for Board<N> {
     type Set = Bitboard<N>;
     const EMPTY: Self::Set = Bitboard::EMPTY;
 
-    fn root(&self, sense: Sense) -> (Self::Set, Self::Set) {
-        match sense {
-            Sense::Push => (self.boxes, Bitboard::of(self.player)),
-            Sense::Pull => (self.goals, self.floor - self.goals),
+    fn root(&self, mode: PlayMode) -> (Self::Set, Self::Set) {
+        match mode {
+            PlayMode::Push => (self.boxes, Bitboard::of(self.player)),
+            PlayMode::Pull => (self.goals, self.floor - self.goals),
         }
     }
 
@@ -70,17 +70,17 @@ impl<const N: usize> Terrain for Board<N> {
     #[inline]
     fn shove<E>(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: Self::Set,
         players: Self::Set,
         mut emit: impl FnMut(Push, Self::Set, Self::Set) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (free, live) = (self.floor - boxes, self.live(sense));
+        let (free, live) = (self.floor - boxes, self.live(mode));
         for player in players & self.beside(&boxes) {
             for direction in Direction::ALL {
                 let from = self.step(
                     player,
-                    if sense == Sense::Push {
+                    if mode == PlayMode::Push {
                         direction
                     } else {
                         direction.opposite()
@@ -89,11 +89,11 @@ impl<const N: usize> Terrain for Board<N> {
                 if !boxes.contains(from) {
                     continue;
                 }
-                let (to, player) = self.after(sense, from, direction);
-                let entered = if sense == Sense::Push { to } else { player };
+                let (to, player) = self.after(mode, from, direction);
+                let entered = if mode == PlayMode::Push { to } else { player };
                 if live.contains(to) && free.contains(entered) {
                     emit(
-                        as_push(sense, from, to, direction),
+                        as_push(mode, from, to, direction),
                         boxes.without(from).with(to),
                         Bitboard::of(player),
                     )?;
@@ -107,7 +107,7 @@ impl<const N: usize> Terrain for Board<N> {
     fn froze(&self, push: Push, boxes: Self::Set) -> bool {
         is_freeze_deadlock(
             self,
-            Sense::Push,
+            PlayMode::Push,
             &boxes,
             self.step(push.from, push.direction),
         )

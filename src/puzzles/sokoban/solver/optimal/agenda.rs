@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BinaryHeap};
 
-use crate::grid::Cell;
+use crate::bitboard::Cell;
 use crate::search::{Account, Budget, Limit};
 
 /// One turn in this many goes round the numbers of packed boxes.

@@ -13,10 +13,10 @@ mod search;
 
 use self::potential::Potential;
 use self::search::{Progress, Search};
-use super::board::{Board, Push, Sense};
+use super::board::{Board, PlayMode, Push};
 use super::deadlocks::{Lessons, Tests};
 use super::switches::{CORRALS, DIVE, FREEZE, PI_CORRALS, RELAXATION};
-use crate::puzzles::frame::Request;
+use crate::family::Request;
 use crate::search::{Budget, Limit};
 
 /// The shortest turn, in [`Search::effort`]: about a millisecond. Later turns grow with the work done.
@@ -47,8 +47,8 @@ pub(super) fn search<const N: usize>(
         relaxation: request.is_on(&RELAXATION),
         dive: request.is_on(&DIVE),
     };
-    let push = Potential::new(board, Sense::Push, budget)?;
-    let pull = Potential::new(board, Sense::Pull, budget)?;
+    let push = Potential::new(board, PlayMode::Push, budget)?;
+    let pull = Potential::new(board, PlayMode::Pull, budget)?;
     let lessons = [Lessons::default(), Lessons::default()];
     let mut searches = [
         Search::new([&push, &pull], &lessons[0], options, budget)?,

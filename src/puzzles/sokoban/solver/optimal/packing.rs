@@ -1,7 +1,7 @@
 //! How many of the boxes on targets can stay there. It only orders the search, and proves nothing.
 
 use super::potential::{Potential, roots};
-use crate::grid::Bitboard;
+use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::tables::Table;
 use crate::search::{Account, Budget, Limit};
 
@@ -14,7 +14,7 @@ pub(super) struct Rating {
 }
 
 pub(super) struct Packing<'a, const N: usize> {
-    /// That of the opposite sense, which unpacks.
+    /// That of the opposite mode, which unpacks.
     unpacking: &'a Potential<'a, N>,
     /// The largest region of the finished board.
     outside: Bitboard<N>,
@@ -25,7 +25,7 @@ pub(super) struct Packing<'a, const N: usize> {
 
 impl<'a, const N: usize> Packing<'a, N> {
     pub(super) fn new(unpacking: &'a Potential<'a, N>) -> Self {
-        let outside = roots(unpacking.board, unpacking.sense)
+        let outside = roots(unpacking.board, unpacking.mode)
             .into_iter()
             .max_by_key(Bitboard::len);
         Self {
@@ -44,11 +44,7 @@ impl<'a, const N: usize> Packing<'a, N> {
         memory: &mut Account,
         budget: &Budget,
     ) -> Result<Rating, Limit> {
-        let filled = *boxes
-            & self
-                .unpacking
-                .board
-                .targets(self.unpacking.sense.reversed());
+        let filled = *boxes & self.unpacking.board.targets(self.unpacking.mode.reversed());
         let known = self.ratings.entries.len();
         let number = self
             .ratings
@@ -66,7 +62,7 @@ impl<'a, const N: usize> Packing<'a, N> {
     /// as well were in the way.
     fn unpack(&mut self, filled: &Bitboard<N>) -> u8 {
         let board = self.unpacking.board;
-        let (mut boxes, mut reach) = (board.targets(self.unpacking.sense.reversed()), self.outside);
+        let (mut boxes, mut reach) = (board.targets(self.unpacking.mode.reversed()), self.outside);
         while !boxes.is_subset(filled) {
             let (before, within) = (boxes, boxes & board.beside(&reach));
             for cell in within - *filled {

@@ -10,7 +10,7 @@
 
 use std::cmp::Reverse;
 
-use crate::grid::{Bitboard, Cell};
+use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::tables::Arena;
 use crate::search::{Account, Limit};
 

@@ -9,8 +9,8 @@
 use smallvec::SmallVec;
 
 use super::prices::prices;
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Sides, WALL};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router, Sides, WALL};
 use crate::search::{Budget, Limit};
 
 /// The height of a box that can reach no target.
@@ -18,7 +18,7 @@ pub(super) const DEAD: i32 = 1 << 20;
 
 pub(super) struct Potential<'a, const N: usize> {
     pub(super) board: &'a Board<N>,
-    pub(super) sense: Sense,
+    pub(super) mode: PlayMode,
     /// By cell and the side that the player is on.
     heights: Vec<[i32; 4]>,
     /// For a cell that cuts the floor apart, the parts, each with a side that leads to it.
@@ -28,20 +28,20 @@ pub(super) struct Potential<'a, const N: usize> {
     prices: i32,
 }
 
-/// The regions in which a search in this sense starts, among its boxes.
-pub(super) fn roots<const N: usize>(board: &Board<N>, sense: Sense) -> Vec<Bitboard<N>> {
-    match sense {
-        Sense::Push => vec![board.reach(&board.boxes, board.player)],
-        Sense::Pull => board.regions(board.floor - board.goals).collect(),
+/// The regions in which a search in this mode starts, among its boxes.
+pub(super) fn roots<const N: usize>(board: &Board<N>, mode: PlayMode) -> Vec<Bitboard<N>> {
+    match mode {
+        PlayMode::Push => vec![board.reach(&board.boxes, board.player)],
+        PlayMode::Pull => board.regions(board.floor - board.goals).collect(),
     }
 }
 
 impl<'a, const N: usize> Potential<'a, N> {
-    pub(super) fn new(board: &'a Board<N>, sense: Sense, budget: &Budget) -> Result<Self, Limit> {
+    pub(super) fn new(board: &'a Board<N>, mode: PlayMode, budget: &Budget) -> Result<Self, Limit> {
         let cells = board.cells();
         let mut potential = Self {
             board,
-            sense,
+            mode,
             heights: vec![[DEAD; 4]; cells],
             parts: vec![Vec::new(); cells],
             open_side: vec![Direction::Up; cells],
@@ -69,22 +69,22 @@ impl<'a, const N: usize> Potential<'a, N> {
             }
         }
 
-        let (targets, mut memory) = (board.targets(sense), budget.account());
+        let (targets, mut memory) = (board.targets(mode), budget.account());
         let mut distances = memory.filled([DEAD; 4], cells * targets.len())?;
         for (target, table) in targets.into_iter().zip(distances.chunks_mut(cells)) {
             budget.check()?;
-            for stop in router.routes(sense.reversed(), [(target, Sides::ALL)], &board.floor) {
+            for stop in router.routes(mode.reversed(), [(target, Sides::ALL)], &board.floor) {
                 for side in stop.sides.iter() {
                     table[stop.cell.index()][side.index()] = stop.distance.into();
                 }
             }
         }
-        let players: Vec<Cell> = roots(board, sense)
+        let players: Vec<Cell> = roots(board, mode)
             .iter()
             .filter_map(Bitboard::first)
             .collect();
         let costs: Vec<Vec<i32>> = board
-            .targets(sense.reversed())
+            .targets(mode.reversed())
             .into_iter()
             .map(|cell| {
                 let sides: SmallVec<[_; 4]> = players
@@ -144,7 +144,7 @@ impl<'a, const N: usize> Potential<'a, N> {
     /// The side of a box on which the player is before and after moving it in `direction`.
     #[inline]
     pub(super) fn handle(&self, direction: Direction) -> Direction {
-        if self.sense == Sense::Push {
+        if self.mode == PlayMode::Push {
             direction.opposite()
         } else {
             direction
@@ -167,7 +167,7 @@ impl<'a, const N: usize> Potential<'a, N> {
         from: Cell,
         mut arrive: impl FnMut(Cell, Direction) -> bool,
     ) -> bool {
-        let (board, targets) = (self.board, self.board.targets(self.sense));
+        let (board, targets) = (self.board, self.board.targets(self.mode));
         let free = (board.floor - *boxes).with(from);
         let mut seen = [Bitboard::<N>::EMPTY; 4];
         let mut stack = SmallVec::<[(Cell, Option<Direction>); 32]>::new();
@@ -215,6 +215,6 @@ impl<'a, const N: usize> Potential<'a, N> {
     /// Whether the box on `cell` is on a target within reach, or can be taken to one without waste.
     #[inline]
     pub(super) fn is_loose(&self, boxes: &Bitboard<N>, reach: &Bitboard<N>, cell: Cell) -> bool {
-        self.board.targets(self.sense).contains(cell) || self.slide(boxes, reach, cell, |_, _| true)
+        self.board.targets(self.mode).contains(cell) || self.slide(boxes, reach, cell, |_, _| true)
     }
 }

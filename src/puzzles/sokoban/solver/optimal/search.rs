@@ -1,4 +1,4 @@
-//! A* in one sense, which takes the most promising of all positions within the proved bound.
+//! A* in one mode, which takes the most promising of all positions within the proved bound.
 //!
 //! No solution is shorter than `floor`, so any that is that long is optimal, and the order among
 //! positions that could lead to one is free: most boxes packed, then fewest steps left in the relaxed
@@ -9,8 +9,8 @@ use super::agenda::{Agenda, Candidate};
 use super::packing::{Packing, Rating};
 use super::potential::{DEAD, Potential, roots};
 use super::relaxation::{HOPELESS, Relaxation};
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Board, Position, Push, Router, Sense, WALL};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Push, Router, WALL};
 use crate::puzzles::sokoban::solver::deadlocks::{Detector, Lessons, boxes_to_push};
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::puzzles::sokoban::solver::tables::Table;
@@ -55,13 +55,13 @@ impl<'a, const N: usize> Search<'a, N> {
         options: Options,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let (board, sense) = (potential.board, potential.sense);
-        let distances = Distances::new(board, sense, &board.targets(sense), budget)?;
-        let detector = Detector::new(board, sense, options.tests, lessons, budget);
+        let (board, mode) = (potential.board, potential.mode);
+        let distances = Distances::new(board, mode, &board.targets(mode), budget)?;
+        let detector = Detector::new(board, mode, options.tests, lessons, budget);
         let mut matcher = Matcher::new(&distances);
-        let bound = matcher.load(&distances, &board.targets(sense.reversed()));
+        let bound = matcher.load(&distances, &board.targets(mode.reversed()));
         let mut agenda = Agenda::new(bound.unwrap_or(0), board.boxes.len(), budget);
-        for player in roots(board, sense)
+        for player in roots(board, mode)
             .iter()
             .filter_map(Bitboard::first)
             .filter(|_| bound.is_some())
@@ -120,7 +120,7 @@ impl<'a, const N: usize> Search<'a, N> {
     fn boxes_of(&self, candidate: &Candidate) -> Bitboard<N> {
         match self.nodes.entries.get(candidate.parent as usize) {
             Some((parent, _)) => parent.boxes.without(candidate.from).with(candidate.to),
-            None => self.board.targets(self.potential.sense.reversed()),
+            None => self.board.targets(self.potential.mode.reversed()),
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a, const N: usize> Search<'a, N> {
         until: u64,
         meter: &mut Meter,
     ) -> Result<Option<Candidate>, Limit> {
-        let (board, sense) = (self.board, self.potential.sense);
+        let (board, mode) = (self.board, self.potential.mode);
         let Candidate {
             parent,
             pushes,
@@ -142,8 +142,8 @@ impl<'a, const N: usize> Search<'a, N> {
         let boxes = self.boxes_of(&candidate);
         let reach = board.reach(&boxes, player);
         if parent != ROOT
-            && boxes == board.targets(sense)
-            && (sense == Sense::Push || reach.contains(board.player))
+            && boxes == board.targets(mode)
+            && (mode == PlayMode::Push || reach.contains(board.player))
         {
             return Ok(Some(candidate));
         }
@@ -211,18 +211,18 @@ impl<'a, const N: usize> Search<'a, N> {
         (steps, advice): (u16, Option<(Cell, Direction)>),
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        let (board, potential, sense) = (self.board, self.potential, self.potential.sense);
+        let (board, potential, mode) = (self.board, self.potential, self.potential.mode);
         let (Position { boxes, .. }, Node { pushes, .. }) = self.nodes.entries[number];
         if self.matcher.load(&self.distances, &boxes).is_none() {
             return Ok(());
         }
-        let targets = board.targets(sense);
-        let worth = if self.options.pi_corrals && sense == Sense::Push {
+        let targets = board.targets(mode);
+        let worth = if self.options.pi_corrals && mode == PlayMode::Push {
             boxes_to_push(board, &boxes, reach)
         } else {
             boxes
         };
-        let movable = board.movable(sense, &boxes, reach);
+        let movable = board.movable(mode, &boxes, reach);
         let rating = self.rate(&boxes, 1)?;
 
         let mut moves = Vec::new();
@@ -322,7 +322,7 @@ impl<'a, const N: usize> Search<'a, N> {
             std::iter::successors(node(last.parent), |(_, found)| node(found.parent))
                 .map(|found| found.0),
         );
-        if self.potential.sense == Sense::Push {
+        if self.potential.mode == PlayMode::Push {
             positions.reverse();
         }
         let mut router = Router::new(board);

@@ -2,7 +2,7 @@
 //!
 //! It holds whole positions, each with the move by which it was first reached. That move's origin
 //! was there before it, so following moves back always ends at the start or at the solved board,
-//! whichever searches made them. A position reached in both senses is a solution.
+//! whichever searches made them. A position reached in both modes is a solution.
 
 use std::hash::BuildHasher;
 use std::sync::atomic::AtomicU64;
@@ -11,8 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use dashmap::{DashMap, Entry};
 use rustc_hash::FxBuildHasher;
 
-use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Position, Sense, WALL};
+use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{PlayMode, Position, WALL};
 
 /// Enough that no shard's rehash is a long pause.
 const SHARDS: usize = 256;
@@ -46,8 +46,8 @@ impl Link {
 #[derive(Clone, Copy, Debug)]
 struct Record {
     link: Link,
-    sense: Sense,
-    /// The exhaustive search of this sense has been here.
+    mode: PlayMode,
+    /// The exhaustive search of this mode has been here.
     closed: bool,
 }
 
@@ -82,7 +82,7 @@ impl<const N: usize> Memo<N> {
     /// `close` marks the position as seen by the exhaustive search.
     pub(super) fn arrive(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         position: &Position<N>,
         link: Link,
         close: bool,
@@ -91,21 +91,21 @@ impl<const N: usize> Memo<N> {
             Entry::Vacant(entry) => {
                 entry.insert(Record {
                     link,
-                    sense,
+                    mode,
                     closed: close,
                 });
-                let (word, bits) = self.filter_bits(sense, &position.boxes);
+                let (word, bits) = self.filter_bits(mode, &position.boxes);
                 word.fetch_or(bits, Relaxed);
                 return Arrival::New;
             }
-            Entry::Occupied(mut entry) if entry.get().sense == sense => {
+            Entry::Occupied(mut entry) if entry.get().mode == mode => {
                 let closed = entry.get().closed;
                 entry.get_mut().closed |= close;
                 return Arrival::Known { closed };
             }
             Entry::Occupied(entry) => entry.get().link,
         };
-        let (forward, backward) = if sense == Sense::Push {
+        let (forward, backward) = if mode == PlayMode::Push {
             (link, other)
         } else {
             (other, link)
@@ -116,22 +116,22 @@ impl<const N: usize> Memo<N> {
         Arrival::Met(path)
     }
 
-    /// `false` only if no search in `sense` has reached these boxes.
+    /// `false` only if no search in `mode` has reached these boxes.
     #[inline]
-    pub(super) fn may_hold(&self, sense: Sense, boxes: &Bitboard<N>) -> bool {
-        let (word, bits) = self.filter_bits(sense, boxes);
+    pub(super) fn may_hold(&self, mode: PlayMode, boxes: &Bitboard<N>) -> bool {
+        let (word, bits) = self.filter_bits(mode, boxes);
         word.load(Relaxed) & bits == bits
     }
 
-    pub(super) fn holds(&self, sense: Sense, position: &Position<N>) -> bool {
+    pub(super) fn holds(&self, mode: PlayMode, position: &Position<N>) -> bool {
         self.records
             .get(position)
-            .is_some_and(|record| record.sense == sense)
+            .is_some_and(|record| record.mode == mode)
     }
 
     #[inline]
-    fn filter_bits(&self, sense: Sense, boxes: &Bitboard<N>) -> (&AtomicU64, u64) {
-        let hash = FxBuildHasher.hash_one((boxes, sense));
+    fn filter_bits(&self, mode: PlayMode, boxes: &Bitboard<N>) -> (&AtomicU64, u64) {
+        let hash = FxBuildHasher.hash_one((boxes, mode));
         let bits = 1 << (hash >> 58) | 1 << (hash >> 52 & 63) | 1 << (hash >> 46 & 63);
         (&self.filter[hash as usize % FILTER_WORDS], bits)
     }

@@ -17,7 +17,7 @@ use super::board::{Board, Layout, OnBoard};
 use super::deadlocks::Tests;
 use super::exhausted;
 use super::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
-use crate::puzzles::frame::{Outcome, Request};
+use crate::family::{Outcome, Request};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit, discard};
 

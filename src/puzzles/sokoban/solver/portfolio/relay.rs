@@ -7,7 +7,7 @@
 use super::fess::{Aim, Compass, Fess, Plan, Sinks, Supply};
 use super::schedule::Search;
 use super::worker::{End, Work, Worker};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 
 /// The work of a whole leg in the first round.
 const FIRST_ALLOWANCE: Work = 100_000;
@@ -22,8 +22,8 @@ const MAX_ALLOWANCE: Work = 1 << 40;
 /// What a strategy tries in a round.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Course {
-    /// The sense of the first leg.
-    pub(super) sense: Sense,
+    /// The mode of the first leg.
+    pub(super) mode: PlayMode,
     /// Where the boxes of the first leg vanish, in rotation. If they do, the second leg has no whole
     /// board to aim at, and so no use for the matching distance.
     pub(super) supplies: &'static [Supply],
@@ -59,17 +59,17 @@ impl<'a, const N: usize> Relay<'a, N> {
 
     fn hand_over(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
         let Course {
-            sense,
+            mode,
             supplies,
             legs,
         } = self.course;
         let shared = worker.shared;
         let (board, budget) = (shared.board, shared.budget);
         let (round, at) = (self.legs_begun / legs.len(), self.legs_begun % legs.len());
-        let sense = if at.is_multiple_of(2) {
-            sense
+        let mode = if at.is_multiple_of(2) {
+            mode
         } else {
-            sense.reversed()
+            mode.reversed()
         };
         let trail = self
             .search
@@ -81,7 +81,7 @@ impl<'a, const N: usize> Relay<'a, N> {
                 Aim::Sinks(Sinks::new(board, worker.terrain()?, supply, budget)?)
             }
             0 => Aim::Features,
-            _ => Aim::Plan(Plan::new(board, sense, trail, budget)?),
+            _ => Aim::Plan(Plan::new(board, mode, trail, budget)?),
         };
         if at == 0 && round > 0 {
             let late = LATE_STEP + self.allowance * LATE_GROWTH / 100;
@@ -91,7 +91,7 @@ impl<'a, const N: usize> Relay<'a, N> {
         let Leg { percent, compasses } = legs[at];
         worker.charge((board.layout.floor.len() * board.layout.goals.len()) as Work);
         let compass = compasses[round % compasses.len()];
-        self.search = Some(Fess::new(worker, sense, compass, aim, round as u64)?);
+        self.search = Some(Fess::new(worker, mode, compass, aim, round as u64)?);
         (self.left, self.legs_begun) = (self.allowance * percent / 100, self.legs_begun + 1);
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::memo::Link;
 use super::worker::{End, Shared, Work, Worker};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 
 /// A turn grows with the work done so far, between these bounds: short turns find an easy level's
 /// strategy soon, and long ones keep its tables in the cache.
@@ -72,9 +72,9 @@ fn take_turns<'a, const N: usize>(
     waiting: &Mutex<Vec<Entrant<'a, N>>>,
     end: &OnceLock<End<N>>,
 ) -> Result<(), End<N>> {
-    for sense in Sense::BOTH {
-        for root in worker.shared.roots(sense) {
-            worker.arrive(sense, root, Link::ROOT, false)?;
+    for mode in PlayMode::BOTH {
+        for root in worker.shared.roots(mode) {
+            worker.arrive(mode, root, Link::ROOT, false)?;
         }
     }
     let lock = || {

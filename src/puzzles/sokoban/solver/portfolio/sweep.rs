@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use super::memo::Link;
 use super::schedule::Search;
 use super::worker::{End, FLOOD, Shared, Work, Worker};
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Position, Sense, Step};
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::{PlayMode, Position, Step};
 use crate::puzzles::sokoban::solver::matching::Matcher;
 use crate::search::{Account, Limit};
 
@@ -24,7 +24,7 @@ struct Pending {
 }
 
 pub(super) struct Sweep<'a, const N: usize> {
-    sense: Sense,
+    mode: PlayMode,
     matcher: Matcher<N>,
     has_begun: bool,
     expanded: Vec<Position<N>>,
@@ -37,10 +37,10 @@ pub(super) struct Sweep<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Sweep<'a, N> {
-    pub(super) fn new(sense: Sense, shared: &Shared<'a, N>) -> Self {
+    pub(super) fn new(mode: PlayMode, shared: &Shared<'a, N>) -> Self {
         Self {
-            sense,
-            matcher: Matcher::new(shared.distances(sense)),
+            mode,
+            matcher: Matcher::new(shared.distances(mode)),
             has_begun: false,
             expanded: Vec::new(),
             buckets: Vec::new(),
@@ -90,26 +90,25 @@ impl<'a, const N: usize> Sweep<'a, N> {
         position: Position<N>,
         reach: &Bitboard<N>,
     ) -> Result<(), End<N>> {
-        let (board, sense, boxes) = (worker.shared.board, self.sense, position.boxes);
-        let distances = worker.shared.distances(sense);
+        let (board, mode, boxes) = (worker.shared.board, self.mode, position.boxes);
+        let distances = worker.shared.distances(mode);
         worker.meter.expand()?;
         let Some(own) = self.matcher.load(distances, &boxes) else {
             return Ok(());
         };
         let parent = self.expanded.len() as u32;
         self.memory.push(&mut self.expanded, position)?;
-        let worth = worker.boxes_to_move(sense, &boxes, reach);
+        let worth = worker.boxes_to_move(mode, &boxes, reach);
         let count = board.layout.goals.len() as Work;
         worker.charge(2 * FLOOD + count * count / 32);
         let mut lifted = None;
-        for step in board.steps(sense, &boxes, reach, &worth) {
+        for step in board.steps(mode, &boxes, reach, &worth) {
             worker.meter.generate(1);
             worker.charge(2);
-            if worker.detector(sense).is_plainly_dead(
-                &step.applied_to(&boxes),
-                step.player,
-                step.to,
-            ) {
+            if worker
+                .detector(mode)
+                .is_plainly_dead(&step.applied_to(&boxes), step.player, step.to)
+            {
                 continue;
             }
             if lifted.replace(step.from) != Some(step.from) {
@@ -130,10 +129,10 @@ impl<'a, const N: usize> Sweep<'a, N> {
 
 impl<'a, const N: usize> Search<'a, N> for Sweep<'a, N> {
     fn advance(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
-        let (shared, sense) = (worker.shared, self.sense);
+        let (shared, mode) = (worker.shared, self.mode);
         if !std::mem::replace(&mut self.has_begun, true) {
-            for &root in shared.roots(sense) {
-                worker.arrive(sense, &root, Link::ROOT, true)?;
+            for &root in shared.roots(mode) {
+                worker.arrive(mode, &root, Link::ROOT, true)?;
                 self.expand(worker, root, &shared.board.reach(&root.boxes, root.player))?;
             }
         }
@@ -147,8 +146,8 @@ impl<'a, const N: usize> Search<'a, N> for Sweep<'a, N> {
             to: step.to,
             player: parent.player,
         };
-        if !worker.arrive(sense, &position, link, true)?
-            && !worker.detector(sense).is_dead(&boxes, &reach, step.to)?
+        if !worker.arrive(mode, &position, link, true)?
+            && !worker.detector(mode).is_dead(&boxes, &reach, step.to)?
         {
             self.expand(worker, position, &reach)?;
         }

@@ -9,10 +9,10 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::*;
-use crate::grid::Direction;
-use crate::puzzles::frame::{Goal, Instance, Source};
+use crate::bitboard::Direction;
+use crate::family::{Goal, Instance, Source};
 use crate::puzzles::sokoban::generate::Recipe;
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::switches::WORD;
 use crate::puzzles::sokoban::{formats, verify};
 
@@ -151,17 +151,17 @@ impl OnBoard for Audit<'_> {
             if step.pushed_to.is_some() {
                 let to = board.step(from, direction);
                 let after = boxes.without(from).with(to);
-                for (sense, boxes, player, moved) in [
-                    (Sense::Push, after, from, to),
-                    (Sense::Pull, boxes, player, from),
+                for (mode, boxes, player, moved) in [
+                    (PlayMode::Push, after, from, to),
+                    (PlayMode::Pull, boxes, player, from),
                 ] {
-                    let (reach, detector) = (board.reach(&boxes, player), worker.detector(sense));
-                    if !board.live(sense).contains(moved)
+                    let (reach, detector) = (board.reach(&boxes, player), worker.detector(mode));
+                    if !board.live(mode).contains(moved)
                         || detector.is_dead(&boxes, &reach, moved).unwrap()
                         || detector.is_plainly_dead(&boxes, player, moved)
                         || detector.is_stuck(&boxes, &reach, 256).unwrap()
                     {
-                        return Err(format!("{sense:?} rejects move {}", number + 1));
+                        return Err(format!("{mode:?} rejects move {}", number + 1));
                     }
                 }
                 boxes = after;

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use super::fess::Terrain;
 use super::memo::{Arrival, Link, Memo};
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Board, Position, Router, Sense};
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router};
 use crate::puzzles::sokoban::solver::deadlocks::{Detector, Lessons, Tests, boxes_to_push};
 use crate::puzzles::sokoban::solver::matching::Distances;
 use crate::search::{Account, Budget, Limit, Meter};
@@ -58,27 +58,27 @@ impl<'a, const N: usize> Shared<'a, N> {
         pruning: Pruning,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let distances = |sense| Distances::new(board, sense, &board.targets(sense), budget);
-        let distances = [distances(Sense::Push)?, distances(Sense::Pull)?];
+        let distances = |mode| Distances::new(board, mode, &board.targets(mode), budget);
+        let distances = [distances(PlayMode::Push)?, distances(PlayMode::Pull)?];
         let mut memory = budget.account();
         memory.take(Memo::<N>::FIXED_BYTES)?;
         let mut roots = [Vec::new(), Vec::new()];
         for region in board.regions(board.floor - board.goals) {
             budget.check()?;
             memory.push(
-                &mut roots[Sense::Pull as usize],
+                &mut roots[PlayMode::Pull as usize],
                 Position::new(board.goals, &region),
             )?;
         }
         let reach = board.reach(&board.boxes, board.player);
         if board.boxes == board.goals {
-            for step in board.steps(Sense::Push, &board.boxes, &reach, &board.boxes) {
+            for step in board.steps(PlayMode::Push, &board.boxes, &reach, &board.boxes) {
                 budget.check()?;
                 let root = board.position(step.applied_to(&board.boxes), step.player);
-                memory.push(&mut roots[Sense::Push as usize], root)?;
+                memory.push(&mut roots[PlayMode::Push as usize], root)?;
             }
         } else {
-            roots[Sense::Push as usize].push(Position::new(board.boxes, &reach));
+            roots[PlayMode::Push as usize].push(Position::new(board.boxes, &reach));
         }
         Ok(Self {
             board,
@@ -93,15 +93,15 @@ impl<'a, const N: usize> Shared<'a, N> {
         })
     }
 
-    /// To the targets of `sense`.
-    pub(super) fn distances(&self, sense: Sense) -> &Distances<'a> {
-        &self.distances[sense as usize]
+    /// To the targets of `mode`.
+    pub(super) fn distances(&self, mode: PlayMode) -> &Distances<'a> {
+        &self.distances[mode as usize]
     }
 
-    /// Where searches in `sense` begin. A solution needs a push, so a level that starts solved
+    /// Where searches in `mode` begin. A solution needs a push, so a level that starts solved
     /// begins after each possible one.
-    pub(super) fn roots(&self, sense: Sense) -> &[Position<N>] {
-        &self.roots[sense as usize]
+    pub(super) fn roots(&self, mode: PlayMode) -> &[Position<N>] {
+        &self.roots[mode as usize]
     }
 }
 
@@ -129,12 +129,12 @@ impl<'a, const N: usize> Worker<'a, N> {
             shared,
             router: Router::new(board),
             meter: budget.meter(),
-            detectors: Sense::BOTH.map(|sense| {
+            detectors: PlayMode::BOTH.map(|mode| {
                 Detector::new(
                     board,
-                    sense,
+                    mode,
                     pruning.tests,
-                    &shared.lessons[sense as usize],
+                    &shared.lessons[mode as usize],
                     budget,
                 )
             }),
@@ -159,8 +159,8 @@ impl<'a, const N: usize> Worker<'a, N> {
     }
 
     #[inline]
-    pub(super) fn detector(&mut self, sense: Sense) -> &mut Detector<'a, N> {
-        &mut self.detectors[sense as usize]
+    pub(super) fn detector(&mut self, mode: PlayMode) -> &mut Detector<'a, N> {
+        &mut self.detectors[mode as usize]
     }
 
     #[inline]
@@ -176,11 +176,11 @@ impl<'a, const N: usize> Worker<'a, N> {
     #[inline]
     pub(super) fn boxes_to_move(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: &Bitboard<N>,
         reach: &Bitboard<N>,
     ) -> Bitboard<N> {
-        if sense == Sense::Push && self.shared.pruning.pi_corrals {
+        if mode == PlayMode::Push && self.shared.pruning.pi_corrals {
             boxes_to_push(self.shared.board, boxes, reach)
         } else {
             *boxes
@@ -190,7 +190,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     /// Records a position, and tells whether the exhaustive search had closed it before.
     pub(super) fn arrive(
         &mut self,
-        sense: Sense,
+        mode: PlayMode,
         position: &Position<N>,
         link: Link,
         close: bool,
@@ -201,7 +201,7 @@ impl<'a, const N: usize> Worker<'a, N> {
             self.room = BATCH;
         }
         self.charge(FLOOD);
-        match self.shared.memo.arrive(sense, position, link, close) {
+        match self.shared.memo.arrive(mode, position, link, close) {
             Arrival::New => {
                 self.room -= 1;
                 Ok(false)

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::{recipe, request, size};
-use crate::puzzles::frame::Goal;
+use crate::family::Goal;
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::solver::switches::{DIVE, RELAXATION, WORD};
 

@@ -7,8 +7,8 @@
 use super::board::{WordBoard, cells};
 use super::bound::Bound;
 use super::distances::{FAR, Place, Places};
-use crate::grid::{Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Push, Sense};
+use crate::bitboard::{Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{PlayMode, Push};
 use crate::puzzles::sokoban::solver::fewest_moves::BoxSets;
 use crate::puzzles::sokoban::solver::tables::Arena;
 use crate::search::{Budget, Limit};
@@ -146,7 +146,7 @@ pub(super) fn search<B: Bound>(
 /// A bit for each push: a byte a direction, and in it a bit a slot.
 #[inline(always)]
 fn pushes<B: Bound>(board: &WordBoard, node: &Node, reach: u64) -> u64 {
-    let movable = board.movable(Sense::Push, node.boxes, reach);
+    let movable = board.movable(PlayMode::Push, node.boxes, reach);
     let mut codes = 0;
     for slot in 0..B::SLOTS {
         for (direction, boxes) in movable.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! A level whose interior fits one machine word.
 
-use crate::grid::{Cell, Direction};
+use crate::bitboard::{Cell, Direction};
 use crate::puzzles::sokoban::level::Level;
-use crate::puzzles::sokoban::solver::board::{Push, Sense};
+use crate::puzzles::sokoban::solver::board::{PlayMode, Push};
 use crate::puzzles::sokoban::solver::fewest_moves::{Terrain, as_push};
 
 use Direction::{Down, Left, Right, Up};
@@ -28,7 +28,7 @@ pub(crate) struct WordBoard {
     /// By direction: the cells that have floor there, and the rotation that leads to it.
     exits: [u64; 4],
     turns: [u32; 4],
-    /// By sense, the cells from which a box might reach a target.
+    /// By mode, the cells from which a box might reach a target.
     live: [u64; 2],
 }
 
@@ -69,20 +69,20 @@ impl WordBoard {
             live: [0; 2],
         };
         board.live = [
-            board.span(Sense::Pull, board.goals),
-            board.span(Sense::Push, board.boxes),
+            board.span(PlayMode::Pull, board.goals),
+            board.span(PlayMode::Push, board.boxes),
         ];
         Some(board)
     }
 
     /// Where a lone box from `starts` can go, if the player may jump.
-    fn span(&self, sense: Sense, mut starts: u64) -> u64 {
+    fn span(&self, mode: PlayMode, mut starts: u64) -> u64 {
         loop {
             let grown = Direction::ALL.into_iter().fold(starts, |grown, way| {
                 grown
-                    | match sense {
-                        Sense::Push => self.step(starts & self.exits(way.opposite()), way),
-                        Sense::Pull => self.step(starts, way) & self.exits(way),
+                    | match mode {
+                        PlayMode::Push => self.step(starts & self.exits(way.opposite()), way),
+                        PlayMode::Pull => self.step(starts, way) & self.exits(way),
                     }
             });
             if grown == std::mem::replace(&mut starts, grown) {
@@ -137,14 +137,14 @@ impl WordBoard {
 
     /// By direction, the boxes that a player somewhere in `players` can move onto a live cell.
     #[inline(always)]
-    pub(crate) fn movable(&self, sense: Sense, boxes: u64, players: u64) -> [u64; 4] {
-        let (free, live) = (self.floor & !boxes, self.live[sense as usize]);
+    pub(crate) fn movable(&self, mode: PlayMode, boxes: u64, players: u64) -> [u64; 4] {
+        let (free, live) = (self.floor & !boxes, self.live[mode as usize]);
         let toward = |ahead: Direction| {
             let back = ahead.opposite();
             boxes
-                & match sense {
-                    Sense::Push => self.step(players, ahead) & self.step(free & live, back),
-                    Sense::Pull => self.step(players & live & self.step(free, back), back),
+                & match mode {
+                    PlayMode::Push => self.step(players, ahead) & self.step(free & live, back),
+                    PlayMode::Pull => self.step(players & live & self.step(free, back), back),
                 }
         };
         [toward(Up), toward(Down), toward(Left), toward(Right)]
@@ -198,10 +198,10 @@ impl Terrain for WordBoard {
     type Set = u64;
     const EMPTY: u64 = 0;
 
-    fn root(&self, sense: Sense) -> (u64, u64) {
-        match sense {
-            Sense::Push => (self.boxes, self.player),
-            Sense::Pull => (self.goals, self.floor & !self.goals),
+    fn root(&self, mode: PlayMode) -> (u64, u64) {
+        match mode {
+            PlayMode::Push => (self.boxes, self.player),
+            PlayMode::Pull => (self.goals, self.floor & !self.goals),
         }
     }
 
@@ -213,12 +213,12 @@ impl Terrain for WordBoard {
     #[inline(always)]
     fn shove<E>(
         &self,
-        sense: Sense,
+        mode: PlayMode,
         boxes: u64,
         players: u64,
         mut emit: impl FnMut(Push, u64, u64) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut movable = self.movable(sense, boxes, players);
+        let mut movable = self.movable(mode, boxes, players);
         // One loop for all directions: most waves move no box or one, and branches are what costs.
         loop {
             let open = |way: Direction| u32::from(movable[way.index()] != 0) << way.index();
@@ -229,13 +229,13 @@ impl Terrain for WordBoard {
             let from = movable[way.index()].trailing_zeros() as usize;
             movable[way.index()] ^= 1 << from;
             let to = self.next(from, way);
-            let player = if sense == Sense::Push {
+            let player = if mode == PlayMode::Push {
                 from
             } else {
                 self.next(to, way)
             };
             emit(
-                as_push(sense, Cell(from as u16), Cell(to as u16), way),
+                as_push(mode, Cell(from as u16), Cell(to as u16), way),
                 boxes ^ 1 << from ^ 1 << to,
                 1 << player,
             )?;

@@ -9,7 +9,7 @@
 //! ```
 
 use super::board::{WordBoard, cells};
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 
 /// The most boxes. The work of the bound doubles with each one.
 pub(super) const MAX_BOXES: usize = 8;

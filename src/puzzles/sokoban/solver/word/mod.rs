@@ -16,7 +16,7 @@ use self::distances::{Distances, MAX_BOXES};
 use super::switches::FREEZE;
 use super::tables::Arena;
 use super::{exhausted, fewest_moves};
-use crate::puzzles::frame::{Goal, Outcome, Request};
+use crate::family::{Goal, Outcome, Request};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit};
 

@@ -9,8 +9,8 @@ mod study;
 
 use super::penalties::Penalties;
 use super::potential::Potential;
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Position, Sense};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
 use crate::puzzles::sokoban::solver::deadlocks::{Detector, boxes_to_push};
 use crate::puzzles::sokoban::solver::tables::{Arena, Table};
 use crate::search::{Account, Budget, Limit, Meter};
@@ -145,7 +145,7 @@ impl<'a, const N: usize> Relaxation<'a, N> {
             }
             reach = board.flood(reach, &(board.floor - boxes));
         }
-        let is_done = boxes.is_subset(&board.targets(self.potential.sense));
+        let is_done = boxes.is_subset(&board.targets(self.potential.mode));
         let known = Known {
             enough: if is_done { 0 } else { HOPELESS },
             ..UNKNOWN
@@ -223,7 +223,7 @@ impl<'a, const N: usize> Relaxation<'a, N> {
         moved: Option<Cell>,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        let (board, sense) = (self.potential.board, self.potential.sense);
+        let (board, mode) = (self.potential.board, self.potential.mode);
         let (Position { boxes, player }, known) = &mut self.memo.entries[number];
         let (boxes, player) = (*boxes, *player);
         if known.least > allowance || known.enough <= allowance {
@@ -252,19 +252,19 @@ impl<'a, const N: usize> Relaxation<'a, N> {
             moved: moved.unwrap_or(player),
             effort: self.effort - self.studied,
         };
-        let worth = if self.pi_corrals && sense == Sense::Push {
+        let worth = if self.pi_corrals && mode == PlayMode::Push {
             boxes_to_push(board, &boxes, &reach)
         } else {
             boxes
         };
-        let movable = board.movable(sense, &boxes, &reach);
+        let movable = board.movable(mode, &boxes, &reach);
         for direction in Direction::ALL {
             for from in movable[direction.index()] & worth {
                 let waste = self
                     .potential
                     .waste(from, direction)
                     .clamp(0, HOPELESS.into()) as u8;
-                let (to, player) = board.after(sense, from, direction);
+                let (to, player) = board.after(mode, from, direction);
                 let after = boxes.without(from).with(to);
                 if self.detector.is_plainly_dead(&after, player, to) {
                     continue;

@@ -2,7 +2,7 @@
 
 use super::super::penalties::Penalty;
 use super::{Frame, HOPELESS, Relaxation};
-use crate::grid::{Bitboard, Cell};
+use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::Position;
 use crate::search::{Limit, Meter};
 

@@ -3,8 +3,8 @@
 use super::frontier::Candidate;
 use super::novelty::{Novelties, Novelty};
 use super::score::{Feature, Scale, Score};
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::portfolio::worker::{Work, Worker};
 
 /// How many plainly dead moves an advisor may name before it gives up.
@@ -13,7 +13,7 @@ const TRIES: usize = 6;
 /// The advisors at work on one position. What they name goes from `moves` to `advised`.
 pub(super) struct Council<'c, 'a, const N: usize> {
     pub(super) worker: &'c mut Worker<'a, N>,
-    pub(super) sense: Sense,
+    pub(super) mode: PlayMode,
     pub(super) boxes: Bitboard<N>,
     pub(super) moves: &'c mut Vec<Candidate>,
     pub(super) advised: &'c mut Vec<Candidate>,
@@ -62,7 +62,7 @@ impl<const N: usize> Council<'_, '_, N> {
                 }
             }
             let candidate @ Candidate { step, vanishes, .. } = self.moves.swap_remove(best?.0);
-            let detector = self.worker.detector(self.sense);
+            let detector = self.worker.detector(self.mode);
             if vanishes
                 || !detector.is_plainly_dead(&step.applied_to(&self.boxes), step.player, step.to)
             {

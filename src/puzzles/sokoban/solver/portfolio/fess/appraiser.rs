@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use super::plan::Plan;
 use super::score::{Compass, Feature, Scale, Score};
 use super::terrain::Terrain;
-use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Board, Sense, Stop};
+use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Stop};
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::puzzles::sokoban::solver::portfolio::worker::{Work, Worker};
 use crate::search::Limit;
@@ -82,7 +82,7 @@ pub(super) struct Appraiser<'a, const N: usize> {
 impl<'a, const N: usize> Appraiser<'a, N> {
     pub(super) fn new(
         worker: &mut Worker<'a, N>,
-        sense: Sense,
+        mode: PlayMode,
         compass: &Compass,
         plan: Option<Plan<'a, N>>,
         seed: u64,
@@ -92,9 +92,9 @@ impl<'a, const N: usize> Appraiser<'a, N> {
         let mut matching = None;
         let aim = plan
             .as_ref()
-            .map_or(board.targets(sense), |plan| *plan.first());
+            .map_or(board.targets(mode), |plan| *plan.first());
         if scale.uses(Feature::Distance) && aim.len() == board.boxes.len() {
-            let distances = Distances::new(board, sense, &aim, shared.budget)?;
+            let distances = Distances::new(board, mode, &aim, shared.budget)?;
             let matcher = Matcher::new(&distances);
             matching = Some((distances, matcher));
         }
@@ -108,7 +108,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
             terrain,
             scale,
             doors: if plan.is_some() {
-                terrain.doors - board.targets(sense)
+                terrain.doors - board.targets(mode)
             } else {
                 terrain.doors
             },
@@ -116,7 +116,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
             matching,
             farthest: distant.iter().copied().max().unwrap_or(0),
             distant,
-            origins: board.targets(sense.reversed()),
+            origins: board.targets(mode.reversed()),
             boxes: empty,
             remoteness: 0,
             traffic: 0,
@@ -139,7 +139,7 @@ impl<'a, const N: usize> Appraiser<'a, N> {
 
     /// The Euler number of the free floor, which is its regions less its loops, shifted above zero.
     fn clumps(&self, boxes: &Bitboard<N>) -> u32 {
-        use crate::grid::Direction::{Left, Up};
+        use crate::bitboard::Direction::{Left, Up};
         if !self.scale.uses(Feature::Clumps) {
             return 8;
         }

@@ -30,8 +30,8 @@ use self::score::Score;
 use self::tree::{Node, NodeId, Tree};
 use super::memo::Link;
 use super::worker::{End, FLOOD, Worker};
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Position, Sense};
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
 use crate::search::{Account, Limit};
 
 /// The unadvised moves that a new position files. Few positions ever need more, and listing them
@@ -67,7 +67,7 @@ pub(super) struct Fess<'a, const N: usize> {
 impl<'a, const N: usize> Fess<'a, N> {
     pub(super) fn new(
         worker: &mut Worker<'a, N>,
-        sense: Sense,
+        mode: PlayMode,
         compass: Compass,
         aim: Aim<'a, N>,
         seed: u64,
@@ -78,12 +78,12 @@ impl<'a, const N: usize> Fess<'a, N> {
             Aim::Plan(plan) => (Some(plan), None),
             Aim::Sinks(sinks) => (None, Some(sinks)),
         };
-        let appraiser = Appraiser::new(worker, sense, &compass, plan, seed)?;
+        let appraiser = Appraiser::new(worker, mode, &compass, plan, seed)?;
         let mut memory = shared.budget.account();
         let mut search = Self {
             compass,
             mover: Mover {
-                sense,
+                mode,
                 appraiser,
                 sinks,
                 seed,
@@ -96,7 +96,7 @@ impl<'a, const N: usize> Fess<'a, N> {
             advised: Vec::new(),
             memory,
         };
-        for &position in shared.roots(sense) {
+        for &position in shared.roots(mode) {
             search.tree.is_new(&position)?;
             search.open(
                 worker,
@@ -117,7 +117,7 @@ impl<'a, const N: usize> Fess<'a, N> {
         let Some(cell) = self.frontier.next_cell() else {
             return Ok(false);
         };
-        let (board, sense) = (worker.shared.board, self.mover.sense);
+        let (board, mode) = (worker.shared.board, self.mover.mode);
         for _ in 0..TRIES_A_TURN {
             let Some(waiting) = self.frontier.take(cell, &mut self.memory) else {
                 break;
@@ -149,13 +149,13 @@ impl<'a, const N: usize> Fess<'a, N> {
             let position = Position::new(boxes, &reach);
             worker.charge(FLOOD);
             if !self.tree.is_new(&position)?
-                || !vanishes && worker.detector(sense).is_dead(&boxes, &reach, step.to)?
+                || !vanishes && worker.detector(mode).is_dead(&boxes, &reach, step.to)?
             {
                 continue;
             }
             if boxes.len() == board.layout.goals.len() {
                 worker.arrive(
-                    sense,
+                    mode,
                     &position,
                     Link {
                         from: step.from,
@@ -176,7 +176,7 @@ impl<'a, const N: usize> Fess<'a, N> {
                 },
                 Some(cell),
             )?;
-            self.tree.review(worker, sense, parent)?;
+            self.tree.review(worker, mode, parent)?;
             while self
                 .records
                 .pop_if(|(_, id)| self.tree.is_dead(*id))
@@ -212,7 +212,7 @@ impl<'a, const N: usize> Fess<'a, N> {
         let cell = parents_cell.into_iter().fold(scale.cell(score), Score::min);
         let mut council = Council {
             worker,
-            sense: self.mover.sense,
+            mode: self.mover.mode,
             boxes: node.position.boxes,
             moves: &mut self.moves,
             advised: &mut self.advised,

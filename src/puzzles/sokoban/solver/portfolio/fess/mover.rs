@@ -9,8 +9,8 @@ use super::frontier::Candidate;
 use super::score::Score;
 use super::sinks::Sinks;
 use super::tree::{NodeId, Tree};
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Position, Sense, Step};
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::{PlayMode, Position, Step};
 use crate::puzzles::sokoban::solver::portfolio::memo::Link;
 use crate::puzzles::sokoban::solver::portfolio::worker::{End, FLOOD, Work, Worker};
 
@@ -18,7 +18,7 @@ use crate::puzzles::sokoban::solver::portfolio::worker::{End, FLOOD, Work, Worke
 const MOST_MOVES: usize = 1 << 15;
 
 pub(super) struct Mover<'a, const N: usize> {
-    pub(super) sense: Sense,
+    pub(super) mode: PlayMode,
     pub(super) appraiser: Appraiser<'a, N>,
     pub(super) sinks: Option<Sinks<N>>,
     /// Breaks ties between equal moves; zero prefers the shortest.
@@ -34,7 +34,7 @@ impl<'a, const N: usize> Mover<'a, N> {
         (tree, id): (&Tree<N>, NodeId),
         moves: &mut Vec<Candidate>,
     ) -> Result<Option<Score>, End<N>> {
-        let (shared, sense) = (worker.shared, self.sense);
+        let (shared, mode) = (worker.shared, self.mode);
         let (board, Position { boxes, player }) = (shared.board, tree.node(id).position);
         worker.meter.expand()?;
         moves.clear();
@@ -43,8 +43,8 @@ impl<'a, const N: usize> Mover<'a, N> {
         }
         let reach = board.reach(&boxes, player);
         let shape = self.appraiser.load(&boxes, &reach);
-        let [up, down, left, right] = board.movable(sense, &boxes, &reach);
-        let mut movable = (up | down | left | right) & worker.boxes_to_move(sense, &boxes, &reach);
+        let [up, down, left, right] = board.movable(mode, &boxes, &reach);
+        let mut movable = (up | down | left | right) & worker.boxes_to_move(mode, &boxes, &reach);
         let mut unused = Bitboard::EMPTY;
         if self.sinks.is_some() {
             unused = board.boxes - tree.lineage(id).filter_map(|node| node.sink).collect();
@@ -59,7 +59,7 @@ impl<'a, const N: usize> Mover<'a, N> {
             work += self.appraiser.lift(from);
             let stops = worker
                 .router
-                .routes_of(sense, &boxes, &reach, from, board.live(sense));
+                .routes_of(mode, &boxes, &reach, from, board.live(mode));
             work += 2 * stops.len() as Work;
             let Some((start, onward)) = stops.split_first() else {
                 continue;
@@ -115,13 +115,11 @@ impl<'a, const N: usize> Mover<'a, N> {
                     vanishes: false,
                 });
                 if self.sinks.is_none()
-                    && shared
-                        .memo
-                        .may_hold(sense.reversed(), &rest.with(stop.cell))
+                    && shared.memo.may_hold(mode.reversed(), &rest.with(stop.cell))
                 {
                     let position = board.position(rest.with(stop.cell), step.player);
                     work += FLOOD;
-                    if shared.memo.holds(sense.reversed(), &position) {
+                    if shared.memo.holds(mode.reversed(), &position) {
                         meeting = Some((
                             position,
                             Link {
@@ -139,7 +137,7 @@ impl<'a, const N: usize> Mover<'a, N> {
             }
         }
         if let Some((position, link)) = meeting {
-            worker.arrive(sense, &position, link, false)?;
+            worker.arrive(mode, &position, link, false)?;
         }
         if vanishing {
             moves.retain(|candidate| candidate.vanishes);

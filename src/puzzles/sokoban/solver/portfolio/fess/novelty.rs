@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::frontier::Candidate;
 use super::score::Score;
-use crate::grid::Cell;
+use crate::bitboard::Cell;
 use crate::puzzles::sokoban::solver::board::WALL;
 use crate::search::{Account, Limit};
 

@@ -1,7 +1,7 @@
 //! A plan: boards that a solution may pass through in order, found by a search from the other end.
 
-use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Board, Router, Sense};
+use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router};
 use crate::search::{Account, Budget, Limit};
 
 #[derive(Debug)]
@@ -18,12 +18,12 @@ impl<'a, const N: usize> Plan<'a, N> {
     /// Without stages, the plan is just to fill the targets.
     pub(crate) fn new(
         board: &Board<N>,
-        sense: Sense,
+        mode: PlayMode,
         mut stages: Vec<Bitboard<N>>,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
         if stages.is_empty() {
-            stages.push(board.targets(sense));
+            stages.push(board.targets(mode));
         }
         let mut memory = budget.account();
         let mut zones = memory.filled(Bitboard::EMPTY, stages.len())?;
@@ -36,9 +36,8 @@ impl<'a, const N: usize> Plan<'a, N> {
             wanted |= *stage;
             if wanted != settled {
                 router.place(&settled);
-                *zone = *board.live(sense)
-                    - wanted
-                    - router.span(sense.reversed(), &(wanted - settled));
+                *zone =
+                    *board.live(mode) - wanted - router.span(mode.reversed(), &(wanted - settled));
             }
         }
         let dangers = (0..zones.len())

@@ -17,7 +17,7 @@ pub(crate) enum Feature {
     Hotspots,
     /// The matching bound to the board that the search aims at.
     Distance,
-    /// Boxes still where the search's sense begins.
+    /// Boxes still where the search's mode begins.
     Unmoved,
     /// How near the boxes stand to the goals.
     Crowding,

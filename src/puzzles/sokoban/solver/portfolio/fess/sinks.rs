@@ -4,9 +4,9 @@
 use std::cmp::Reverse;
 
 use super::Terrain;
-use crate::grid::{Bitboard, Cell};
+use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::assignment::Assignment;
-use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Stop};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router, Stop};
 use crate::search::{Budget, Limit};
 
 /// Only this many start cells are checked for having a box to come, as the check is quadratic.
@@ -51,7 +51,7 @@ impl<const N: usize> Sinks<N> {
         let mut spans = Vec::new();
         for cell in board.boxes.into_iter().take(MAX_SUPPLIED) {
             budget.check()?;
-            spans.push((cell, router.span(Sense::Push, &Bitboard::of(cell))));
+            spans.push((cell, router.span(PlayMode::Push, &Bitboard::of(cell))));
         }
         let group = |(cell, span): &(Cell, Bitboard<N>)| -> Bitboard<N> {
             spans

@@ -1,7 +1,7 @@
 //! What the empty board says about each cell.
 
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Board, Router, Sense, Sides};
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router, Sides};
 use crate::search::{Account, Budget, Limit};
 
 /// Hotspots take a search for each cell and a bitboard to keep it, which larger boards cannot afford.
@@ -35,7 +35,7 @@ impl<const N: usize> Terrain<N> {
             .collect();
         let mut remoteness = memory.filled(0, board.cells())?;
         let goals = board.goals.into_iter().map(|cell| (cell, Sides::ALL));
-        let stops = router.routes(Sense::Pull, goals, &board.floor);
+        let stops = router.routes(PlayMode::Pull, goals, &board.floor);
         let (mut through, mut routes) = (vec![0u32; stops.len()], vec![0u32; board.cells()]);
         for (at, stop) in stops.iter().enumerate().rev() {
             remoteness[stop.cell.index()] = stop.distance;
@@ -53,12 +53,12 @@ impl<const N: usize> Terrain<N> {
         let mut shadows = Vec::new();
         if N <= MAX_HOTSPOT_WORDS {
             shadows = memory.filled(Bitboard::EMPTY, board.cells())?;
-            let live = *board.live(Sense::Push);
+            let live = *board.live(PlayMode::Push);
             for cell in live {
                 budget.check()?;
                 router.place(&Bitboard::of(cell));
                 shadows[cell.index()] =
-                    live.without(cell) - router.span(Sense::Pull, &board.goals.without(cell));
+                    live.without(cell) - router.span(PlayMode::Pull, &board.goals.without(cell));
             }
         }
         let farthest = remoteness.iter().copied().max().unwrap_or(0);

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::grid::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{Position, Sense};
+use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
 use crate::puzzles::sokoban::solver::portfolio::worker::Worker;
 use crate::search::{Account, Budget, Limit};
 
@@ -113,7 +113,7 @@ impl<'a, const N: usize> Tree<'a, N> {
     pub(super) fn review(
         &mut self,
         worker: &mut Worker<'a, N>,
-        sense: Sense,
+        mode: PlayMode,
         mut id: NodeId,
     ) -> Result<(), Limit> {
         let (mut highest_dead, mut child_is_dead, mut depth) = (None, false, 0);
@@ -126,7 +126,7 @@ impl<'a, const N: usize> Tree<'a, N> {
                 let Position { boxes, player } = self.nodes[id.0 as usize].position;
                 let reach = worker.shared.board.reach(&boxes, player);
                 let allowance = count.max(SUSPECT_AT).saturating_mul(EFFORT_A_DESCENDANT);
-                child_is_dead = worker.detector(sense).is_stuck(&boxes, &reach, allowance)?;
+                child_is_dead = worker.detector(mode).is_stuck(&boxes, &reach, allowance)?;
                 if child_is_dead {
                     highest_dead = Some(id);
                 }

@@ -8,8 +8,8 @@ use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Allowance, after, runs};
-use crate::grid::{Bitboard, Cell, Direction};
-use crate::puzzles::sokoban::solver::board::{Board, Push, Router, Sense, Sides};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Push, Router, Sides};
 
 /// Where the box is once `turn` runs of the others are done.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ pub(super) fn reroute<const N: usize>(
     }
     let mut distances = vec![u16::MAX; board.cells()];
     for stop in Router::new(board)
-        .routes(Sense::Pull, [(end, Sides::ALL)], &board.floor)
+        .routes(PlayMode::Pull, [(end, Sides::ALL)], &board.floor)
         .iter()
         .rev()
     {

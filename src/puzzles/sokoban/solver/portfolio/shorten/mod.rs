@@ -4,7 +4,7 @@ mod detour;
 mod shortcut;
 
 use super::worker::{FLOOD, Work};
-use crate::grid::{Bitboard, Cell};
+use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, Position, Push, Router};
 use crate::search::Budget;
 use std::time::Duration;

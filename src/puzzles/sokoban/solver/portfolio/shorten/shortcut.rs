@@ -4,8 +4,8 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{Allowance, after, pushes_along, runs};
-use crate::grid::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Board, Push, Router, Sense};
+use crate::bitboard::Bitboard;
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Push, Router};
 
 /// The fewest pushes by way of the positions that `pushes` passes through between boxes.
 pub(super) fn shortest<const N: usize>(
@@ -33,8 +33,13 @@ pub(super) fn shortest<const N: usize>(
             board.reach(&position.boxes, position.player),
         );
         for from in boxes & board.beside(&reach) {
-            let stops =
-                router.routes_of(Sense::Push, &boxes, &reach, from, board.live(Sense::Push));
+            let stops = router.routes_of(
+                PlayMode::Push,
+                &boxes,
+                &reach,
+                from,
+                board.live(PlayMode::Push),
+            );
             allowance.spend(1 + stops.len() / 6)?;
             for stop in stops {
                 let moved = boxes.without(from).with(stop.cell);

@@ -2,7 +2,7 @@
 //! to clear, since pulling cannot fill them in a wrong order.
 
 use super::{Method, Strategy};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::switches::switch;
 
 pub(crate) const BACKWARD: Strategy = Strategy {
@@ -10,6 +10,6 @@ pub(crate) const BACKWARD: Strategy = Strategy {
         "backward",
         "greedy search by single pulls from the solved board",
     ),
-    method: Method::Sweep(Sense::Pull),
+    method: Method::Sweep(PlayMode::Pull),
     share: 1,
 };

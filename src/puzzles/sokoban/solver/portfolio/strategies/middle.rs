@@ -2,7 +2,7 @@
 //! open position, which is far easier to reach than the goals themselves.
 
 use super::{Course, Leg, Method, Strategy};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::portfolio::fess::Compass;
 use crate::puzzles::sokoban::solver::portfolio::fess::Feature::*;
 use crate::puzzles::sokoban::solver::portfolio::fess::Novelty::{Approach, Route};
@@ -14,7 +14,7 @@ pub(crate) const MIDDLE: Strategy = Strategy {
         "pull the solved board open, and push toward that position",
     ),
     method: Method::Relay(Course {
-        sense: Sense::Pull,
+        mode: PlayMode::Pull,
         supplies: &[],
         legs: &[SCOUT, FOLLOW],
     }),

@@ -19,9 +19,9 @@ use super::relay::{Course, Leg, Relay};
 use super::schedule::{Entrant, Pace};
 use super::sweep::Sweep;
 use super::worker::{Shared, Work};
-use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Variant, VariantInfo};
+use crate::family::{Goal, Outcome, Parameter, Request, Variant, VariantInfo};
 use crate::puzzles::sokoban::level::Level;
-use crate::puzzles::sokoban::solver::board::{Board, Sense};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
 use crate::puzzles::sokoban::solver::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
 use crate::search::{Budget, Limit};
 
@@ -48,7 +48,7 @@ pub(crate) struct Strategy {
 
 #[derive(Clone, Copy, Debug)]
 enum Method {
-    Sweep(Sense),
+    Sweep(PlayMode),
     Relay(Course),
 }
 
@@ -74,12 +74,12 @@ impl Strategy {
             share: self.share,
         };
         match self.method {
-            Method::Sweep(sense) => {
+            Method::Sweep(mode) => {
                 pace.head_start = SWEEP_HEAD_START;
                 if placement_bits(shared.board) < SMALL_BITS {
                     pace.share *= SMALL_BOOST;
                 }
-                Entrant::new(Box::new(Sweep::new(sense, shared)), pace)
+                Entrant::new(Box::new(Sweep::new(mode, shared)), pace)
             }
             Method::Relay(course) => Entrant::new(Box::new(Relay::new(course)), pace),
         }
@@ -88,7 +88,7 @@ impl Strategy {
 
 /// The logarithm of the number of ways to put the boxes on live cells.
 fn placement_bits<const N: usize>(board: &Board<N>) -> f64 {
-    let cells = board.live(Sense::Push).len();
+    let cells = board.live(PlayMode::Push).len();
     let factor = |placed: usize| cells.saturating_sub(placed) as f64 / (placed + 1) as f64;
     (0..board.boxes.len())
         .map(|placed| factor(placed).log2())

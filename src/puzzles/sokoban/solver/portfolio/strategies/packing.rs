@@ -3,7 +3,7 @@
 //! removed no box say where to park one meanwhile.
 
 use super::{Course, Leg, Method, Strategy};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::portfolio::fess::Compass;
 use crate::puzzles::sokoban::solver::portfolio::fess::Feature::*;
 use crate::puzzles::sokoban::solver::portfolio::fess::Novelty::Route;
@@ -16,7 +16,7 @@ pub(crate) const PACKING: Strategy = Strategy {
         "find an order in which to fill the goals, and follow it",
     ),
     method: Method::Relay(Course {
-        sense: Sense::Pull,
+        mode: PlayMode::Pull,
         supplies: &[FarInMainGroup, Far, OffGoals, MainGroup],
         legs: &[SCOUT, FOLLOW, RETURN],
     }),

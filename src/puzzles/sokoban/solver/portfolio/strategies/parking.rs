@@ -4,7 +4,7 @@
 
 use super::packing::PARK_FAR;
 use super::{Course, Leg, Method, Strategy};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::portfolio::fess::Feature::*;
 use crate::puzzles::sokoban::solver::portfolio::fess::Novelty::Route;
 use crate::puzzles::sokoban::solver::portfolio::fess::{Compass, Supply};
@@ -16,7 +16,7 @@ pub(crate) const PARKING: Strategy = Strategy {
         "plan as if every box came from the remotest start, and follow that",
     ),
     method: Method::Relay(Course {
-        sense: Sense::Pull,
+        mode: PlayMode::Pull,
         supplies: &[Supply::Remotest],
         legs: &[SCOUT, FOLLOW],
     }),

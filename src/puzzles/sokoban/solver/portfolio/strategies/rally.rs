@@ -2,7 +2,7 @@
 //! position that the other has just reached, so the gap between them narrows.
 
 use super::{Course, Leg, Method, Strategy};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::portfolio::fess::Compass;
 use crate::puzzles::sokoban::solver::portfolio::fess::Feature::*;
 use crate::puzzles::sokoban::solver::portfolio::fess::Novelty::Route;
@@ -14,7 +14,7 @@ pub(crate) const RALLY: Strategy = Strategy {
         "push and pull by turns, each toward where the other stopped",
     ),
     method: Method::Relay(Course {
-        sense: Sense::Pull,
+        mode: PlayMode::Pull,
         supplies: &[],
         legs: &[SERVE, FIRST_PUSH, FIRST_PULL, SECOND_PUSH, SECOND_PULL],
     }),

@@ -2,7 +2,7 @@
 //! the follower pulls toward it from the solved board.
 
 use super::{Course, Leg, Method, Strategy};
-use crate::puzzles::sokoban::solver::board::Sense;
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::portfolio::fess::Compass;
 use crate::puzzles::sokoban::solver::portfolio::fess::Feature::*;
 use crate::puzzles::sokoban::solver::portfolio::fess::Novelty::Route;
@@ -14,7 +14,7 @@ pub(crate) const REVERSE: Strategy = Strategy {
         "push the start open, and pull toward that position",
     ),
     method: Method::Relay(Course {
-        sense: Sense::Push,
+        mode: PlayMode::Push,
         supplies: &[],
         legs: &[SCOUT, FOLLOW],
     }),

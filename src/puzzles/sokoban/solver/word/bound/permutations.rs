@@ -4,7 +4,7 @@
 use super::super::board::{WordBoard, cells};
 use super::super::distances::{Distances, FAR, Place, Places};
 use super::Bound;
-use crate::grid::Direction;
+use crate::bitboard::Direction;
 
 /// A byte for each of the 24 assignments of four boxes, padded to two vectors.
 type Lanes = [u8; 32];

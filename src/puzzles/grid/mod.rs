@@ -15,7 +15,7 @@ mod solver;
 mod tests;
 mod verify;
 
-use super::frame::{
+use crate::family::{
     Family, Generator, InputError, Rule, Rules, Sink, Source, Variant, VariantInfo,
 };
 use atlas::Neighbours;

@@ -6,9 +6,7 @@ use std::time::Duration;
 use super::atlas::Atlas;
 use super::map::Point;
 use super::{draw, formats, solver, verify};
-use crate::puzzles::frame::{
-    Film, Fingerprint, Fingerprinter, Instance, Outcome, Request, Sizes, Variant,
-};
+use crate::family::{Film, Fingerprint, Fingerprinter, Instance, Outcome, Request, Sizes, Variant};
 use crate::search::{Budget, Limit};
 
 /// Neither end is blocked.

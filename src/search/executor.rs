@@ -12,21 +12,21 @@ use super::{Budget, Limit};
 
 /// Who does a step's tasks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Crew {
+pub(crate) enum Executor {
     /// The calling thread, in order.
-    Alone,
-    /// The pool that [`Crew::gather`] has entered.
+    Sequential,
+    /// The pool that [`Executor::with_pool`] has entered.
     Pool,
 }
 
-impl Crew {
+impl Executor {
     /// Runs `work` with all of the budget's threads at its call, and books their processor time.
-    pub(crate) fn gather<R: Send>(
+    pub(crate) fn with_pool<R: Send>(
         budget: &Budget,
         work: impl FnOnce(Self) -> Result<R, Limit> + Send,
     ) -> Result<R, Limit> {
         if budget.threads() == 1 {
-            return work(Self::Alone);
+            return work(Self::Sequential);
         }
         let member = |thread: ThreadBuilder| {
             let started = ThreadTime::now();
@@ -51,7 +51,7 @@ impl Crew {
         task: impl Fn((usize, &mut T)) -> Option<R> + Sync + Send,
     ) -> Option<R> {
         match self {
-            Self::Alone => items.iter_mut().enumerate().find_map(task),
+            Self::Sequential => items.iter_mut().enumerate().find_map(task),
             Self::Pool => {
                 let tasks = items.par_iter_mut().with_max_len(1).enumerate();
                 tasks.find_map_first(task)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::super::map::{MAX_SIDE, Map, Terrain};
-use crate::puzzles::frame::{InputError, Source};
+use crate::family::{InputError, Source};
 
 /// Reads a map, or says what is wrong with it and where.
 pub(crate) fn load(path: &Path) -> Result<Map, String> {

@@ -12,7 +12,7 @@ use super::generate::Queries;
 use super::map::{Map, Point, Terrain};
 use super::query::Query;
 use super::{formats, landscape};
-use crate::puzzles::frame::{Goal, Instance, Outcome, Request, Source};
+use crate::family::{Goal, Instance, Outcome, Request, Source};
 use crate::search::Budget;
 
 /// A cell's x and y, from 0.

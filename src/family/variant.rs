@@ -144,6 +144,8 @@ pub(crate) struct Request {
     pub(crate) goal: Goal,
     /// Numbers the pair of variant and repeat. Runs of different series share no preparation.
     pub(crate) series: usize,
+    /// Varies every random choice of a search. Zero is the default.
+    pub(crate) seed: u64,
 }
 
 impl Request {
@@ -153,6 +155,7 @@ impl Request {
             settings: Vec::new(),
             goal,
             series: 0,
+            seed: 0,
         }
     }
 

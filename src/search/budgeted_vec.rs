@@ -46,7 +46,7 @@ pub(super) fn footprint(heap_bytes: usize) -> usize {
 }
 
 /// A growing array whose memory counts against a budget.
-pub(crate) struct Pile<'a, T: Send + 'static> {
+pub(crate) struct BudgetedVec<'a, T: Send + 'static> {
     items: Vec<T>,
     account: Account<'a>,
     /// Heap memory that the items own, and how much of it has been booked.
@@ -54,7 +54,7 @@ pub(crate) struct Pile<'a, T: Send + 'static> {
     owned_booked: usize,
 }
 
-impl<'a, T: Send + 'static> Pile<'a, T> {
+impl<'a, T: Send + 'static> BudgetedVec<'a, T> {
     pub(crate) fn new(budget: &'a Budget) -> Self {
         Self {
             items: Vec::new(),
@@ -76,9 +76,9 @@ impl<'a, T: Send + 'static> Pile<'a, T> {
 
     /// The same pile with each item wrapped in a type of the same size. For atomics this compiles
     /// to nothing, so zeroed memory stays untouched.
-    pub(super) fn map<U: Send>(mut self, wrap: impl FnMut(T) -> U) -> Pile<'a, U> {
+    pub(super) fn map<U: Send>(mut self, wrap: impl FnMut(T) -> U) -> BudgetedVec<'a, U> {
         const { assert!(size_of::<T>() == size_of::<U>()) };
-        Pile {
+        BudgetedVec {
             items: std::mem::take(&mut self.items)
                 .into_iter()
                 .map(wrap)
@@ -127,7 +127,7 @@ impl<'a, T: Send + 'static> Pile<'a, T> {
     }
 }
 
-impl<T: Send + 'static> Deref for Pile<'_, T> {
+impl<T: Send + 'static> Deref for BudgetedVec<'_, T> {
     type Target = [T];
 
     #[inline]
@@ -136,14 +136,14 @@ impl<T: Send + 'static> Deref for Pile<'_, T> {
     }
 }
 
-impl<T: Send + 'static> DerefMut for Pile<'_, T> {
+impl<T: Send + 'static> DerefMut for BudgetedVec<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
 }
 
-impl<T: Send + 'static> Drop for Pile<'_, T> {
+impl<T: Send + 'static> Drop for BudgetedVec<'_, T> {
     fn drop(&mut self) {
         let bytes = self.items.capacity() * size_of::<T>() + self.owned * SCATTER_COST;
         discard_vec(std::mem::take(&mut self.items), bytes);

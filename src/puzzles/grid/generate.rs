@@ -11,7 +11,7 @@ use super::atlas::{Atlas, Neighbours};
 use super::formats;
 use super::map::{Point, Terrain};
 use super::query::Query;
-use crate::puzzles::frame::{Generator, Goal, Instance, Outcome, Request};
+use crate::family::{Generator, Goal, Instance, Outcome, Request};
 use crate::search::Budget;
 
 /// Pairs drawn for one query before the map is taken to be too broken up.

@@ -1,7 +1,7 @@
 //! Directions, cells and bitboards. Knows no puzzle.
 
-mod bitboard;
 mod direction;
+mod words;
 
-pub(crate) use bitboard::{Bitboard, Cell};
 pub(crate) use direction::Direction;
+pub(crate) use words::{Bitboard, Cell};

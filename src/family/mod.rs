@@ -2,24 +2,24 @@
 
 mod blocks;
 mod entry;
-mod family;
 mod film;
 mod fingerprint;
 mod outcome;
 mod rules;
 mod source;
+mod traits;
 mod transcript;
 mod variant;
 mod words;
 
 pub(crate) use blocks::{Block, Line, read_blocks};
 pub(crate) use entry::{Entry, Expected, Sink};
-pub(crate) use family::{Family, Generator, Instance};
 pub(crate) use film::{Film, Frame, Look, Tile};
 pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
 pub(crate) use outcome::{Outcome, Sizes};
 pub(crate) use rules::{Rule, Rules};
 pub(crate) use source::{InputError, Source};
+pub(crate) use traits::{Family, Generator, Instance};
 pub(crate) use transcript::Transcript;
 pub(crate) use variant::{Goal, Parameter, Request, Values, Variant, VariantInfo};
 pub(crate) use words::Words;

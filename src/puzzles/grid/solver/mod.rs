@@ -13,7 +13,7 @@ mod subgoals;
 use super::atlas::Neighbours;
 use super::map::{Map, Point, Terrain};
 use super::query::Query;
-use crate::puzzles::frame::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
+use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::search::{Budget, Limit};
 use bitmap::Bitmap;
 pub(super) use cells::layers;

@@ -15,7 +15,7 @@ use super::super::atlas::{Atlas, Neighbours};
 use super::super::map::{Map, Point, Terrain};
 use super::super::query::Query;
 use super::super::{Grid, landscape};
-use crate::puzzles::frame::{Family, Goal, Instance, Outcome, Request};
+use crate::family::{Family, Goal, Instance, Outcome, Request};
 use crate::search::Budget;
 
 fn atlas(map: Map, neighbours: Neighbours) -> Arc<Atlas> {

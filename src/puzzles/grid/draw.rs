@@ -4,7 +4,7 @@
 use super::map::{Map, Point, Terrain};
 use super::query::Query;
 use super::verify;
-use crate::puzzles::frame::{Film, Frame, Look, Tile};
+use crate::family::{Film, Frame, Look, Tile};
 
 /// The most squares across or down in a terminal, and in the viewer, where each adds to the page.
 const TEXT_SIDE: i16 = 100;

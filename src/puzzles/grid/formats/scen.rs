@@ -12,7 +12,7 @@ use super::super::atlas::{Atlas, Neighbours};
 use super::super::map::{Point, Terrain};
 use super::super::query::Query;
 use super::{locate, map};
-use crate::puzzles::frame::{Entry, Expected, InputError, Sink, Source};
+use crate::family::{Entry, Expected, InputError, Sink, Source};
 
 pub(crate) const VERSION_LINE: &str = "version 1\n";
 /// Bounds the fields of a line, which a map's name can add to only by its spaces.

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 use super::atlas::Neighbours;
 use super::map::{Point, Terrain};
 use super::query::Query;
-use crate::puzzles::frame::Sizes;
+use crate::family::Sizes;
 
 /// The `row,column` pairs of an answer.
 pub(super) fn waypoints(answer: &str) -> impl Iterator<Item = Result<Point, String>> {

@@ -11,7 +11,7 @@ use super::super::atlas::{Atlas, Neighbours};
 use super::super::map::{Map, Terrain};
 use super::super::{Grid, generate};
 use super::paths::requests;
-use crate::puzzles::frame::{
+use crate::family::{
     Entry, Family, Generator, Goal, InputError, Instance, Outcome, Request, Rules, Source,
 };
 use crate::search::{Budget, Limit};
