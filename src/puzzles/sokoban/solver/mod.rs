@@ -10,6 +10,7 @@ mod generic;
 pub(super) mod kernels;
 mod matching;
 mod optimal;
+mod optimizer;
 mod portfolio;
 mod scramble;
 mod space;

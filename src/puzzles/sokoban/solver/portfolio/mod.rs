@@ -4,7 +4,6 @@ mod fess;
 mod memo;
 mod relay;
 mod schedule;
-mod shorten;
 pub(super) mod strategies;
 mod sweep;
 #[cfg(test)]
@@ -12,11 +11,11 @@ mod tests;
 mod worker;
 
 use self::strategies::Strategy;
-use self::worker::{End, Pruning, Shared};
+use self::worker::{End, FLOOD, Pruning, Shared};
 use super::board::{Board, Layout, OnBoard};
 use super::deadlocks::Tests;
-use super::exhausted;
 use super::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
+use super::{exhausted, optimizer};
 use crate::family::{Outcome, Request};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit, discard};
@@ -83,9 +82,9 @@ impl OnBoard for Job<'_> {
         if board.boxes == board.goals {
             path.insert(0, board.position(board.boxes, board.player));
         }
-        let mut pushes = shorten::pushes_along(board, &path);
+        let mut pushes = optimizer::pushes_along(board, &path);
         if request.is_on(&SHORTEN) {
-            pushes = shorten::shorten(board, pushes, work, budget);
+            pushes = optimizer::shorten(board, pushes, work / FLOOD, budget);
         }
         Ok(Outcome::Solved {
             answer: board.lurd(pushes),

@@ -3,48 +3,54 @@
 mod detour;
 mod shortcut;
 
-use super::worker::{FLOOD, Work};
+use std::time::Duration;
+
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, Position, Push, Router};
 use crate::search::Budget;
-use std::time::Duration;
 
-/// The most work for a solution that was found at once; a dearer one gets a quarter of its cost more.
-const ALLOWANCE: Work = 2_000_000;
+/// The most flood fills for a solution that was found at once. One that was dearer to find gets a
+/// quarter of its cost more.
+const ALLOWANCE: u64 = 166_667;
 /// What is left of the time limit for writing the answer out.
 const MARGIN: Duration = Duration::from_millis(20);
 /// The most bytes of positions in a solution that is still worth the trouble.
 const MAX_BYTES: usize = 16 << 20;
+/// The clock is read after flood fills of this many words in all, so a large board reads it at each.
+const WORDS_PER_POLL: usize = 256;
 
-/// The work that shortening may still do.
+/// The work that shortening may still do, counted in flood fills so that runs repeat exactly.
 struct Allowance<'a> {
-    left: Work,
+    left: u64,
+    /// The size of the board's bitboards.
+    words: usize,
+    words_since_poll: usize,
     budget: &'a Budget,
 }
 
 impl Allowance<'_> {
-    /// Books some flood fills. `None` once it is used up.
+    /// Books some flood fills, and watches the clock even if they are none. `None` once the
+    /// allowance or the time is used up.
     fn spend(&mut self, floods: usize) -> Option<()> {
-        /// The clock is read whenever the work left passes a multiple of this.
-        const POLL: Work = 1 << 10;
-        let before = self.left;
-        self.left = before.saturating_sub(FLOOD * floods as Work);
-        let is_late = || {
-            self.budget.check().is_err()
-                || self.budget.time_left().is_some_and(|left| left < MARGIN)
-        };
-        if before / POLL != self.left / POLL && is_late() {
-            self.left = 0;
+        self.left = self.left.saturating_sub(floods as u64);
+        self.words_since_poll += floods.max(1) * self.words;
+        if self.words_since_poll >= WORDS_PER_POLL {
+            self.words_since_poll = 0;
+            let is_late = self.budget.time_left().is_some_and(|left| left < MARGIN);
+            if is_late || self.budget.check().is_err() {
+                self.left = 0;
+            }
         }
         (self.left > 0).then_some(())
     }
 }
 
-/// A solution with no more pushes than `pushes`, which took `work` to find.
-pub(super) fn shorten<const N: usize>(
+/// A solution with no more pushes than `pushes`, which took the time of `floods` flood fills to
+/// find. At a limit it returns what it has.
+pub(crate) fn shorten<const N: usize>(
     board: &Board<N>,
     mut pushes: Vec<Push>,
-    work: Work,
+    floods: u64,
     budget: &Budget,
 ) -> Vec<Push> {
     // A level that starts solved would be shortened to nothing.
@@ -52,7 +58,9 @@ pub(super) fn shorten<const N: usize>(
         return pushes;
     }
     let mut allowance = Allowance {
-        left: ALLOWANCE + work / 4,
+        left: ALLOWANCE + floods / 4,
+        words: N,
+        words_since_poll: 0,
         budget,
     };
     loop {
@@ -72,10 +80,14 @@ pub(super) fn shorten<const N: usize>(
 }
 
 /// The fewest pushes from each position of `path` to the next, between which one box moves.
-pub(super) fn pushes_along<const N: usize>(board: &Board<N>, path: &[Position<N>]) -> Vec<Push> {
+pub(crate) fn pushes_along<const N: usize>(board: &Board<N>, path: &[Position<N>]) -> Vec<Push> {
+    legs(board, path).flatten().collect()
+}
+
+/// The same, one pair of positions at a time.
+fn legs<const N: usize>(board: &Board<N>, path: &[Position<N>]) -> impl Iterator<Item = Vec<Push>> {
     let mut router = Router::new(board);
-    let mut pushes = Vec::new();
-    for pair in path.windows(2) {
+    path.windows(2).map(move |pair| {
         let [before, after] = [pair[0].boxes, pair[1].boxes];
         let [reach, reach_after] = [pair[0], pair[1]].map(|at| board.reach(&at.boxes, at.player));
         let mut route = |ends| router.pushes(&before, &reach, ends, &reach_after);
@@ -87,9 +99,8 @@ pub(super) fn pushes_along<const N: usize>(board: &Board<N>, path: &[Position<N>
                 .filter_map(|cell| route((cell, cell)))
                 .min_by_key(Vec::len),
         };
-        pushes.extend(found.expect("one box moves between two positions of a path"));
-    }
-    pushes
+        found.expect("one box moves between two positions of a path")
+    })
 }
 
 /// Splits `pushes` wherever another box takes over.

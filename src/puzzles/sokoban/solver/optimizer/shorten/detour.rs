@@ -105,7 +105,7 @@ pub(super) fn reroute<const N: usize>(
         }
         if let Some(run) = others.get(turn) {
             allowance.spend(run.len() / 4)?;
-            if can_play(board, boxes, reach, run) {
+            if can_play(board, boxes, reach, run, allowance) {
                 offered.push(State {
                     turn: turn + 1,
                     player: run[run.len() - 1].from,
@@ -122,6 +122,7 @@ fn can_play<const N: usize>(
     mut boxes: Bitboard<N>,
     reach: Bitboard<N>,
     run: &[Push],
+    allowance: &mut Allowance,
 ) -> bool {
     let mut player = None;
     run.iter().all(|&Push { from, direction }| {
@@ -132,7 +133,11 @@ fn can_play<const N: usize>(
         let is_legal = !boxes.contains(to)
             && match player {
                 None => reach.contains(behind),
-                Some(player) => player == behind || board.reach(&boxes, player).contains(behind),
+                Some(player) => {
+                    player == behind
+                        || (allowance.spend(0).is_some()
+                            && board.reach(&boxes, player).contains(behind))
+                }
             };
         (boxes, player) = (boxes.without(from).with(to), Some(from));
         is_legal

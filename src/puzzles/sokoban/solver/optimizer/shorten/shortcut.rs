@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Allowance, after, pushes_along, runs};
+use super::{Allowance, after, legs, runs};
 use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Push, Router};
 
@@ -42,6 +42,10 @@ pub(super) fn shortest<const N: usize>(
             );
             allowance.spend(1 + stops.len() / 6)?;
             for stop in stops {
+                // On a large board, even a copy and a hash for each stop add up to a long time.
+                if const { N > 8 } {
+                    allowance.spend(0)?;
+                }
                 let moved = boxes.without(from).with(stop.cell);
                 let cost = best[at].0.saturating_add(usize::from(stop.distance));
                 for &later in places.get(&moved).into_iter().flatten() {
@@ -57,5 +61,13 @@ pub(super) fn shortest<const N: usize>(
     let back = std::iter::successors(Some(path.len() - 1), |&at| (at > 0).then_some(best[at].1));
     let mut kept: Vec<_> = back.map(|at| path[at]).collect();
     kept.reverse();
-    (best[path.len() - 1].0 < pushes.len()).then(|| pushes_along(board, &kept))
+    if best[path.len() - 1].0 >= pushes.len() {
+        return None;
+    }
+    let mut shorter = Vec::new();
+    for leg in legs(board, &kept) {
+        allowance.spend(0)?;
+        shorter.extend(leg);
+    }
+    Some(shorter)
 }

@@ -1,0 +1,5 @@
+//! Makes a solution shorter.
+
+mod shorten;
+
+pub(super) use self::shorten::{pushes_along, shorten};
