@@ -36,7 +36,8 @@
 //! ```
 //!
 //! [`search`] lists the other searches, and `examples/hanoi.rs` runs them all on one puzzle.
-//! [`link`] and [`war_chess`] hold the rules of those two games.
+//! [`link`] and [`war_chess`] hold the rules of those two games, and [`sokoban`] lets a bound or
+//! a pruning rule of your own guide the searches on a level.
 
 mod bitboard;
 mod cli;
@@ -52,6 +53,7 @@ pub mod search;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use puzzles::link::api as link;
+pub use puzzles::sokoban::api as sokoban;
 pub use puzzles::war_chess::api as war_chess;
 
 /// Internals that benches/ measures. No part of the API.

@@ -40,6 +40,29 @@ pub struct Usage {
 }
 
 /// The limits of one run, shared by its threads. The default has none, and one thread.
+///
+/// The searches of this crate obey it. A solver of your own does so by counting its nodes on a
+/// [`Meter`](super::Meter) and booking its tables in an [`Account`](super::Account), and returns
+/// the first [`Limit`] that either gives it:
+///
+/// ```
+/// use puzzlemill::search::{Budget, Limit};
+///
+/// fn count_to(end: u64, budget: &Budget) -> Result<Vec<u64>, Limit> {
+///     let (mut meter, mut memory, mut seen) = (budget.meter(), budget.account(), Vec::new());
+///     for number in 0..end {
+///         meter.expand()?;
+///         meter.generate(1);
+///         memory.take(size_of::<u64>())?;
+///         seen.push(number);
+///     }
+///     Ok(seen)
+/// }
+///
+/// let budget = Budget::default().with_node_limit(10);
+/// assert_eq!(count_to(100, &budget), Err(Limit::Nodes));
+/// assert_eq!((budget.usage().expanded, budget.usage().peak_bytes), (10, 80));
+/// ```
 #[derive(Debug, Default)]
 pub struct Budget {
     deadline: Option<Instant>,
@@ -84,9 +107,10 @@ impl Budget {
         self
     }
 
-    /// Stops the run once `flag` is set.
+    /// Stops the run with [`Limit::Interrupted`] once any thread sets `flag`, which must then stay
+    /// set until the run has ended.
     #[must_use]
-    pub(crate) fn with_interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
+    pub fn with_interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
         self.interrupt = Some(flag);
         self
     }
@@ -100,7 +124,8 @@ impl Budget {
         }
     }
 
-    pub(crate) fn threads(&self) -> usize {
+    /// How many threads the run may use, the calling one included.
+    pub fn threads(&self) -> usize {
         self.extra_threads + 1
     }
 
@@ -114,7 +139,11 @@ impl Budget {
     }
 
     /// Reads the clock and the interrupt flag, for work that expands no state.
-    pub(crate) fn check(&self) -> Result<(), Limit> {
+    ///
+    /// # Errors
+    ///
+    /// If the time is up or the run was interrupted.
+    pub fn check(&self) -> Result<(), Limit> {
         self.check_at(Instant::now())
     }
 

@@ -13,13 +13,14 @@ const DOUBLING_BYTES: usize = 16 << 20;
 
 /// The bytes that one owner holds of a run's memory. They are returned when it is dropped.
 #[derive(Debug)]
-pub(crate) struct Account<'a> {
+pub struct Account<'a> {
     budget: &'a Budget,
     held: usize,
 }
 
 impl Budget {
-    pub(crate) fn account(&self) -> Account<'_> {
+    /// An empty account, in which to book memory against the limit.
+    pub fn account(&self) -> Account<'_> {
         Account {
             budget: self,
             held: 0,
@@ -28,13 +29,19 @@ impl Budget {
 }
 
 impl Account<'_> {
-    pub(crate) fn take(&mut self, bytes: usize) -> Result<(), Limit> {
+    /// Books `bytes` that are about to be allocated.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit::Memory`] if the run would then hold more than its limit. Nothing is booked.
+    pub fn take(&mut self, bytes: usize) -> Result<(), Limit> {
         self.budget.take_bytes(bytes)?;
         self.held += bytes;
         Ok(())
     }
 
-    pub(crate) fn give_back(&mut self, bytes: usize) {
+    /// Returns `bytes` that have been freed, up to all that this account holds.
+    pub fn give_back(&mut self, bytes: usize) {
         let bytes = bytes.min(self.held);
         self.held -= bytes;
         self.budget.return_bytes(bytes);

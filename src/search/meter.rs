@@ -13,7 +13,7 @@ const MAX_STRIDE: u32 = 256;
 
 impl Budget {
     /// A counter for one thread's expansions.
-    pub(crate) fn meter(&self) -> Meter<'_> {
+    pub fn meter(&self) -> Meter<'_> {
         Meter {
             budget: self,
             credit: 0,
@@ -28,9 +28,12 @@ impl Budget {
     }
 }
 
-/// Counts one thread's expansions, and touches the shared budget only now and then.
+/// Counts one thread's expansions, and is cheap enough to call at every node.
+///
+/// It touches the shared [`Budget`] only now and then, so [`Budget::usage`] is exact once every
+/// meter has been dropped.
 #[derive(Debug)]
-pub(crate) struct Meter<'a> {
+pub struct Meter<'a> {
     budget: &'a Budget,
     /// Expansions left before the next poll, out of `granted`.
     credit: u32,
@@ -38,16 +41,20 @@ pub(crate) struct Meter<'a> {
     stride: u32,
     generated: u64,
     polled: Instant,
-    /// The same three for [`Self::pulse`].
+    /// [`Self::pulse`] has its own countdown, stride and last reading of the clock.
     pulses_left: u32,
     pulse_stride: u32,
     pulsed: Option<Instant>,
 }
 
 impl Meter<'_> {
-    /// Call before each expansion.
+    /// Counts an expansion that is about to be made.
+    ///
+    /// # Errors
+    ///
+    /// If the nodes or the time are used up, or the run was interrupted.
     #[inline]
-    pub(crate) fn expand(&mut self) -> Result<(), Limit> {
+    pub fn expand(&mut self) -> Result<(), Limit> {
         if self.credit == 0 {
             self.poll()?;
         }
@@ -55,8 +62,9 @@ impl Meter<'_> {
         Ok(())
     }
 
+    /// Counts the successors that an expansion produced.
     #[inline]
-    pub(crate) fn generate(&mut self, successors: usize) {
+    pub fn generate(&mut self, successors: usize) {
         self.generated += successors as u64;
     }
 

@@ -59,7 +59,11 @@ impl<M> Path<M> {
                 cheapest = Some((step, cost));
             }
         });
-        let (step, cost) = cheapest.expect("a state's successors are the same on every call");
+        let Some((step, cost)) = cheapest else {
+            // A problem whose expansions are slow may cut one short once the run is over.
+            budget.check()?;
+            panic!("a state's successors must be the same on every call");
+        };
         self.moves.push(step);
         self.cost += u64::from(cost);
         if self.moves.len().is_multiple_of(MOVES_PER_CHECK) {

@@ -41,7 +41,8 @@ impl SharedProgress {
 impl Budget {
     /// Keeps `answer`, whose size in the goal's measure is `size`, unless a smaller one is held.
     /// One of the same size replaces it, so that a search can go on to improve a second measure.
-    pub(crate) fn report_solution(&self, answer: String, size: u64) {
+    /// If the run then reaches a limit, its row carries this answer, verified like any other.
+    pub fn report_solution(&self, answer: String, size: u64) {
         let held = &mut self.progress.lock().incumbent;
         if held.as_ref().is_none_or(|held| size <= held.size) {
             *held = Some(Incumbent { answer, size });
@@ -49,7 +50,7 @@ impl Budget {
     }
 
     /// Records a proof that no solution is smaller than `bound`. The greatest bound is kept.
-    pub(crate) fn report_lower_bound(&self, bound: u64) {
+    pub fn report_lower_bound(&self, bound: u64) {
         let held = &mut self.progress.lock().lower_bound;
         *held = (*held).max(Some(bound));
     }

@@ -31,7 +31,7 @@ impl Square {
 /// A closed board with one player, at least one box, and as many goals as boxes. Decoration
 /// outside the player's reach is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Level {
+pub struct Level {
     pub(crate) width: usize,
     pub(crate) height: usize,
     /// Row by row. No inside square lies on the edge.

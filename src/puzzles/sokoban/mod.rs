@@ -1,5 +1,6 @@
 //! Sokoban: push every box onto a goal.
 
+pub mod api;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
 mod draw;

@@ -1,7 +1,7 @@
 //! The generic searches and `explore` on a level.
 
 use super::board::Layout;
-use super::space::{Grain, InSpace, Pruning, Space};
+use super::space::{MoveUnit, Pruning, SpaceBuilder, StateSpace};
 use crate::family::{Goal, Outcome, Request};
 use crate::puzzles::generic::{Algorithm, BOUND, Search, Searchable};
 use crate::puzzles::sokoban::level::Level;
@@ -19,35 +19,42 @@ impl Searchable for Level {
         let is_blind = matches!(search.algorithm, Algorithm::Bfs | Algorithm::ParBfs);
         let mut pruning = Pruning::requested(request);
         pruning.matching = !is_blind && request.is_on(&BOUND);
-        layout.dispatch(InSpace {
-            grain: match request.goal {
-                Goal::MinMoves if is_blind => Grain::Step,
-                Goal::MinMoves => Grain::WalkAndPush,
-                _ => Grain::Push,
+        let space = layout.dispatch(SpaceBuilder {
+            move_unit: match request.goal {
+                Goal::MinMoves if is_blind => MoveUnit::Step,
+                Goal::MinMoves => MoveUnit::WalkAndPush,
+                _ => MoveUnit::Push,
             },
             pruning,
             needs_push: true,
+            watches_clock: true,
             budget,
-            work: &|space: &dyn Space| search.run(&space, |moves| space.lurd(moves)),
-        })
+        })?;
+        unless_cut_short(&*space, search.run(&&*space, |moves| space.lurd(moves)))
     }
 }
 
-/// Every position, dead ones too, by pushes from the start; under `min-moves`, by steps.
+/// Counts every position, dead ones too, by pushes from the start; under `min-moves`, by steps.
 pub(crate) fn explore(
     level: &Level,
     request: &Request,
     budget: &Budget,
 ) -> Option<Result<Vec<u64>, Limit>> {
-    Some(Layout::new(level).ok()?.dispatch(InSpace {
-        grain: if request.goal == Goal::MinMoves {
-            Grain::Step
+    let space = Layout::new(level).ok()?.dispatch(SpaceBuilder {
+        move_unit: if request.goal == Goal::MinMoves {
+            MoveUnit::Step
         } else {
-            Grain::Push
+            MoveUnit::Push
         },
         pruning: Pruning::default(),
         needs_push: false,
+        watches_clock: true,
         budget,
-        work: &|space: &dyn Space| search::layers(&space, budget),
-    }))
+    });
+    Some(space.and_then(|space| unless_cut_short(&*space, search::layers(&&*space, budget))))
+}
+
+/// What a search of `space` returned, provided that it was shown every successor.
+fn unless_cut_short<R>(space: &dyn StateSpace, result: Result<R, Limit>) -> Result<R, Limit> {
+    space.cut_short().map_or(result, Err)
 }

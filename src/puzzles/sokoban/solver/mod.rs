@@ -12,6 +12,7 @@ mod matching;
 mod optimal;
 mod optimizer;
 mod portfolio;
+mod push_problem;
 mod scramble;
 mod space;
 mod switches;
@@ -22,6 +23,7 @@ mod word;
 
 pub(super) use self::generic::explore;
 use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, PARKING, RALLY, REVERSE};
+pub use self::push_problem::{PositionView, PushMove, PushProblem, PushState};
 pub(super) use self::scramble::scramble;
 use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD};
 use super::level::Level;

@@ -13,7 +13,7 @@ use super::matching::{Distances, Matcher};
 use super::switches::{DEAD_SQUARES, FREEZE, PI_CORRALS};
 use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::family::{Goal, Request};
-use crate::search::{Budget, Cost, Limit, Problem};
+use crate::search::{Account, Budget, Cost, Limit, Problem};
 
 /// From this many words on, one expansion can outlast the time limit, so it watches the clock.
 const SLOW_WORDS: usize = 32;
@@ -22,26 +22,76 @@ const PLAYER_BITS: usize = 16;
 /// The player's cell in the lowest bits, then a bit for each cell that a box may stand on.
 pub(super) type State = SmallVec<[u64; 2]>;
 
+/// The boxes of a state, lowest first, as places in [`StateSpace::box_cells`].
+#[inline]
+pub(super) fn box_numbers(state: &State) -> impl Iterator<Item = usize> {
+    let words = &state[..];
+    let (mut at, mut word) = (0, words[0] >> PLAYER_BITS << PLAYER_BITS);
+    std::iter::from_fn(move || {
+        while word == 0 {
+            at += 1;
+            word = *words.get(at)?;
+        }
+        let bit = word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(at * 64 + bit - PLAYER_BITS)
+    })
+}
+
+/// Whether a box stands on the cell at place `number` in [`StateSpace::box_cells`].
+#[inline]
+pub(super) fn has_box(state: &State, number: usize) -> bool {
+    let bit = PLAYER_BITS + number;
+    state[bit / 64] >> (bit % 64) & 1 != 0
+}
+
+#[inline]
+pub(super) fn player(state: &State) -> Cell {
+    Cell(state[0] as u16)
+}
+
+#[inline]
+pub(super) fn heap_bytes(state: &State) -> usize {
+    if state.spilled() {
+        size_of_val(&state[..])
+    } else {
+        0
+    }
+}
+
 /// What counts as one move of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Grain {
+pub(super) enum MoveUnit {
     /// A push. The player is anywhere in a region, which its lowest cell stands for.
     Push,
     /// A shortest walk and a push, priced by their steps.
     WalkAndPush,
+    /// One step of the player, which may push.
     Step,
 }
 
-/// How the space is cut down.
+/// The tests that cut the space down. By default there are none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pruning {
     dead_squares: bool,
     freeze: bool,
     pi_corrals: bool,
+    /// Whether states get the matching bound, which also finds some of them dead.
     pub(super) matching: bool,
 }
 
 impl Pruning {
+    /// Every test that keeps the least cost when moves are of this unit.
+    pub(super) fn all(move_unit: MoveUnit) -> Self {
+        Self {
+            dead_squares: true,
+            freeze: true,
+            pi_corrals: move_unit == MoveUnit::Push,
+            matching: true,
+        }
+    }
+
+    /// The tests that `request` leaves on, without the matching bound.
     pub(super) fn requested(request: &Request) -> Self {
         Self {
             dead_squares: request.is_on(&DEAD_SQUARES),
@@ -53,16 +103,20 @@ impl Pruning {
 }
 
 /// A state space whose size of board is hidden.
-pub(super) trait Space: Sync {
+pub(super) trait StateSpace: Sync {
     fn root(&self) -> State;
     fn is_solved(&self, state: &State) -> bool;
     /// A step that pushes nothing is `None`.
     fn expand(&self, state: &State, emit: &mut dyn FnMut(Option<Push>, State, Cost));
     fn estimate(&self, state: &State) -> Option<Cost>;
     fn lurd(&self, moves: &[Option<Push>]) -> String;
+    /// The cells that a box may stand on, in the order in which [`box_numbers`] counts them.
+    fn box_cells(&self) -> &[Cell];
+    /// The limit that cut an expansion short, after which a search proves nothing.
+    fn cut_short(&self) -> Option<Limit>;
 }
 
-impl Problem for &dyn Space {
+impl Problem for &dyn StateSpace {
     type State = State;
     type Move = Option<Push>;
 
@@ -83,30 +137,28 @@ impl Problem for &dyn Space {
     }
 
     fn heap_bytes(&self, state: &State) -> usize {
-        if state.spilled() {
-            size_of_val(&state[..])
-        } else {
-            0
-        }
+        heap_bytes(state)
     }
 }
 
-/// Builds a level's space and hands it to `work`.
-pub(super) struct InSpace<'a, R> {
-    pub(super) grain: Grain,
+/// Describes a level's state space. [`Layout::dispatch`](super::board::Layout::dispatch) builds it.
+pub(super) struct SpaceBuilder<'a> {
+    pub(super) move_unit: MoveUnit,
     pub(super) pruning: Pruning,
     /// Whether the start is no goal even if every box is on one.
     pub(super) needs_push: bool,
+    /// Whether a slow expansion stops when the run is over. The caller must then ask
+    /// [`StateSpace::cut_short`] before it believes a search.
+    pub(super) watches_clock: bool,
     pub(super) budget: &'a Budget,
-    pub(super) work: &'a dyn Fn(&dyn Space) -> Result<R, Limit>,
 }
 
-impl<R> OnBoard for InSpace<'_, R> {
-    type Output = Result<R, Limit>;
+impl<'a> OnBoard for SpaceBuilder<'a> {
+    type Output = Result<Box<dyn StateSpace + 'a>, Limit>;
 
     fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
         let Self {
-            grain,
+            move_unit,
             pruning,
             budget,
             ..
@@ -131,37 +183,37 @@ impl<R> OnBoard for InSpace<'_, R> {
                 (0..budget.threads()).map(|_| Mutex::new(Matcher::new(distances)))
             })
             .collect();
-        let unpushed = self.needs_push && board.boxes == board.goals;
         let mut space = BoardSpace {
-            board,
-            grain,
+            board: board.clone(),
+            move_unit,
             pruning,
-            unpushed,
+            unpushed: self.needs_push && board.boxes == board.goals,
             lands,
             cells,
             bits,
             solved: State::new(),
             distances,
             matchers,
-            budget,
+            clock: (self.watches_clock && N >= SLOW_WORDS).then_some(budget),
             cut: OnceLock::new(),
+            memory: budget.account(),
         };
         space.solved = space.pack(&board.goals, WALL);
         // The successors of one state, which a search holds before it books them.
         let successors = budget.threads() * Direction::ALL.len() * board.boxes.len();
-        let mut memory = budget.account();
-        memory.take(successors * size_of_val(&space.solved[..]))?;
-        let result = (self.work)(&space);
-        space.cut.get().map_or(result, |&limit| Err(limit))
+        let bytes = successors * size_of_val(&space.solved[..]);
+        space.memory.take(bytes)?;
+        Ok(Box::new(space))
     }
 }
 
 struct BoardSpace<'a, const N: usize> {
-    board: &'a Board<N>,
-    grain: Grain,
+    board: Board<N>,
+    move_unit: MoveUnit,
     pruning: Pruning,
     /// The level starts solved, so states before the first push carry a mark: a last word more.
     unpushed: bool,
+    /// The cells onto which a box may be pushed.
     lands: Bitboard<N>,
     /// The cell of each bit of a state, and the bit of each cell.
     cells: Vec<Cell>,
@@ -170,9 +222,11 @@ struct BoardSpace<'a, const N: usize> {
     distances: Option<Distances<'a>>,
     /// One for each thread. Each repairs the last assignment that it made.
     matchers: Vec<Mutex<Matcher<N>>>,
-    budget: &'a Budget,
+    /// The budget that expansions watch, if they do.
+    clock: Option<&'a Budget>,
     /// The limit that cut an expansion short, after which the search proves nothing.
     cut: OnceLock<Limit>,
+    memory: Account<'a>,
 }
 
 fn with_player(mut state: State, player: Cell) -> State {
@@ -195,23 +249,13 @@ impl<const N: usize> BoardSpace<'_, N> {
     }
 
     fn unpack(&self, state: &State) -> (Bitboard<N>, Cell) {
-        let mut boxes = Bitboard::EMPTY;
-        for (at, &word) in state.iter().enumerate() {
-            let mut word = if at == 0 {
-                word >> PLAYER_BITS << PLAYER_BITS
-            } else {
-                word
-            };
-            while word != 0 {
-                boxes.insert(self.cells[at * 64 + word.trailing_zeros() as usize - PLAYER_BITS]);
-                word &= word - 1;
-            }
-        }
-        (boxes, Cell(state[0] as u16))
+        let boxes = box_numbers(state).map(|number| self.cells[number]);
+        (boxes.collect(), player(state))
     }
 
+    /// The cell that a state records for the player.
     fn stand_in(&self, boxes: &Bitboard<N>, player: Cell) -> Cell {
-        if self.grain == Grain::Push {
+        if self.move_unit == MoveUnit::Push {
             self.board.position(*boxes, player).player
         } else {
             player
@@ -219,12 +263,8 @@ impl<const N: usize> BoardSpace<'_, N> {
     }
 
     fn is_cut(&self) -> bool {
-        N >= SLOW_WORDS
-            && self
-                .budget
-                .check()
-                .inspect_err(|&limit| _ = self.cut.set(limit))
-                .is_err()
+        let limit = self.clock.and_then(|budget| budget.check().err());
+        limit.inspect(|&limit| _ = self.cut.set(limit)).is_some()
     }
 
     /// Emits the pushes of `worth` that a player somewhere in `stands` can make.
@@ -236,7 +276,7 @@ impl<const N: usize> BoardSpace<'_, N> {
         cost: Cost,
         emit: &mut dyn FnMut(Option<Push>, State, Cost),
     ) {
-        let board = self.board;
+        let board = &self.board;
         let movable = board.movable_within(PlayMode::Push, worth, stands, &(self.lands - *boxes));
         for direction in Direction::ALL {
             for from in movable[direction.index()] {
@@ -248,6 +288,7 @@ impl<const N: usize> BoardSpace<'_, N> {
                 if self.pruning.freeze && is_freeze_deadlock(board, PlayMode::Push, &after, to) {
                     continue;
                 }
+                debug_assert!(self.bits[to.index()] >= PLAYER_BITS, "no bit for {to:?}");
                 let mut next = State::from_slice(&state[..self.solved.len()]);
                 self.flip(&mut next, from);
                 self.flip(&mut next, to);
@@ -261,9 +302,9 @@ impl<const N: usize> BoardSpace<'_, N> {
     }
 }
 
-impl<const N: usize> Space for BoardSpace<'_, N> {
+impl<const N: usize> StateSpace for BoardSpace<'_, N> {
     fn root(&self) -> State {
-        let board = self.board;
+        let board = &self.board;
         let mut state = self.pack(&board.boxes, self.stand_in(&board.boxes, board.player));
         state.extend(self.unpushed.then_some(0));
         state
@@ -274,11 +315,11 @@ impl<const N: usize> Space for BoardSpace<'_, N> {
     }
 
     fn expand(&self, state: &State, emit: &mut dyn FnMut(Option<Push>, State, Cost)) {
-        let board = self.board;
+        let board = &self.board;
         let (boxes, player) = self.unpack(state);
         let (mut stands, mut unvisited) = (Bitboard::of(player), board.floor - boxes);
-        match self.grain {
-            Grain::Push => {
+        match self.move_unit {
+            MoveUnit::Push => {
                 let reach = board.flood(stands, &unvisited);
                 let worth = if self.pruning.pi_corrals && N < SLOW_WORDS {
                     boxes_to_push(board, &boxes, &reach)
@@ -287,7 +328,7 @@ impl<const N: usize> Space for BoardSpace<'_, N> {
                 };
                 self.push_from(state, (&boxes, &worth), &reach, 1, emit);
             }
-            Grain::WalkAndPush => {
+            MoveUnit::WalkAndPush => {
                 for cost in (1..).take_while(|_| !self.is_cut()) {
                     self.push_from(state, (&boxes, &boxes), &stands, cost, emit);
                     unvisited -= stands;
@@ -297,7 +338,7 @@ impl<const N: usize> Space for BoardSpace<'_, N> {
                     }
                 }
             }
-            Grain::Step => {
+            MoveUnit::Step => {
                 for cell in board.beside(&stands) & unvisited {
                     emit(None, with_player(State::from_slice(state), cell), 1);
                 }
@@ -323,5 +364,13 @@ impl<const N: usize> Space for BoardSpace<'_, N> {
 
     fn lurd(&self, moves: &[Option<Push>]) -> String {
         self.board.lurd(moves.iter().copied().flatten())
+    }
+
+    fn box_cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    fn cut_short(&self) -> Option<Limit> {
+        self.cut.get().copied()
     }
 }

@@ -74,7 +74,7 @@ impl Step {
 }
 
 /// The part of a level that the player could ever enter.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Board<const N: usize> {
     pub(crate) layout: Layout,
     pub(crate) floor: Bitboard<N>,
