@@ -51,7 +51,8 @@ mod runner;
 pub mod search;
 
 #[doc(hidden)]
-pub use cli::main as run_command_line;
+pub use cli::run_command_line;
+pub use family::Registry;
 pub use puzzles::link::api as link;
 pub use puzzles::sokoban::api as sokoban;
 pub use puzzles::war_chess::api as war_chess;

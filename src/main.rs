@@ -1,5 +1,5 @@
 //! The `puzzlemill` command.
 
 fn main() -> std::process::ExitCode {
-    puzzlemill::run_command_line()
+    puzzlemill::Registry::built_in().main()
 }

@@ -6,19 +6,18 @@ use anyhow::Result;
 use clap::Args;
 use comfy_table::{Table, presets};
 
-use super::flags::family_parser;
+use super::flags::from_registry;
 use super::output::print;
-use crate::family::{Family, Parameter, Values};
-use crate::puzzles::FAMILIES;
+use crate::family::{Family, Parameter, Registry, Values};
 
 #[derive(Args)]
 pub(super) struct Arguments {
     /// List only this family's
-    #[arg(long, value_name = "F", value_parser = family_parser(|_| true), ignore_case = true)]
+    #[arg(long, value_name = "F", value_parser = from_registry::<&dyn Family>, ignore_case = true)]
     family: Option<&'static dyn Family>,
 }
 
-pub(super) fn execute(Arguments { family: only }: Arguments) -> Result<u8> {
+pub(super) fn execute(registry: &Registry, Arguments { family: only }: Arguments) -> Result<u8> {
     let mut algorithms = table(&[
         "algorithm",
         "family",
@@ -30,8 +29,11 @@ pub(super) fn execute(Arguments { family: only }: Arguments) -> Result<u8> {
     ]);
     let mut users = BTreeMap::<_, Vec<_>>::new();
     let yes_or_no = |flag| if flag { "yes" } else { "no" };
-    for family in only.as_ref().map_or(FAMILIES, std::slice::from_ref) {
-        for info in family.variants() {
+    for &family in only
+        .as_ref()
+        .map_or(&registry.families[..], std::slice::from_ref)
+    {
+        for info in registry.variants_of(family) {
             let goals: Vec<_> = info.goals.iter().map(|goal| goal.name()).collect();
             let keys: Vec<_> = info
                 .parameters

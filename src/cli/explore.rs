@@ -5,10 +5,11 @@ use anyhow::{Result, bail};
 use super::output::{Output, complain};
 pub(super) use super::pick::Pick as Arguments;
 use crate::corpus::catch_panic;
+use crate::family::Registry;
 
-pub(super) fn execute(arguments: Arguments) -> Result<u8> {
-    let contenders = arguments.search.contenders()?;
-    let (item, limits) = (arguments.item()?, arguments.limits()?);
+pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
+    let contenders = arguments.search.contenders(registry)?;
+    let (item, limits) = (arguments.item(registry)?, arguments.limits()?);
     let instance = match item.instance() {
         Ok(instance) => instance,
         Err((status, why)) => {

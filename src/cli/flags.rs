@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
+use clap::{Args, Command};
 
-use crate::family::{Family, Goal, Rules};
-use crate::puzzles::{self, FAMILIES};
+use crate::family::{Family, Goal, Registry, Rules};
 use crate::runner::external::Solvers;
 use crate::runner::{Contender, Threads};
 
@@ -19,7 +18,7 @@ const MAX_NUMBER: u64 = i64::MAX as u64;
 #[derive(Args)]
 pub(super) struct RuleFlags {
     /// Set a family's rule for boards that don't state it
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = parse_rule, value_delimiter = ',')]
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = from_registry::<(&str, &str)>, value_delimiter = ',')]
     rules: Vec<(&'static str, &'static str)>,
 }
 
@@ -33,7 +32,7 @@ impl RuleFlags {
 #[command(next_help_heading = "Input")]
 pub(super) struct InputFlags {
     /// Read only this family, and read files of unknown extension as it
-    #[arg(long, value_name = "F", value_parser = family_parser(|_| true), ignore_case = true)]
+    #[arg(long, value_name = "F", value_parser = from_registry::<&dyn Family>, ignore_case = true)]
     pub(super) family: Option<&'static dyn Family>,
     #[command(flatten)]
     pub(super) rules: RuleFlags,
@@ -42,13 +41,18 @@ pub(super) struct InputFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchFlags {
-    #[arg(long, value_name = "A[,B...]", value_delimiter = ',', default_value = "auto", help = algo_help())]
+    #[arg(
+        long,
+        value_name = "A[,B...]",
+        value_delimiter = ',',
+        default_value = "auto"
+    )]
     algo: Vec<String>,
     /// What to find
     #[arg(
         long,
         value_name = "G",
-        value_enum,
+        value_parser = goal_parser(),
         default_value_t,
         ignore_case = true
     )]
@@ -71,29 +75,61 @@ pub(super) struct SearchFlags {
 }
 
 impl SearchFlags {
-    pub(super) fn contenders(&self) -> Result<Vec<Contender>> {
-        let solvers = self.solvers.as_deref().map(Solvers::load).transpose()?;
-        Contender::parse_all(&self.algo, self.goal, solvers.unwrap_or_default())
+    pub(super) fn contenders(&self, registry: &Registry) -> Result<Vec<Contender>> {
+        let solvers = self
+            .solvers
+            .as_deref()
+            .map(|path| Solvers::load(registry, path))
+            .transpose()?;
+        Contender::parse_all(registry, &self.algo, self.goal, solvers.unwrap_or_default())
     }
 }
 
-fn algo_help() -> String {
-    let variants = FAMILIES.iter().flat_map(|family| family.variants());
-    let names = Vec::from_iter(variants.map(|info| info.name).collect::<BTreeSet<_>>());
+/// Stands in for the parser of a flag whose values depend on the registry, until [`complete`] runs.
+pub(super) fn from_registry<T>(_: &str) -> Result<T, &'static str> {
+    Err("this flag has not been given the registry")
+}
+
+/// Gives `--family`, `--rule` and `--algo` of `command` the values and help that `registry` decides.
+pub(super) fn complete(registry: &Registry, command: Command) -> Command {
+    let needs_contest = command.get_name() == "judge";
+    let is_eligible = |family: &dyn Family| !needs_contest || family.contest_extension().is_some();
+    command.mut_args(|argument| match argument.get_id().as_str() {
+        "family" => argument.value_parser(family_parser(registry, is_eligible)),
+        "rules" => {
+            let registry = registry.clone();
+            argument.value_parser(move |typed: &str| parse_rule(&registry, typed))
+        }
+        "algo" => argument.help(algo_help(registry)),
+        _ => argument,
+    })
+}
+
+fn algo_help(registry: &Registry) -> String {
+    let names = Vec::from_iter(
+        registry
+            .variants()
+            .map(|(_, info)| info.name)
+            .collect::<BTreeSet<_>>(),
+    );
     format!(
         "Variants to run, each `name` or `name:key=value`, of: {}; see `puzzlemill algos`",
         names.join(", ")
     )
 }
 
-/// Reads the name of a family that is `eligible`.
-pub(super) fn family_parser(
-    eligible: fn(&dyn Family) -> bool,
-) -> impl TypedValueParser<Value = &'static dyn Family> {
-    let families = FAMILIES.iter().filter(|family| eligible(**family));
-    PossibleValuesParser::new(families.map(|family| family.name())).try_map(|name| {
-        puzzles::family(&name.to_ascii_lowercase()).ok_or("there is no such family")
-    })
+/// Reads the name of a family that is eligible.
+fn family_parser(registry: &Registry, is_eligible: impl Fn(&dyn Family) -> bool) -> ValueParser {
+    let families = (registry.families.iter()).filter(|family| is_eligible(**family));
+    let names = PossibleValuesParser::new(families.map(|family| family.name()));
+    let registry = registry.clone();
+    ValueParser::new(names.try_map(move |name| registry.family(&name)))
+}
+
+/// Reads `--goal`.
+pub(super) fn goal_parser() -> impl TypedValueParser<Value = Goal> {
+    let goals = Goal::ALL.map(|goal| PossibleValue::new(goal.name()).help(goal.about()));
+    PossibleValuesParser::new(goals).try_map(|name| name.parse::<Goal>())
 }
 
 /// Reads `--jobs`.
@@ -101,11 +137,14 @@ pub(super) fn jobs_parser() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u16).range(1..=4096).map(usize::from)
 }
 
-fn parse_rule(typed: &str) -> Result<(&'static str, &'static str), String> {
-    let rules = || FAMILIES.iter().flat_map(|family| family.rules());
+fn parse_rule(registry: &Registry, typed: &str) -> Result<(&'static str, &'static str), String> {
     let (key, value) = typed.split_once('=').unwrap_or_default();
-    let Some(rule) = rules().find(|rule| rule.key.eq_ignore_ascii_case(key.trim())) else {
-        let known: Vec<_> = rules()
+    let Some(rule) = registry
+        .rules()
+        .find(|rule| rule.key.eq_ignore_ascii_case(key.trim()))
+    else {
+        let known: Vec<_> = registry
+            .rules()
             .map(|rule| format!("{}={}", rule.key, rule.values.join("|")))
             .collect();
         return Err(format!("the rules are {}", known.join(", ")));

@@ -1,15 +1,16 @@
 //! `generate`: a reproducible corpus. Each family adds its own options to its subcommand.
 
 use anyhow::{Context, Result, anyhow};
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::flags::{RuleFlags, jobs_parser};
+use super::flags::{self, RuleFlags, jobs_parser};
 use super::output::Output;
 use crate::corpus::catch_panic;
+use crate::family::{GeneratorOption, OptionKind, Registry};
 use crate::os;
-use crate::puzzles::{self, FAMILIES};
 use crate::runner::{Feed, map_in_order};
 
 /// The family's name and options, which only it can read.
@@ -32,13 +33,44 @@ struct Common {
     rules: RuleFlags,
 }
 
+/// Adds to `generate` a subcommand for each family that has a generator.
+pub(super) fn with_families(registry: &Registry, command: Command) -> Command {
+    command.subcommands(registry.families.iter().filter_map(|family| {
+        let generator = family.generator()?;
+        let common = flags::complete(registry, Common::augment_args(Command::new(family.name())));
+        let options = generator.options.iter().map(argument);
+        Some(common.about(generator.about).args(options))
+    }))
+}
+
+fn argument(option: &'static GeneratorOption) -> Arg {
+    let argument = (Arg::new(option.key).long(option.key))
+        .aliases(option.alias)
+        .help(option.about);
+    let capitals = || option.key.to_uppercase().replace('-', "_");
+    let valued = (argument.clone())
+        .value_name(option.value_name.map_or_else(capitals, String::from))
+        .default_values(option.default);
+    match option.kind {
+        OptionKind::Flag => argument.action(ArgAction::SetTrue),
+        OptionKind::File => (valued.required(true).value_hint(ValueHint::AnyPath))
+            .value_parser(OsStringValueParser::new()),
+        OptionKind::Choice(choices) => {
+            let choices = choices.iter().map(|&(name, about)| match about {
+                "" => PossibleValue::new(name),
+                about => PossibleValue::new(name).help(about),
+            });
+            valued.value_parser(PossibleValuesParser::new(choices))
+        }
+        OptionKind::Integer(..) | OptionKind::Real(_) => {
+            valued.value_parser(OsStringValueParser::new().try_map(|typed| option.check(&typed)))
+        }
+    }
+}
+
 impl Args for Arguments {
     fn augment_args(command: Command) -> Command {
-        let families = FAMILIES.iter().filter_map(|family| {
-            let about = format!("Print a .{} file", family.extensions().first()?);
-            family.generator_command(Common::augment_args(Command::new(family.name())).about(about))
-        });
-        (command.subcommands(families))
+        command
             .subcommand_required(true)
             .arg_required_else_help(true)
             .subcommand_value_name("FAMILY")
@@ -62,17 +94,20 @@ impl FromArgMatches for Arguments {
     }
 }
 
-pub(super) fn execute(Arguments(matches): Arguments) -> Result<u8> {
+pub(super) fn execute(registry: &Registry, Arguments(matches): Arguments) -> Result<u8> {
     let (name, options) = matches.subcommand().context("name a family")?;
-    let family = puzzles::family(name).context("there is no such family")?;
+    let family = registry.family(name).map_err(anyhow::Error::msg)?;
+    let info = family.generator().context("this family has no generator")?;
     let Common {
         count,
         seed,
         jobs,
         rules,
     } = Common::from_arg_matches(options)?;
-    let generator = family
-        .generator(options, &rules.rules())
+    let typed = (info.options.iter())
+        .filter_map(|option| Some((option.key, options.get_raw(option.key)?.next()?)));
+    let generator = info
+        .configure(typed, &rules.rules())
         .map_err(anyhow::Error::msg)?;
     let numbers = |feed: &mut Feed<u64>| {
         let _ = (1..=count).try_for_each(|number| feed(number, 0));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::flags::{family_parser, jobs_parser};
+use super::flags::{from_registry, jobs_parser};
 use super::output::{Output, complain};
 use crate::corpus::{CorpusFile, Item, Reader, catch_panic};
 use crate::family::{Family, Source};
@@ -19,7 +19,7 @@ use crate::runner::{Feed, Tally, map_in_order};
 #[derive(Args)]
 pub(super) struct Arguments {
     /// Whose contest it is
-    #[arg(value_parser = family_parser(|family| family.contest_extension().is_some()), ignore_case = true)]
+    #[arg(value_parser = from_registry::<&dyn Family>, ignore_case = true)]
     family: &'static dyn Family,
     /// The contest's input [default: standard input]
     file: Option<PathBuf>,

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use crate::family::Registry;
+
 #[derive(Args)]
 pub(super) struct Arguments {
     /// The results folders of all the shards
@@ -18,7 +20,7 @@ pub(super) struct Arguments {
     quiet: bool,
 }
 
-pub(super) fn execute(arguments: Arguments) -> Result<u8> {
+pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
     let merged = crate::runner::merge(&arguments.shards, &arguments.out)?;
-    super::run::conclude(merged, arguments.quiet)
+    super::run::conclude(registry, merged, arguments.quiet)
 }

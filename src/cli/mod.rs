@@ -15,11 +15,13 @@ mod solve;
 mod submit;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::family::Registry;
 use crate::runner::Tally;
 
 /// Exit statuses. A wrong answer or a crash outranks invalid input.
@@ -72,44 +74,72 @@ enum Command {
 
 impl Command {
     /// Returns the exit status.
-    fn execute(self, matches: &ArgMatches) -> Result<u8> {
+    fn execute(self, registry: &Registry, matches: &ArgMatches) -> Result<u8> {
         match self {
-            Self::Run(arguments) => run::execute(arguments),
-            Self::Solve(arguments) => solve::execute(arguments),
-            Self::Verify(arguments) => verify::execute(arguments),
-            Self::Explore(arguments) => explore::execute(arguments),
+            Self::Run(arguments) => run::execute(registry, arguments),
+            Self::Solve(arguments) => solve::execute(registry, arguments),
+            Self::Verify(arguments) => verify::execute(registry, arguments),
+            Self::Explore(arguments) => explore::execute(registry, arguments),
             Self::Judge(arguments) => judge::execute(arguments),
-            Self::Generate(arguments) => generate::execute(arguments),
-            Self::Algos(arguments) => algos::execute(arguments),
-            Self::Report(arguments) => report::execute(arguments),
+            Self::Generate(arguments) => generate::execute(registry, arguments),
+            Self::Algos(arguments) => algos::execute(registry, arguments),
+            Self::Report(arguments) => report::execute(registry, arguments),
             Self::Diff(arguments) => diff::execute(arguments),
-            Self::Merge(arguments) => merge::execute(arguments),
-            Self::Submit(arguments) => submit::execute(arguments, matches),
+            Self::Merge(arguments) => merge::execute(registry, arguments),
+            Self::Submit(arguments) => submit::execute(registry, arguments, matches),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(
-                    shell,
-                    &mut CommandLine::command(),
-                    "puzzlemill",
-                    &mut script,
-                );
+                clap_complete::generate(shell, &mut command(registry), "puzzlemill", &mut script);
                 output::print(&String::from_utf8_lossy(&script)).map(|()| 0)
             }
         }
     }
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    crate::os::prepare_process();
-    let matches = CommandLine::command().try_get_matches();
-    let matches = matches.unwrap_or_else(|error| with_known_flags(error).exit());
-    let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let (_, matches) = matches.subcommand().expect("a command is required");
-    ExitCode::from(line.command.execute(matches).unwrap_or_else(|error| {
-        output::complain("error", format_args!("{error:#}"));
-        COULD_NOT_RUN
-    }))
+/// The whole command line, with the families, rules and variants of `registry` in its flags.
+fn command(registry: &Registry) -> clap::Command {
+    CommandLine::command().mut_subcommands(|command| match command.get_name() {
+        "generate" => generate::with_families(registry, command),
+        _ => flags::complete(registry, command),
+    })
+}
+
+impl Registry {
+    /// Is the `puzzlemill` command, with this registry's families and variants: reads the process's
+    /// arguments, does what they say, and returns the exit status.
+    pub fn main(&self) -> ExitCode {
+        ExitCode::from(self.main_with(std::env::args_os()))
+    }
+
+    /// As [`main`](Self::main), with these arguments. The first stands for the program's name.
+    ///
+    /// Like the command, it prints, and takes over Ctrl-C for the rest of the process's life.
+    pub fn main_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+        crate::os::prepare_process();
+        let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+        let parsed = command(self).try_get_matches_from(&arguments);
+        let parsed =
+            parsed.and_then(|matches| Ok((CommandLine::from_arg_matches(&matches)?, matches)));
+        let (line, matches) = match parsed {
+            Ok(parsed) => parsed,
+            Err(error) => {
+                let error = with_known_flags(error, &command(self), &arguments);
+                // There is nowhere left to report a failure to.
+                let _ = error.print();
+                return if error.use_stderr() { COULD_NOT_RUN } else { 0 };
+            }
+        };
+        let (_, matches) = matches.subcommand().expect("a command is required");
+        line.command.execute(self, matches).unwrap_or_else(|error| {
+            output::complain("error", format_args!("{error:#}"));
+            COULD_NOT_RUN
+        })
+    }
+}
+
+/// Runs the command that the process's arguments name, with the built-in families.
+pub fn run_command_line() -> ExitCode {
+    Registry::built_in().main()
 }
 
 fn exit_status(tally: &Tally) -> u8 {
@@ -121,13 +151,15 @@ fn exit_status(tally: &Tally) -> u8 {
 }
 
 /// Adds the command's flags to the complaint about one that it lacks.
-fn with_known_flags(mut error: clap::Error) -> clap::Error {
+fn with_known_flags(
+    mut error: clap::Error,
+    root: &clap::Command,
+    arguments: &[OsString],
+) -> clap::Error {
     use clap::error::{ContextKind, ContextValue, ErrorKind};
 
     if error.kind() == ErrorKind::UnknownArgument {
-        let root = CommandLine::command();
-        let words = std::env::args_os().skip(1);
-        let command = words.fold(&root, |command, word| {
+        let command = arguments.iter().skip(1).fold(root, |command, word| {
             command.find_subcommand(word).unwrap_or(command)
         });
         let flags: Vec<_> = command

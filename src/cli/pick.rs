@@ -9,6 +9,7 @@ use clap::Args;
 use super::flags::{InputFlags, SearchFlags};
 use super::output::complain;
 use crate::corpus::{Corpus, Fault, Item, Reader};
+use crate::family::Registry;
 use crate::os::{self, Interrupt};
 use crate::runner::{Limits, Threads, default_memory_limit};
 
@@ -26,13 +27,17 @@ pub(super) struct Pick {
 }
 
 impl Pick {
-    pub(super) fn item(&self) -> Result<Item> {
+    pub(super) fn item(&self, registry: &Registry) -> Result<Item> {
         let shown = self.file.display();
         ensure!(
             !self.file.is_dir(),
             "{shown} is a folder; `puzzlemill run` solves those"
         );
-        let corpus = Corpus::find(std::slice::from_ref(&self.file), self.input.family)?;
+        let corpus = Corpus::find(
+            registry,
+            std::slice::from_ref(&self.file),
+            self.input.family,
+        )?;
         let file = corpus
             .files
             .first()

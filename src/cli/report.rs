@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::output;
+use crate::family::Registry;
 use crate::report;
 use crate::results::RUNS_FILE;
 
@@ -44,15 +45,15 @@ impl Arguments {
     }
 }
 
-pub(super) fn execute(arguments: Arguments) -> Result<u8> {
+pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
     let out = arguments.out()?;
-    let summary = report::rebuild(&arguments.folders, out)?;
+    let summary = report::rebuild(registry, &arguments.folders, out)?;
     let mut said = format!(
         "{summary}\n\nReport: {}\n",
         out.join(report::PAGE_FILE).display()
     );
     if let Some(path) = &arguments.sok {
-        let export = report::export_sok(&arguments.folders, path)?;
+        let export = report::export_sok(registry, &arguments.folders, path)?;
         said += &format!("Solutions: {}, with {}\n", path.display(), export.written);
         if let Some(lost) = export.lost {
             output::complain("warning", lost);

@@ -9,6 +9,7 @@ use clap::Args;
 use super::flags::{InputFlags, SearchFlags, jobs_parser};
 use super::output::{complain, print, printable};
 use crate::corpus::Corpus;
+use crate::family::Registry;
 use crate::os::Interrupt;
 use crate::report;
 use crate::results::Shard;
@@ -54,9 +55,12 @@ pub(super) struct RunFlags {
 }
 
 impl RunFlags {
-    pub(super) fn order(&self, shard: Option<Shard>) -> Result<Order> {
-        let contenders = self.search.contenders()?;
-        let plain = Order::new(Corpus::find(&self.paths, self.input.family)?, contenders);
+    pub(super) fn order(&self, registry: &Registry, shard: Option<Shard>) -> Result<Order> {
+        let contenders = self.search.contenders(registry)?;
+        let plain = Order::new(
+            Corpus::find(registry, &self.paths, self.input.family)?,
+            contenders,
+        );
         Ok(Order {
             family: self.input.family,
             rules: self.input.rules.rules(),
@@ -73,13 +77,14 @@ impl RunFlags {
 }
 
 pub(super) fn execute(
+    registry: &Registry,
     Arguments {
         resume,
         shard,
         flags,
     }: Arguments,
 ) -> Result<u8> {
-    let order = flags.order(shard)?;
+    let order = flags.order(registry, shard)?;
     let interrupt = Interrupt::on_signals()?;
     let session = Session::run(
         order,
@@ -97,7 +102,7 @@ pub(super) fn execute(
         session => session?,
     };
     let (is_finished, out) = (session.manifest.finished, session.folder.path().to_owned());
-    let status = conclude(session, flags.quiet)?;
+    let status = conclude(registry, session, flags.quiet)?;
     if is_finished {
         return Ok(status);
     }
@@ -110,7 +115,7 @@ pub(super) fn execute(
 }
 
 /// Sums up a folder that `run` or `merge` wrote, and returns the exit status.
-pub(super) fn conclude(session: Session, quiet: bool) -> Result<u8> {
+pub(super) fn conclude(registry: &Registry, session: Session, quiet: bool) -> Result<u8> {
     let Session {
         folder,
         manifest,
@@ -123,7 +128,7 @@ pub(super) fn conclude(session: Session, quiet: bool) -> Result<u8> {
     }
     // A stop must be quick, so it draws no page.
     let comparing = manifest.plan.algos.len() > 1 && manifest.finished;
-    let summary = report::conclude(folder.path(), totals, comparing)?;
+    let summary = report::conclude(registry, folder.path(), totals, comparing)?;
     if !quiet {
         let skipped = match manifest.skipped_files {
             0 => String::new(),

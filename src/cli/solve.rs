@@ -6,12 +6,13 @@ use anyhow::Result;
 
 use super::output::{complain, print, printable};
 pub(super) use super::pick::Pick as Arguments;
+use crate::family::Registry;
 use crate::results::{Row, Verdict};
 use crate::runner::{Run, Tally};
 
-pub(super) fn execute(arguments: Arguments) -> Result<u8> {
-    let contenders = arguments.search.contenders()?;
-    let (item, limits) = (arguments.item()?, arguments.limits()?);
+pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
+    let contenders = arguments.search.contenders(registry)?;
+    let (item, limits) = (arguments.item(registry)?, arguments.limits()?);
     let mut tally = Tally::default();
     for (series, mut contender) in contenders.into_iter().enumerate() {
         contender.request.series = series;

@@ -9,6 +9,7 @@ use clap::{ArgMatches, Args, Command};
 
 use super::output::{complain, print, printable};
 use super::run::RunFlags;
+use crate::family::Registry;
 use crate::results::{Folder, Manifest, Shard};
 use crate::runner::{Order, Submission, Threads};
 
@@ -39,7 +40,11 @@ pub(super) struct Arguments {
     trailing: Vec<String>,
 }
 
-pub(super) fn execute(arguments: Arguments, matches: &ArgMatches) -> Result<u8> {
+pub(super) fn execute(
+    registry: &Registry,
+    arguments: Arguments,
+    matches: &ArgMatches,
+) -> Result<u8> {
     let Arguments {
         shards,
         wait,
@@ -69,7 +74,7 @@ pub(super) fn execute(arguments: Arguments, matches: &ArgMatches) -> Result<u8> 
         bail!("`{option}` is not passed to sbatch; see --shards and --wait");
     }
     // Mistakes show here, and not in every task's log.
-    let order = flags.order(None)?;
+    let order = flags.order(registry, None)?;
     ensure!(!order.corpus.files.is_empty(), "no instance found");
     let out = match flags.out {
         Some(out) => out,

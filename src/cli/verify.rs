@@ -8,6 +8,7 @@ use clap::Args;
 use super::flags::InputFlags;
 use super::output::{Output, complain};
 use crate::corpus::Corpus;
+use crate::family::Registry;
 use crate::results::guard;
 use crate::runner::{Replayed, Stored, Tally, replay_all};
 
@@ -24,6 +25,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(
+    registry: &Registry,
     Arguments {
         mut paths,
         solutions,
@@ -34,9 +36,9 @@ pub(super) fn execute(
     let stored = solutions.as_deref().map(Stored::load).transpose()?;
     let mut family = input.family;
     if let Some(stored) = &stored {
-        stored.complete(&mut paths, &mut family, &mut rules);
+        stored.complete(registry, &mut paths, &mut family, &mut rules);
     }
-    let corpus = Corpus::find(&paths, family)?;
+    let corpus = Corpus::find(registry, &paths, family)?;
     let (mut tally, mut bare) = (Tally::default(), 0);
     Output::with(|output| {
         output.write("file,index,verdict,moves,pushes,detail\n")?;

@@ -12,8 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::file::label;
 use super::{CorpusFile, built_in, expected};
-use crate::family::{Family, Rules};
-use crate::puzzles::{self, FAMILIES};
+use crate::family::{Family, Registry, Rules};
 use crate::results::{MANIFEST_FILE, RUNS_FILE};
 
 /// Files that readers open by themselves, beside a file of instances.
@@ -38,17 +37,17 @@ pub(crate) struct Corpus {
 
 impl Corpus {
     /// The files under `paths`, or the built-in corpus if there is no path.
-    pub(crate) fn find(paths: &[PathBuf], only: Only) -> Result<Self> {
+    pub(crate) fn find(registry: &Registry, paths: &[PathBuf], only: Only) -> Result<Self> {
         let mut corpus = Self::default();
         if paths.is_empty() {
             let unpacked = built_in::unpack()?;
-            corpus.walk(unpacked.path(), Path::new(built_in::LABEL), only);
+            corpus.walk(registry, unpacked.path(), Path::new(built_in::LABEL), only);
             corpus.scratch.push(unpacked);
             corpus.skipped = 0;
             corpus.is_built_in = true;
         }
         for path in paths {
-            corpus.add_named(path, only, paths.len() == 1)?;
+            corpus.add_named(registry, path, only, paths.len() == 1)?;
         }
         if paths.len() > 1 {
             let mut seen = HashSet::new();
@@ -72,9 +71,15 @@ impl Corpus {
             .collect()
     }
 
-    fn add_named(&mut self, path: &Path, only: Only, alone: bool) -> Result<()> {
+    fn add_named(
+        &mut self,
+        registry: &Registry,
+        path: &Path,
+        only: Only,
+        alone: bool,
+    ) -> Result<()> {
         if path == Path::new("-") {
-            return self.add_stream(path, io::stdin().lock(), only);
+            return self.add_stream(registry, path, io::stdin().lock(), only);
         }
         let cannot_read = || format!("cannot read {}", path.display());
         // A broken link exists, and gets its `invalid` row.
@@ -82,14 +87,19 @@ impl Corpus {
             .or_else(|_| fs::symlink_metadata(path))
             .with_context(cannot_read)?;
         if found.is_dir() {
-            self.walk(path, path, only);
+            self.walk(registry, path, path, only);
             return Ok(());
         }
         if !found.is_file() && !found.is_symlink() {
-            return self.add_stream(path, File::open(path).with_context(cannot_read)?, only);
+            return self.add_stream(
+                registry,
+                path,
+                File::open(path).with_context(cannot_read)?,
+                only,
+            );
         }
         // `.txt` says little, and contest inputs are often saved under it.
-        let family = match (owner(path), only) {
+        let family = match (registry.owner(path), only) {
             (_, Some(only)) if has_extension(path, &["txt"]) => Some(only),
             (None, _) if is_companion(path) && !alone => return Ok(()),
             (None, None) => bail!(
@@ -107,8 +117,16 @@ impl Corpus {
     }
 
     /// A pipe can be read only once, so it is copied. With no name to go by, it holds Sokoban.
-    fn add_stream(&mut self, path: &Path, mut stream: impl Read, only: Only) -> Result<()> {
-        let family = only.or(owner(path)).or(puzzles::family("sokoban"));
+    fn add_stream(
+        &mut self,
+        registry: &Registry,
+        path: &Path,
+        mut stream: impl Read,
+        only: Only,
+    ) -> Result<()> {
+        let family = only
+            .or(registry.owner(path))
+            .or(Some(registry.default_family()));
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         let copy = scratch.path().join(path.file_name().unwrap_or_default());
         File::create(&copy)
@@ -131,7 +149,7 @@ impl Corpus {
     }
 
     /// Adds the files under `root`, labelled as if it were `shown`.
-    fn walk(&mut self, root: &Path, shown: &Path, only: Only) {
+    fn walk(&mut self, registry: &Registry, root: &Path, shown: &Path, only: Only) {
         let entries = WalkDir::new(root).follow_links(true).sort_by(|a, b| {
             let (a, b) = (a.file_name(), b.file_name());
             natord::compare(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
@@ -155,7 +173,7 @@ impl Corpus {
                     }
                 },
             };
-            match family_in_folder(&path, only) {
+            match family_in_folder(registry, &path, only) {
                 _ if path.is_dir() => self.add(label(&path), path, None, false),
                 Some(family) => self.add(label(&path), path, Some(family), false),
                 None => self.skipped += u64::from(!is_companion(&path)),
@@ -174,18 +192,13 @@ fn is_searched(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !(is_hidden || is_results())
 }
 
-/// The family whose extension `path` has.
-pub(super) fn owner(path: &Path) -> Only {
-    FAMILIES.iter().copied().find(|family| family.claims(path))
-}
-
-fn family_in_folder(path: &Path, only: Only) -> Only {
+fn family_in_folder(registry: &Registry, path: &Path, only: Only) -> Only {
     let stem = path.file_stem().unwrap_or_default();
     let is_paperwork = has_extension(path, &PAPERWORK_EXTENSIONS)
         || PAPERWORK_NAMES
             .iter()
             .any(|name| stem.eq_ignore_ascii_case(name));
-    match (owner(path), only) {
+    match (registry.owner(path), only) {
         (Some(owner), Some(only)) => (owner.name() == only.name()).then_some(owner),
         (None, _) if is_paperwork || is_companion(path) => None,
         (owner, only) => owner.or(only),

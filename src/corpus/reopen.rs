@@ -8,22 +8,23 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::{CorpusFile, Reader, built_in};
-use crate::family::{Instance, Rules};
-use crate::puzzles;
+use crate::family::{Instance, Registry, Rules};
 use crate::results::{Manifest, Row};
 
 /// Knows where a results folder's files are, and under which rules they were read.
 pub(crate) struct Reopener {
+    registry: Registry,
     directory: PathBuf,
     rules: Rules,
     built_in: Option<TempDir>,
 }
 
 impl Reopener {
-    pub(crate) fn new(manifest: &Manifest) -> Self {
+    pub(crate) fn new(registry: &Registry, manifest: &Manifest) -> Self {
         Self {
+            registry: registry.clone(),
             directory: PathBuf::from(&manifest.directory),
-            rules: manifest.plan.typed_rules(),
+            rules: manifest.plan.typed_rules(registry),
             built_in: manifest
                 .plan
                 .built_in
@@ -51,7 +52,7 @@ impl Reopener {
             let file = Arc::new(CorpusFile {
                 label: label.clone(),
                 path: self.locate(Path::new(label)),
-                family: puzzles::family(family),
+                family: self.registry.family(family).ok(),
                 named: false,
                 bytes: 0,
             });

@@ -4,7 +4,9 @@ mod blocks;
 mod entry;
 mod film;
 mod fingerprint;
+mod generator;
 mod outcome;
+mod registry;
 mod rules;
 mod source;
 mod traits;
@@ -16,10 +18,15 @@ pub(crate) use blocks::{Block, Line, read_blocks};
 pub(crate) use entry::{Entry, Expected, Sink};
 pub(crate) use film::{Film, Frame, Look, Tile};
 pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
+pub(crate) use generator::{
+    Built, Generator, GeneratorInfo, GeneratorOption, OptionKind, OptionValues,
+};
 pub(crate) use outcome::{Outcome, Sizes};
+pub(crate) use registry::AddedVariant;
+pub use registry::Registry;
 pub(crate) use rules::{Rule, Rules};
 pub(crate) use source::{InputError, Source};
-pub(crate) use traits::{Family, Generator, Instance};
+pub(crate) use traits::{Family, Instance};
 pub(crate) use transcript::Transcript;
 pub(crate) use variant::{Goal, Parameter, Request, Values, Variant, VariantInfo};
 pub(crate) use words::Words;

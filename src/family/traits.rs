@@ -1,12 +1,12 @@
 //! The traits through which the rest of the program sees puzzles.
 
+use std::any::Any;
 use std::path::Path;
 use std::time::Duration;
 
-use rand_chacha::ChaCha8Rng;
-
 use super::{
-    Film, Fingerprint, InputError, Outcome, Request, Rule, Rules, Sink, Sizes, Source, VariantInfo,
+    Film, Fingerprint, GeneratorInfo, InputError, Outcome, Request, Rule, Rules, Sink, Sizes,
+    Source, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 
@@ -54,24 +54,37 @@ pub(crate) trait Family: Sync {
         false
     }
 
-    /// Adds the family's options to its `generate` subcommand; `None` if it has no generator.
-    fn generator_command(&self, _command: clap::Command) -> Option<clap::Command> {
+    /// What `generate` offers for the family.
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
         None
     }
 
-    /// The generator that those options describe, or what is wrong with them.
-    fn generator(
-        &self,
-        _options: &clap::ArgMatches,
-        _rules: &Rules,
-    ) -> Result<Box<dyn Generator>, String> {
-        Err(format!("{} has no generator", self.name()))
+    /// What [`Instance::difficulty`] measures, in a phrase for the help. `None` if the family's
+    /// instances have neither a difficulty nor a shape.
+    fn difficulty_measure(&self) -> Option<&'static str> {
+        None
     }
 }
 
 /// One puzzle, read and found well-formed.
-pub(crate) trait Instance: Send + Sync {
+pub(crate) trait Instance: Any + Send + Sync {
     fn fingerprint(&self) -> Fingerprint;
+
+    /// A hash that is the same for the instance's rotations and reflections, on every machine.
+    fn shape(&self) -> Option<Fingerprint> {
+        None
+    }
+
+    /// How hard the instance is: higher is harder. It is the same for instances of one shape and on
+    /// every machine, so it comes from counted work, never from a clock, and that work is capped.
+    fn difficulty(&self) -> Option<f64> {
+        None
+    }
+
+    /// The instance that is left once `moves`, the beginning of an answer, have been played.
+    fn after(&self, _moves: &str) -> Result<Box<dyn Instance>, String> {
+        Err("this kind of instance cannot be continued from a position".into())
+    }
 
     /// Does the preparation that several instances share, once for each `request.series`, and
     /// returns its time to the one caller that paid for it.
@@ -111,15 +124,4 @@ pub(crate) trait Instance: Send + Sync {
     fn judge(&self) -> Option<String> {
         None
     }
-}
-
-/// Makes solvable instances. Each draws on its own random stream, so they can be made in parallel.
-pub(crate) trait Generator: Sync {
-    /// What a file of `count` instances opens with.
-    fn header(&self, _count: u64) -> String {
-        String::new()
-    }
-
-    /// The text of instance `number`, from 1, with whatever separates it from the next.
-    fn instance(&self, number: u64, random: &mut ChaCha8Rng) -> Result<String, String>;
 }

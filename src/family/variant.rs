@@ -1,14 +1,13 @@
 //! Goals, the description of an algorithm, and what a run asks of one.
 
 use std::fmt;
-
-use clap::ValueEnum;
+use std::str::FromStr;
 
 use super::Outcome;
 use crate::search::{Budget, Limit};
 
 /// What a run is to find.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
     /// Any solution
     #[default]
@@ -26,6 +25,27 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Any,
+        Self::MinMoves,
+        Self::MinPushes,
+        Self::MinCost,
+        Self::Count,
+        Self::Unique,
+    ];
+
+    /// What the goal asks for, as the help says it.
+    pub(crate) fn about(self) -> &'static str {
+        match self {
+            Self::Any => "Any solution",
+            Self::MinMoves => "A solution with the fewest moves",
+            Self::MinPushes => "A solution with the fewest pushes",
+            Self::MinCost => "A solution of the least cost",
+            Self::Count => "The number of solutions",
+            Self::Unique => "Whether there is exactly one solution",
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Any => "any",
@@ -35,6 +55,19 @@ impl Goal {
             Self::Count => "count",
             Self::Unique => "unique",
         }
+    }
+}
+
+impl FromStr for Goal {
+    type Err = String;
+
+    /// Reads a name such as `min-moves`, in any letter case.
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let is_named = |goal: &Self| goal.name().eq_ignore_ascii_case(typed);
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| {
+            let known = Self::ALL.map(Self::name).join(", ");
+            format!("there is no goal `{typed}`; the goals are {known}")
+        })
     }
 }
 
@@ -54,6 +87,21 @@ pub(crate) struct VariantInfo {
     /// Given time and memory, it ends with a solution or a proof that there is none.
     pub(crate) complete: bool,
     pub(crate) parallel: bool,
+}
+
+impl VariantInfo {
+    /// The outcome of a request whose goal or parameters this variant does not have.
+    pub(crate) fn decline(&self, request: &Request) -> Option<Outcome> {
+        let (name, goal) = (self.name, request.goal);
+        let is_known = |key: &str| self.parameters.iter().any(|known| known.key == key);
+        let why = if self.goals.contains(&goal) {
+            let (key, _) = request.settings.iter().find(|(key, _)| !is_known(key))?;
+            format!("`{name}` has no parameter `{key}` in this family")
+        } else {
+            format!("`{name}` does not serve goal {goal} in this family")
+        };
+        Some(Outcome::Unsupported(why))
+    }
 }
 
 /// A row of a family's table of algorithms, for instances of type `P`.
@@ -78,20 +126,10 @@ impl<P> Variant<P> {
         let Some(Self { info, solve }) = table.iter().find(|row| row.info.name == name) else {
             return Ok(Outcome::Unsupported(format!("this family has no `{name}`")));
         };
-        if !info.goals.contains(&request.goal) {
-            let goal = request.goal;
-            return Ok(Outcome::Unsupported(format!(
-                "`{name}` does not serve goal {goal} in this family"
-            )));
+        match info.decline(request) {
+            Some(declined) => Ok(declined),
+            None => solve(puzzle, request, budget),
         }
-        for (key, _) in &request.settings {
-            if !info.parameters.iter().any(|parameter| parameter.key == key) {
-                return Ok(Outcome::Unsupported(format!(
-                    "`{name}` has no parameter `{key}` in this family"
-                )));
-            }
-        }
-        solve(puzzle, request, budget)
     }
 }
 
@@ -119,11 +157,8 @@ impl Parameter {
     pub(crate) fn parse(&self, typed: &str) -> Result<f64, String> {
         let key = self.key;
         match self.values {
-            Values::Switch => match typed.to_ascii_lowercase().as_str() {
-                "on" | "yes" | "true" | "1" => Ok(1.0),
-                "off" | "no" | "false" | "0" => Ok(0.0),
-                _ => Err(format!("`{key}` is on or off, not `{typed}`")),
-            },
+            Values::Switch => (parse_switch(typed).map(f64::from))
+                .ok_or_else(|| format!("`{key}` is on or off, not `{typed}`")),
             Values::Number { least, most, .. } => typed
                 .parse()
                 .ok()
@@ -132,6 +167,15 @@ impl Parameter {
                     format!("`{key}` is a number from {least} to {most}, not `{typed}`")
                 }),
         }
+    }
+}
+
+/// Reads the usual spellings of on and off.
+pub(super) fn parse_switch(typed: &str) -> Option<bool> {
+    match typed.to_ascii_lowercase().as_str() {
+        "on" | "yes" | "true" | "1" => Some(true),
+        "off" | "no" | "false" | "0" => Some(false),
+        _ => None,
     }
 }
 

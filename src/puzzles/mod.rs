@@ -11,25 +11,21 @@ pub(crate) mod sokoban;
 mod tiles;
 pub(crate) mod war_chess;
 
-use crate::family::Family;
+use crate::family::Registry;
 
-/// Every family. This feeds `--family`, `--algo`, `algos`, the help and the tests of all variants.
-pub(crate) static FAMILIES: &[&dyn Family] = &[
-    &sokoban::Sokoban,
-    &ring::Ring,
-    &maze::Maze,
-    &grid::Grid,
-    &link::Link,
-    &war_chess::WarChess,
-    &jugs::Jugs,
-    &river::River,
-    &tiles::Tiles,
-];
-
-/// The family called `name`.
-pub(crate) fn family(name: &str) -> Option<&'static dyn Family> {
-    FAMILIES
-        .iter()
-        .copied()
-        .find(|family| family.name() == name)
+impl Registry {
+    /// The families and variants of the `puzzlemill` command.
+    pub fn built_in() -> Self {
+        Self::new(&[
+            &sokoban::Sokoban,
+            &ring::Ring,
+            &maze::Maze,
+            &grid::Grid,
+            &link::Link,
+            &war_chess::WarChess,
+            &jugs::Jugs,
+            &river::River,
+            &tiles::Tiles,
+        ])
+    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::corpus::Reopener;
+use crate::family::Registry;
 use crate::results::{MANIFEST_FILE, Manifest, RUNS_FILE, Row, read_rows};
 
 pub(super) struct Folder {
@@ -54,8 +55,11 @@ impl Folder {
             && ours.plan.differences(&theirs.plan).is_empty()
     }
 
-    pub(super) fn reopener(&self) -> Reopener {
-        Reopener::new(self.manifest.as_ref().unwrap_or(&Manifest::default()))
+    pub(super) fn reopener(&self, registry: &Registry) -> Reopener {
+        Reopener::new(
+            registry,
+            self.manifest.as_ref().unwrap_or(&Manifest::default()),
+        )
     }
 
     pub(super) fn each_row(&self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {

@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::family::Registry;
 pub(crate) use diff::{Diff, Noise};
 use overview::{Detail, Overview};
 use pair_files::Lists;
@@ -35,10 +36,15 @@ const SPOKEN_PAIRS: usize = 15;
 
 /// Sums up a run's folder, and returns the text for the terminal. `comparing` adds the files of
 /// each pair of variants, the plots and the page.
-pub(crate) fn conclude(dir: &Path, totals: Totals, comparing: bool) -> Result<String> {
+pub(crate) fn conclude(
+    registry: &Registry,
+    dir: &Path,
+    totals: Totals,
+    comparing: bool,
+) -> Result<String> {
     if comparing {
         drop(totals);
-        return rebuild(&[dir.to_owned()], dir);
+        return rebuild(registry, &[dir.to_owned()], dir);
     }
     let study = totals.finish(dir)?;
     summary::write(&study, dir)?;
@@ -46,7 +52,7 @@ pub(crate) fn conclude(dir: &Path, totals: Totals, comparing: bool) -> Result<St
 }
 
 /// Writes every report on `folders` into `out`, and returns the text for the terminal.
-pub(crate) fn rebuild(folders: &[PathBuf], out: &Path) -> Result<String> {
+pub(crate) fn rebuild(registry: &Registry, folders: &[PathBuf], out: &Path) -> Result<String> {
     let mut runs = RunsBuilder::default();
     let study = Study::load(folders, |number, series, row| runs.add(number, series, row))?;
     let runs = runs.finish();
@@ -66,7 +72,7 @@ pub(crate) fn rebuild(folders: &[PathBuf], out: &Path) -> Result<String> {
         lists.offer(number, row)
     })?;
     lists.finish()?;
-    let page = page::render(&study, &pairs, &plots, selection);
+    let page = page::render(registry, &study, &pairs, &plots, selection);
     output::write_file(&out.join(PAGE_FILE), page)?;
 
     let mut lines = vec![Overview::new(&study, Detail::Brief).for_terminal()];

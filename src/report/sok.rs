@@ -10,6 +10,7 @@ use super::output::write_file;
 use super::runs::is_answered;
 use super::study::Study;
 use super::units::{clip, counted};
+use crate::family::Registry;
 use crate::results::Row;
 
 /// The one family that the format can hold.
@@ -23,7 +24,7 @@ pub(crate) struct Export {
 }
 
 /// Writes each solved level once, with a solution from each variant.
-pub(crate) fn export_sok(folders: &[PathBuf], path: &Path) -> Result<Export> {
+pub(crate) fn export_sok(registry: &Registry, folders: &[PathBuf], path: &Path) -> Result<Export> {
     let study = Study::load(folders, |_, _, _| {})?;
     // By file, index and fingerprint: the first row of a level with its folder, and its answers.
     let mut levels = BTreeMap::<_, (usize, Row, BTreeMap<_, _>)>::new();
@@ -45,7 +46,7 @@ pub(crate) fn export_sok(folders: &[PathBuf], path: &Path) -> Result<Export> {
     for (number, folder) in study.folders.iter().enumerate() {
         let rows = levels.values().filter(|level| level.0 == number);
         folder
-            .reopener()
+            .reopener(registry)
             .visit(rows.map(|level| &level.1), |row, level| {
                 let (.., answers) =
                     &levels[&(row.file.clone(), row.index, row.fingerprint.clone())];

@@ -6,8 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::family::Rules;
-use crate::puzzles::FAMILIES;
+use crate::family::{Registry, Rules};
 
 /// How many changed files a message names.
 const NAMED_FILES: usize = 5;
@@ -43,8 +42,8 @@ impl Plan {
     }
 
     /// The rules as readers take them.
-    pub(crate) fn typed_rules(&self) -> Rules {
-        let known = FAMILIES.iter().flat_map(|family| family.rules());
+    pub(crate) fn typed_rules(&self, registry: &Registry) -> Rules {
+        let known = registry.rules();
         let typed =
             known.filter_map(|rule| Some((rule.key, rule.parse(self.rules.get(rule.key)?).ok()?)));
         Rules(typed.collect())

@@ -7,17 +7,17 @@ use std::path::Path;
 use super::external::Solvers;
 use super::{Contender, Order, Session};
 use crate::corpus::Corpus;
-use crate::family::{Fingerprint, Goal, Instance, Rules, Source};
+use crate::family::{Fingerprint, Goal, Instance, Registry, Rules, Source};
 use crate::os::Interrupt;
-use crate::puzzles::FAMILIES;
 
 /// Runs `auto` on the corpus at `path` into the new folder `out`, and returns how many it solved.
 pub fn run(path: &Path, out: &Path, jobs: usize) -> anyhow::Result<u64> {
-    let auto = Contender::parse_all(&["auto".into()], Goal::Any, Solvers::default())?;
-    let mut order = Order::new(Corpus::find(&[path.to_owned()], None)?, auto);
+    let registry = &Registry::built_in();
+    let auto = Contender::parse_all(registry, &["auto".into()], Goal::Any, Solvers::default())?;
+    let mut order = Order::new(Corpus::find(registry, &[path.to_owned()], None)?, auto);
     order.jobs = Some(jobs);
     let session = Session::run(order, Some(out), false, false, &Interrupt::default())?;
-    crate::report::conclude(out, session.totals, false)?;
+    crate::report::conclude(registry, out, session.totals, false)?;
     Ok(session.tally.solved)
 }
 
@@ -26,7 +26,7 @@ pub fn run(path: &Path, out: &Path, jobs: usize) -> anyhow::Result<u64> {
 pub fn read_and_replay(path: &Path, bytes: &[u8], answer: &str) {
     each_instance(path, bytes, |instance| {
         instance.draw(instance.verify(answer).is_ok().then_some(answer));
-        let family = FAMILIES.iter().find(|family| family.claims(path));
+        let family = Registry::built_in().owner(path);
         let Some(family) = family.filter(|family| !family.spans_files()) else {
             return;
         };
@@ -47,7 +47,7 @@ pub fn read_and_replay(path: &Path, bytes: &[u8], answer: &str) {
 }
 
 fn each_instance(path: &Path, bytes: &[u8], mut visit: impl FnMut(&dyn Instance)) {
-    let Some(family) = FAMILIES.iter().find(|family| family.claims(path)) else {
+    let Some(family) = Registry::built_in().owner(path) else {
         return;
     };
     let mut source = Source::new(path, Cursor::new(bytes.to_vec()));

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::external::{Solver, Solvers};
-use crate::family::{Family, Goal, Parameter, Request, VariantInfo};
-use crate::puzzles::FAMILIES;
+use crate::family::{AddedVariant, Family, Goal, Instance, Outcome, Parameter, Registry, Request};
+use crate::search::{Budget, Limit};
 
 #[derive(Clone)]
 pub(crate) struct Contender {
@@ -16,17 +16,24 @@ pub(crate) struct Contender {
     pub(crate) request: Request,
     /// The families in which it uses more than one thread.
     parallel_in: Vec<&'static str>,
+    /// The variants of its name that were added to families from outside them.
+    added: Vec<AddedVariant>,
     solvers: Arc<Solvers>,
 }
 
 impl Contender {
     /// Reads each `name` or `name:key=value:key=value`. A variant that is compared with itself is
     /// `name#2` the second time, because rows are told apart by it.
-    pub(crate) fn parse_all(typed: &[String], goal: Goal, solvers: Solvers) -> Result<Vec<Self>> {
+    pub(crate) fn parse_all(
+        registry: &Registry,
+        typed: &[String],
+        goal: Goal,
+        solvers: Solvers,
+    ) -> Result<Vec<Self>> {
         let solvers = Arc::new(solvers);
         let typed: Vec<_> = typed.iter().map(|text| text.trim()).collect();
         let contenders = typed.iter().enumerate().map(|(at, text)| {
-            let mut contender = Self::parse(text, goal, &solvers)?;
+            let mut contender = Self::parse(registry, text, goal, &solvers)?;
             match typed[..at]
                 .iter()
                 .filter(|earlier| *earlier == text)
@@ -40,10 +47,11 @@ impl Contender {
         contenders.collect()
     }
 
-    fn parse(typed: &str, goal: Goal, solvers: &Arc<Solvers>) -> Result<Self> {
+    fn parse(registry: &Registry, typed: &str, goal: Goal, solvers: &Arc<Solvers>) -> Result<Self> {
         let mut parts = typed.split(':');
         let name = parts.next().unwrap_or_default();
-        let namesakes: Vec<_> = all_variants()
+        let namesakes: Vec<_> = registry
+            .variants()
             .filter(|(_, info)| info.name == name)
             .collect();
         if let Some(solver) = solvers.get(name) {
@@ -53,7 +61,7 @@ impl Contender {
             );
             solver.check_program()?;
         } else if namesakes.is_empty() {
-            let ours = all_variants().map(|(_, info)| info.name);
+            let ours = registry.variants().map(|(_, info)| info.name);
             let names = list(ours.chain(solvers.names().map(|name| -> &str { name })));
             bail!("there is no algorithm `{name}`; the algorithms are {names}");
         }
@@ -76,8 +84,33 @@ impl Contender {
             label: typed.to_owned(),
             request,
             parallel_in: parallel.map(|(family, _)| family.name()).collect(),
+            added: (registry.added.iter())
+                .filter(|added| added.info.name == name)
+                .cloned()
+                .collect(),
             solvers: solvers.clone(),
         })
+    }
+
+    /// Searches `instance`, which is one of `family`, in this process.
+    pub(crate) fn solve(
+        &self,
+        family: &dyn Family,
+        instance: &dyn Instance,
+        budget: &Budget,
+    ) -> Result<Outcome, Limit> {
+        let request = &self.request;
+        let Some(added) = self
+            .added
+            .iter()
+            .find(|added| added.family == family.name())
+        else {
+            return instance.solve(request, budget);
+        };
+        match added.info.decline(request) {
+            Some(declined) => Ok(declined),
+            None => (added.solve)(instance, request, budget),
+        }
     }
 
     /// The outside solver that this is, if it is one.
@@ -94,15 +127,6 @@ impl Contender {
             1
         }
     }
-}
-
-fn all_variants() -> impl Iterator<Item = (&'static dyn Family, &'static VariantInfo)> {
-    FAMILIES.iter().flat_map(|&family| {
-        family
-            .variants()
-            .into_iter()
-            .map(move |info| (family, info))
-    })
 }
 
 /// Families may each have a parameter of one name, so a value has to suit all of them.

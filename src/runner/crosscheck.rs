@@ -7,7 +7,6 @@
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
-use clap::ValueEnum;
 use rustc_hash::FxHashMap;
 
 use super::check::minimised;
@@ -48,7 +47,7 @@ pub(super) struct CrossCheck {
 impl CrossCheck {
     pub(super) fn new(plan: &Plan) -> Self {
         Self {
-            goal: Goal::from_str(&plan.goal, true).unwrap_or_default(),
+            goal: plan.goal.parse().unwrap_or_default(),
             series: plan.series(),
             open: FxHashMap::default(),
             refuted: BTreeMap::new(),

@@ -113,7 +113,7 @@ impl Run<'_> {
         row.setup_ms = instance.prepare(request).map(milliseconds);
         let (cpu, started) = (ThreadTime::now(), Instant::now());
         let budget = self.limits.budget(row.threads);
-        let result = instance.solve(request, &budget);
+        let result = self.contender.solve(family, instance, &budget);
         row.wall_ms = Some(milliseconds(started.elapsed()));
         row.cpu_ms = Some(milliseconds(cpu.elapsed() + budget.team_cpu()));
         let usage = budget.usage();

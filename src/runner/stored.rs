@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::corpus::{Corpus, Item};
-use crate::family::{Family, Rules};
+use crate::family::{Family, Registry, Rules};
 use crate::results::{Manifest, RUNS_FILE, Row, Rows, Status};
 
 #[derive(Default)]
@@ -64,6 +64,7 @@ impl Stored {
     /// Fills in from the run what the command line leaves out.
     pub(crate) fn complete(
         &self,
+        registry: &Registry,
         paths: &mut Vec<PathBuf>,
         family: &mut Option<&'static dyn Family>,
         rules: &mut Rules,
@@ -73,8 +74,11 @@ impl Stored {
             paths.extend(self.by_file.keys().map(PathBuf::from));
         }
         if let Some(plan) = plan {
-            *family = family.or(plan.family.as_deref().and_then(crate::puzzles::family));
-            for (key, value) in plan.typed_rules().0 {
+            *family = family.or(plan
+                .family
+                .as_deref()
+                .and_then(|name| registry.family(name).ok()));
+            for (key, value) in plan.typed_rules(registry).0 {
                 rules.0.entry(key).or_insert(value);
             }
         }

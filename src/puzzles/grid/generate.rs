@@ -1,9 +1,7 @@
 //! Random solvable queries on a given map, each with its least length.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Arg, ArgMatches, Command, value_parser};
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
@@ -11,23 +9,29 @@ use super::atlas::{Atlas, Neighbours};
 use super::formats;
 use super::map::{Point, Terrain};
 use super::query::Query;
-use crate::family::{Generator, Goal, Instance, Outcome, Request};
+use crate::family::OptionKind::File;
+use crate::family::{
+    Built, Generator, GeneratorInfo, GeneratorOption, Goal, Instance, OptionValues, Outcome,
+    Request, Rules,
+};
 use crate::search::Budget;
 
 /// Pairs drawn for one query before the map is taken to be too broken up.
 const ATTEMPTS: usize = 100_000;
 
-pub(super) fn command(command: Command) -> Command {
-    command
-        .about("A scenario of random queries on a map, with their least lengths")
-        .arg(
-            Arg::new("map")
-                .long("map")
-                .value_name("FILE")
-                .required(true)
-                .value_parser(value_parser!(PathBuf))
-                .help("The .map file; save the scenario beside it"),
-        )
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "A scenario of random queries on a map, with their least lengths",
+    options: &[
+        GeneratorOption::new("map", File, "The .map file; save the scenario beside it")
+            .value_name("FILE"),
+    ],
+    build: build,
+};
+
+fn build(values: &OptionValues, _: &Rules) -> Built {
+    let path = values.file("map");
+    let atlas = Atlas::new(formats::load_map(path)?, Neighbours::Eight, path.to_owned());
+    Ok(Box::new(Queries::new(atlas)))
 }
 
 pub(super) struct Queries {
@@ -36,12 +40,6 @@ pub(super) struct Queries {
 }
 
 impl Queries {
-    pub(super) fn from_options(options: &ArgMatches) -> Result<Self, String> {
-        let path: &PathBuf = options.get_one("map").ok_or("--map is missing")?;
-        let map = formats::load_map(path)?;
-        Ok(Self::new(Atlas::new(map, Neighbours::Eight, path.clone())))
-    }
-
     pub(super) fn new(atlas: Atlas) -> Self {
         let map = &atlas.map;
         let land = map.points().filter(|&at| map.at(at) == Terrain::Land);

@@ -16,7 +16,7 @@ mod tests;
 mod verify;
 
 use crate::family::{
-    Family, Generator, InputError, Rule, Rules, Sink, Source, Variant, VariantInfo,
+    Family, GeneratorInfo, InputError, Rule, Rules, Sink, Source, Variant, VariantInfo,
 };
 use atlas::Neighbours;
 
@@ -63,15 +63,7 @@ impl Family for Grid {
         line.contains(',') && verify::waypoints(line).all(|point| point.is_ok())
     }
 
-    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
-        Some(generate::command(command))
-    }
-
-    fn generator(
-        &self,
-        options: &clap::ArgMatches,
-        _: &Rules,
-    ) -> Result<Box<dyn Generator>, String> {
-        Ok(Box::new(generate::Queries::from_options(options)?))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }

@@ -7,22 +7,48 @@ use rand_chacha::ChaCha8Rng;
 use super::format;
 use super::puzzle::{Amount, MAX_AMOUNT, MAX_JUGS, Puzzle};
 use super::solver::Pouring;
-use crate::family::Generator;
+use crate::family::OptionKind::{Flag, Integer};
+use crate::family::{Built, Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 use crate::search::Problem;
 
-#[derive(clap::Args)]
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Print a .jugs file",
+    options: &[
+        GeneratorOption::new("jugs", Integer(2, MAX_JUGS as u64), "How many jugs").default("3"),
+        GeneratorOption::new(
+            "capacity",
+            Integer(2, MAX_AMOUNT as u64),
+            "The most that a jug may hold",
+        )
+        .default("30"),
+        GeneratorOption::new(
+            "tap",
+            Flag,
+            "Allow filling and emptying, and start with every jug empty instead of the largest full",
+        ),
+        GeneratorOption::new(
+            "steps",
+            Integer(1, 100_000),
+            "The most steps from the start to the goal",
+        )
+        .default("40"),
+    ],
+    build: build,
+};
+
+fn build(values: &OptionValues, rules: &Rules) -> Built {
+    Ok(Box::new(Options {
+        jugs: values.get("jugs"),
+        capacity: values.get("capacity"),
+        tap: values.is_on("tap") || rules.get(&format::TAP) == "yes",
+        steps: values.get("steps"),
+    }))
+}
+
 pub(super) struct Options {
-    /// How many jugs
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(2..=MAX_JUGS as i64))]
     pub(super) jugs: u8,
-    /// The most that a jug may hold
-    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_AMOUNT)))]
     pub(super) capacity: Amount,
-    /// Allow filling and emptying, and start with every jug empty instead of the largest full
-    #[arg(long)]
     pub(super) tap: bool,
-    /// The most steps from the start to the goal
-    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub(super) steps: u32,
 }
 

@@ -9,11 +9,9 @@ mod solver;
 mod tests;
 mod verify;
 
-use clap::{Args, FromArgMatches};
-
 use crate::family::{
-    Family, Film, Fingerprint, Fingerprinter, Generator, InputError, Instance, Outcome, Request,
-    Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+    Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, InputError, Instance, Outcome,
+    Request, Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };
 use crate::search::{Budget, Limit};
 use puzzle::Puzzle;
@@ -48,19 +46,8 @@ impl Family for Jugs {
         steps.peek().is_some() && steps.all(|step| step.parse::<puzzle::Step>().is_ok())
     }
 
-    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
-        Some(generate::Options::augment_args(command))
-    }
-
-    fn generator(
-        &self,
-        options: &clap::ArgMatches,
-        rules: &Rules,
-    ) -> Result<Box<dyn Generator>, String> {
-        let mut options =
-            generate::Options::from_arg_matches(options).map_err(|error| error.to_string())?;
-        options.tap |= rules.get(&format::TAP) == "yes";
-        Ok(Box::new(options))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Deals of full boards.
 
-use clap::{Args, ValueEnum, value_parser};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -9,7 +8,8 @@ use super::board::{Board, Cell, EMPTY, Kind, MAX_BOARD_SIDE};
 use super::formats::boards::{self, BORDER, GRAVITY};
 use super::position::Position;
 use super::solver::{self, Switches};
-use crate::family::{Generator, Rules};
+use crate::family::OptionKind::{Choice, Integer};
+use crate::family::{Built, Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 use crate::search::Budget;
 
 /// A shuffle gets this many expansions to be cleared in. More would keep the very hardest solvable
@@ -20,29 +20,69 @@ const MAX_SHUFFLES: usize = 1_000;
 /// neighbour, and many equal neighbours make a deal look planted.
 const DRAWS: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Deal {
-    /// Built round a solution: solvable at any size
     Planted,
-    /// Shuffled until the solver clears it: as hard as a real game's
     Shuffled,
-    /// Shuffled once, so it may be unsolvable: for statistics
     Unchecked,
 }
 
-#[derive(Args, Clone, Debug)]
+const DEALS: &[(&str, &str)] = &[
+    ("planted", "Built round a solution: solvable at any size"),
+    (
+        "shuffled",
+        "Shuffled until the solver clears it: as hard as a real game's",
+    ),
+    (
+        "unchecked",
+        "Shuffled once, so it may be unsolvable: for statistics",
+    ),
+];
+
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Print a .link file",
+    options: &[
+        GeneratorOption::new(
+            "width",
+            Integer(1, MAX_BOARD_SIDE as u64),
+            "Columns of the board",
+        )
+        .default("18"),
+        GeneratorOption::new(
+            "height",
+            Integer(1, MAX_BOARD_SIDE as u64),
+            "Rows of the board",
+        )
+        .default("8"),
+        GeneratorOption::new(
+            "kinds",
+            Integer(1, u32::MAX as u64),
+            "Kinds of tile, which share the pairs evenly [default: one for every four tiles]",
+        ),
+        GeneratorOption::new("deal", Choice(DEALS), "How the tiles are placed").default("planted"),
+    ],
+    build: build,
+};
+
+fn build(values: &OptionValues, rules: &Rules) -> Built {
+    let options = Options {
+        width: values.get("width"),
+        height: values.get("height"),
+        kinds: values.optional("kinds"),
+        deal: match values.get::<String>("deal").as_str() {
+            "shuffled" => Deal::Shuffled,
+            "unchecked" => Deal::Unchecked,
+            _ => Deal::Planted,
+        },
+    };
+    Ok(Box::new(Dealer::new(&options, rules)?))
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Options {
-    /// Columns of the board
-    #[arg(long, default_value_t = 18, value_parser = value_parser!(u16).range(1..=MAX_BOARD_SIDE as i64))]
     pub(super) width: u16,
-    /// Rows of the board
-    #[arg(long, default_value_t = 8, value_parser = value_parser!(u16).range(1..=MAX_BOARD_SIDE as i64))]
     pub(super) height: u16,
-    /// Kinds of tile, which share the pairs evenly [default: one for every four tiles]
-    #[arg(long, value_parser = value_parser!(u32).range(1..))]
     pub(super) kinds: Option<u32>,
-    /// How the tiles are placed
-    #[arg(long, value_enum, default_value_t = Deal::Planted)]
     pub(super) deal: Deal,
 }
 

@@ -16,13 +16,11 @@ mod solver;
 mod tests;
 mod verify;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches};
-
 use self::board::Board;
 use self::formats::boards::{BORDER, GRAVITY};
 use self::queries::{NO, YES};
 use crate::family::{
-    Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rule, Rules,
+    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rule, Rules,
     Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
@@ -66,13 +64,8 @@ impl Family for Link {
         !line.trim().is_empty() && line.split_whitespace().all(is_step)
     }
 
-    fn generator_command(&self, command: Command) -> Option<Command> {
-        Some(generate::Options::augment_args(command))
-    }
-
-    fn generator(&self, options: &ArgMatches, rules: &Rules) -> Result<Box<dyn Generator>, String> {
-        let options = generate::Options::from_arg_matches(options).map_err(|e| e.to_string())?;
-        Ok(Box::new(generate::Dealer::new(&options, rules)?))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }
 

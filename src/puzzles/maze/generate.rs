@@ -1,6 +1,5 @@
 //! Random mazes in which the princess can be reached in time.
 
-use clap::{ArgMatches, FromArgMatches, ValueEnum, value_parser};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -8,58 +7,102 @@ use rand_chacha::ChaCha8Rng;
 use super::board::{Board, Layers, MAX_SIDE, Spot, Square};
 use super::format;
 use crate::bitboard::Direction;
-use crate::family::{Generator, Goal, Instance, Outcome, Request};
+use crate::family::OptionKind::{Choice, Integer, Real};
+use crate::family::{
+    Built, Generator, GeneratorInfo, GeneratorOption, Goal, Instance, OptionValues, Outcome,
+    Request, Rules,
+};
 use crate::search::Budget;
 
 /// Placings of S and P tried in one maze, and squares drawn in all, before giving up.
 const PLACINGS: usize = 200;
 const MAX_SQUARES: usize = 1 << 24;
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy)]
 pub(super) enum Style {
-    /// Walls strewn at random
     Random,
-    /// Winding corridors, with transporters in their dead ends
     Corridors,
 }
 
-/// Two-layer mazes in the contest's format
-#[derive(clap::Args)]
+const STYLES: &[(&str, &str)] = &[
+    ("random", "Walls strewn at random"),
+    (
+        "corridors",
+        "Winding corridors, with transporters in their dead ends",
+    ),
+];
+
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Two-layer mazes in the contest's format",
+    options: &[
+        GeneratorOption::new(
+            "rows",
+            Integer(1, MAX_SIDE as u64),
+            "N, the rows of a layer",
+        )
+        .default("10")
+        .alias("height"),
+        GeneratorOption::new("columns", Integer(1, MAX_SIDE as u64), "M, its columns")
+            .default("10")
+            .alias("width"),
+        GeneratorOption::new("style", Choice(STYLES), "How the walls are laid").default("random"),
+        GeneratorOption::new(
+            "walls",
+            Real(share),
+            "The share of squares that are walls, in the random style",
+        )
+        .default("0.25"),
+        GeneratorOption::new(
+            "transporters",
+            Real(share),
+            "The share of squares, or of dead ends, that are transporters",
+        )
+        .default("0.05"),
+        GeneratorOption::new(
+            "slack",
+            Integer(0, u32::MAX as u64),
+            "How much T exceeds the least time",
+        )
+        .default("0"),
+    ],
+    build: build,
+};
+
+fn share(typed: &str) -> Result<f64, String> {
+    typed
+        .parse()
+        .map_err(|_| "expected a number, such as 0.25".into())
+}
+
+fn build(values: &OptionValues, _: &Rules) -> Built {
+    let recipe = Recipe {
+        rows: values.get("rows"),
+        columns: values.get("columns"),
+        style: match values.get::<String>("style").as_str() {
+            "corridors" => Style::Corridors,
+            _ => Style::Random,
+        },
+        walls: values.get("walls"),
+        transporters: values.get("transporters"),
+        slack: values.get("slack"),
+    };
+    if recipe.walls >= 0.0 && recipe.transporters >= 0.0 && recipe.walls + recipe.transporters < 1.0
+    {
+        return Ok(Box::new(recipe));
+    }
+    Err("--walls and --transporters are shares, from 0, that add up to less than 1".to_owned())
+}
+
 pub(super) struct Recipe {
-    /// N, the rows of a layer
-    #[arg(long, alias = "height", default_value_t = 10, value_parser = value_parser!(u16).range(1..=MAX_SIDE as i64))]
     pub(super) rows: u16,
-    /// M, its columns
-    #[arg(long, alias = "width", default_value_t = 10, value_parser = value_parser!(u16).range(1..=MAX_SIDE as i64))]
     pub(super) columns: u16,
-    /// How the walls are laid
-    #[arg(long, value_enum, default_value_t = Style::Random)]
     pub(super) style: Style,
-    /// The share of squares that are walls, in the random style
-    #[arg(long, default_value_t = 0.25)]
     pub(super) walls: f64,
-    /// The share of squares, or of dead ends, that are transporters
-    #[arg(long, default_value_t = 0.05)]
     pub(super) transporters: f64,
-    /// How much T exceeds the least time
-    #[arg(long, default_value_t = 0)]
     pub(super) slack: u32,
 }
 
 impl Recipe {
-    pub(super) fn from_options(options: &ArgMatches) -> Result<Self, String> {
-        let recipe = Self::from_arg_matches(options).map_err(|error| error.to_string())?;
-        let Self {
-            walls,
-            transporters,
-            ..
-        } = recipe;
-        if walls >= 0.0 && transporters >= 0.0 && walls + transporters < 1.0 {
-            return Ok(recipe);
-        }
-        Err("--walls and --transporters are shares, from 0, that add up to less than 1".to_owned())
-    }
-
     fn size(&self) -> (usize, usize) {
         (self.rows.into(), self.columns.into())
     }

@@ -13,7 +13,7 @@ mod verify;
 
 use crate::bitboard::Direction;
 use crate::family::{
-    Family, Film, Fingerprint, Fingerprinter, Generator, Goal, InputError, Instance, Outcome,
+    Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, Goal, InputError, Instance, Outcome,
     Request, Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
@@ -47,16 +47,8 @@ impl Family for Maze {
         !line.trim().is_empty() && line.split_whitespace().flat_map(str::chars).all(is_step)
     }
 
-    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
-        Some(<generate::Recipe as clap::Args>::augment_args(command))
-    }
-
-    fn generator(
-        &self,
-        options: &clap::ArgMatches,
-        _: &Rules,
-    ) -> Result<Box<dyn Generator>, String> {
-        Ok(Box::new(generate::Recipe::from_options(options)?))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }
 

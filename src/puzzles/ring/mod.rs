@@ -12,7 +12,7 @@ mod tests;
 mod verify;
 
 use crate::family::{
-    Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rule, Rules,
+    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rule, Rules,
     Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };
 use crate::search::{Budget, Limit};
@@ -47,16 +47,8 @@ impl Family for Ring {
         verify::is_notation(line)
     }
 
-    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
-        Some(generate::command(command))
-    }
-
-    fn generator(
-        &self,
-        options: &clap::ArgMatches,
-        rules: &Rules,
-    ) -> Result<Box<dyn Generator>, String> {
-        Ok(Box::new(generate::Recipe::from_options(options, rules)?))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }
 

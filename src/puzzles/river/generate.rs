@@ -6,24 +6,46 @@ use rand_chacha::ChaCha8Rng;
 
 use super::puzzle::{Ban, Kind, Kinds, MAX_VALUE, Puzzle, Relation};
 use super::{format, solver};
-use crate::family::Generator;
+use crate::family::OptionKind::Integer;
+use crate::family::{Built, Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 
 /// Quarrels tried for each one that is wanted.
 const TRIES: usize = 4;
 
-#[derive(clap::Args)]
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Print a .river file",
+    options: &[
+        GeneratorOption::new("travellers", Integer(3, 16), "How many are to cross").default("6"),
+        GeneratorOption::new("boat", Integer(2, 4), "Seats in the boat").default("2"),
+        GeneratorOption::new(
+            "bans",
+            Integer(0, 255),
+            "The most pairs that may not be left together without some third traveller",
+        )
+        .default("3"),
+        GeneratorOption::new(
+            "slowest",
+            Integer(1, MAX_VALUE as u64),
+            "The longest that a traveller may take to cross",
+        )
+        .default("20"),
+    ],
+    build: build,
+};
+
+fn build(values: &OptionValues, _: &Rules) -> Built {
+    Ok(Box::new(Options {
+        travellers: values.get("travellers"),
+        boat: values.get("boat"),
+        bans: values.get("bans"),
+        slowest: values.get("slowest"),
+    }))
+}
+
 pub(super) struct Options {
-    /// How many are to cross
-    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u8).range(3..=16))]
     pub(super) travellers: u8,
-    /// Seats in the boat
-    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u32).range(2..=4))]
     pub(super) boat: u32,
-    /// The most pairs that may not be left together without some third traveller
-    #[arg(long, default_value_t = 3)]
     pub(super) bans: u8,
-    /// The longest that a traveller may take to cross
-    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_VALUE)))]
     pub(super) slowest: u32,
 }
 

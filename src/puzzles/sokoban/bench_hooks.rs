@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use clap::ValueEnum;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -49,7 +48,7 @@ impl Levels {
 
     /// Solves and verifies every level, and returns the moves in all.
     pub fn solve(&self, algorithm: &str, goal: &str) -> u64 {
-        let request = Request::new(algorithm, Goal::from_str(goal, false).expect("a goal"));
+        let request = Request::new(algorithm, goal.parse::<Goal>().expect("a goal"));
         let moves = |level: &Level| match level.solve(&request, &Budget::default()) {
             Ok(Outcome::Solved { answer, .. }) => level.verify(&answer).ok()?.moves,
             _ => None,

@@ -1,6 +1,5 @@
 //! Random levels: a room is dug, and its boxes are pulled away from the goals.
 
-use clap::{Args, value_parser};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -8,7 +7,8 @@ use rand_chacha::ChaCha8Rng;
 use super::level::{Level, Square};
 use super::solver::scramble;
 use crate::bitboard::Direction;
-use crate::family::Generator;
+use crate::family::OptionKind::Integer;
+use crate::family::{Built, Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 
 /// Rooms tried for one level before its options are called too demanding.
 const MAX_ATTEMPTS: u32 = 300;
@@ -17,21 +17,37 @@ const FLOOR_SHARE: f64 = 0.45;
 /// How often the digger turns. Less gives long corridors, more gives caves.
 const TURN_CHANCE: f64 = 0.35;
 
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Print a .xsb file",
+    options: &[
+        GeneratorOption::new("width", Integer(5, 45), "Columns, with the outer wall").default("10"),
+        GeneratorOption::new("height", Integer(5, 45), "Rows, with the outer wall").default("10"),
+        GeneratorOption::new("boxes", Integer(1, 100), "Boxes in each level").default("4"),
+        GeneratorOption::new(
+            "min-pushes",
+            Integer(1, 1000),
+            "No solution has fewer pushes [default: two a box]",
+        ),
+    ],
+    build: build,
+};
+
+fn build(values: &OptionValues, _: &Rules) -> Built {
+    let recipe = Recipe {
+        width: values.get("width"),
+        height: values.get("height"),
+        boxes: values.get("boxes"),
+        min_pushes: values.optional("min-pushes"),
+    };
+    Ok(Box::new(recipe.checked()?))
+}
+
 /// The options of `generate sokoban`.
-#[derive(Args, Clone, Copy, Debug)]
-#[command(about = None, long_about = None)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Recipe {
-    /// Columns, with the outer wall
-    #[arg(long, default_value_t = 10, value_parser = value_parser!(u16).range(5..=45))]
     pub(super) width: u16,
-    /// Rows, with the outer wall
-    #[arg(long, default_value_t = 10, value_parser = value_parser!(u16).range(5..=45))]
     pub(super) height: u16,
-    /// Boxes in each level
-    #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..=100))]
     pub(super) boxes: u16,
-    /// No solution has fewer pushes [default: two a box]
-    #[arg(long, value_parser = value_parser!(u16).range(1..=1000))]
     pub(super) min_pushes: Option<u16>,
 }
 

@@ -12,12 +12,9 @@ mod verify;
 
 use std::path::Path;
 
-use clap::{Args, FromArgMatches};
-
-use self::generate::Recipe;
 use self::level::Level;
 use crate::family::{
-    Entry, Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rules,
+    Entry, Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rules,
     Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
@@ -64,17 +61,8 @@ impl Family for Sokoban {
         formats::is_moves(line)
     }
 
-    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
-        Some(Recipe::augment_args(command))
-    }
-
-    fn generator(
-        &self,
-        options: &clap::ArgMatches,
-        _: &Rules,
-    ) -> Result<Box<dyn Generator>, String> {
-        let recipe = Recipe::from_arg_matches(options).map_err(|error| error.to_string())?;
-        Ok(Box::new(recipe.checked()?))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }
 

@@ -1,27 +1,45 @@
 //! Solvable boards: drawn evenly from all of them, or a given number of moves from the goal.
 
-use clap::builder::RangedU64ValueParser;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::board::{BLANK, Board, MAX_SIDE, Shape, Tile};
 use super::format;
-use crate::family::Generator;
+use crate::family::OptionKind::{self, Integer};
+use crate::family::{Built, Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 
-fn side() -> RangedU64ValueParser<usize> {
-    (2..=MAX_SIDE as u64).into()
+const SIDE: OptionKind = Integer(2, MAX_SIDE as u64);
+
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Print a .tiles file",
+    options: &[
+        GeneratorOption::new("width", SIDE, "Columns of the board").default("3"),
+        GeneratorOption::new(
+            "height",
+            SIDE,
+            "Rows of the board [default: as many as columns]",
+        ),
+        GeneratorOption::new(
+            "scramble",
+            Integer(0, 10_000_000),
+            "Make this many random moves from the goal instead of shuffling",
+        )
+        .value_name("MOVES"),
+    ],
+    build: build,
+};
+
+fn build(values: &OptionValues, _: &Rules) -> Built {
+    Ok(Box::new(Options {
+        width: values.get("width"),
+        height: values.optional("height"),
+        scramble: values.optional("scramble"),
+    }))
 }
 
-#[derive(clap::Args)]
 pub(super) struct Options {
-    /// Columns of the board
-    #[arg(long, default_value_t = 3, value_parser = side())]
     pub(super) width: usize,
-    /// Rows of the board [default: as many as columns]
-    #[arg(long, value_parser = side())]
     pub(super) height: Option<usize>,
-    /// Make this many random moves from the goal instead of shuffling
-    #[arg(long, value_name = "MOVES", value_parser = clap::value_parser!(u32).range(..=10_000_000))]
     pub(super) scramble: Option<u32>,
 }
 

@@ -9,12 +9,10 @@ mod solver;
 mod tests;
 mod verify;
 
-use clap::{Args, FromArgMatches};
-
 use crate::bitboard::Direction;
 use crate::family::{
-    Family, Film, Fingerprint, Fingerprinter, Generator, InputError, Instance, Outcome, Request,
-    Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+    Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, InputError, Instance, Outcome,
+    Request, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };
 use crate::search::{Budget, Limit};
 use board::Board;
@@ -43,18 +41,8 @@ impl Family for Tiles {
         letters.peek().is_some() && letters.all(|letter| Direction::from_letter(letter).is_some())
     }
 
-    fn generator_command(&self, command: clap::Command) -> Option<clap::Command> {
-        Some(generate::Options::augment_args(command))
-    }
-
-    fn generator(
-        &self,
-        options: &clap::ArgMatches,
-        _: &Rules,
-    ) -> Result<Box<dyn Generator>, String> {
-        Ok(Box::new(
-            generate::Options::from_arg_matches(options).map_err(|error| error.to_string())?,
-        ))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }
 

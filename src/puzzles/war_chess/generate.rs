@@ -1,6 +1,5 @@
 //! Logs of random battles, in which most events can be done.
 
-use clap::{Args, value_parser};
 use rand::Rng;
 use rand::seq::{IndexedRandom, index};
 use rand_chacha::ChaCha8Rng;
@@ -9,33 +8,70 @@ use super::game::{
     Cell, Character, CharacterId, Event, Game, MAX_AMOUNT, MAX_CHARACTERS, MAX_EVENTS, MAX_SIDE,
 };
 use super::solver::Battle;
-use crate::family::Generator;
+use crate::family::OptionKind::Integer;
+use crate::family::{Built, Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 
 /// The share of choices made blindly, which is where `INVALID` lines come from.
 const BLUNDERS: f64 = 0.1;
 
-#[derive(Args, Clone, Debug)]
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Print a .warchess file",
+    options: &[
+        GeneratorOption::new("width", Integer(1, MAX_SIDE as u64), "Columns of the map")
+            .default("12"),
+        GeneratorOption::new("height", Integer(1, MAX_SIDE as u64), "Rows of the map")
+            .default("10"),
+        GeneratorOption::new(
+            "characters",
+            Integer(2, MAX_CHARACTERS as u64),
+            "Characters, shared between two groups",
+        )
+        .default("8"),
+        GeneratorOption::new("events", Integer(0, MAX_EVENTS as u64), "Events in a game")
+            .default("100"),
+        GeneratorOption::new(
+            "mv",
+            Integer(0, MAX_AMOUNT as u64 / 2),
+            "Each character's MV is within a fifth of this",
+        )
+        .default("10"),
+        GeneratorOption::new(
+            "min-cost",
+            Integer(0, u32::MAX as u64),
+            "The least cost of a cell",
+        )
+        .default("1"),
+        GeneratorOption::new(
+            "max-cost",
+            Integer(0, MAX_AMOUNT as u64),
+            "The greatest cost of a cell",
+        )
+        .default("4"),
+    ],
+    build: build,
+};
+
+fn build(values: &OptionValues, _: &Rules) -> Built {
+    let options = Options {
+        width: values.get("width"),
+        height: values.get("height"),
+        characters: values.get("characters"),
+        events: values.get("events"),
+        mv: values.get("mv"),
+        min_cost: values.get("min-cost"),
+        max_cost: values.get("max-cost"),
+    };
+    Ok(Box::new(options.checked()?))
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Options {
-    /// Columns of the map
-    #[arg(long, default_value_t = 12, value_parser = value_parser!(u32).range(1..=MAX_SIDE as i64))]
     pub(super) width: u32,
-    /// Rows of the map
-    #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=MAX_SIDE as i64))]
     pub(super) height: u32,
-    /// Characters, shared between two groups
-    #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(2..=MAX_CHARACTERS as i64))]
     pub(super) characters: u32,
-    /// Events in a game
-    #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(..=MAX_EVENTS as i64))]
     pub(super) events: u32,
-    /// Each character's MV is within a fifth of this
-    #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(..=i64::from(MAX_AMOUNT) / 2))]
     pub(super) mv: u32,
-    /// The least cost of a cell
-    #[arg(long, default_value_t = 1)]
     pub(super) min_cost: u32,
-    /// The greatest cost of a cell
-    #[arg(long, default_value_t = 4, value_parser = value_parser!(u32).range(..=i64::from(MAX_AMOUNT)))]
     pub(super) max_cost: u32,
 }
 

@@ -12,11 +12,9 @@ mod solver;
 mod tests;
 mod verify;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches};
-
 use self::game::{Game, INVALID};
 use crate::family::{
-    Family, Film, Fingerprint, Generator, InputError, Instance, Outcome, Request, Rules, Sink,
+    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rules, Sink,
     Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
@@ -49,13 +47,8 @@ impl Family for WarChess {
         !line.trim().is_empty() && line.split_whitespace().all(is_reply)
     }
 
-    fn generator_command(&self, command: Command) -> Option<Command> {
-        Some(generate::Options::augment_args(command))
-    }
-
-    fn generator(&self, options: &ArgMatches, _: &Rules) -> Result<Box<dyn Generator>, String> {
-        let options = generate::Options::from_arg_matches(options).map_err(|e| e.to_string())?;
-        Ok(Box::new(options.checked()?))
+    fn generator(&self) -> Option<&'static GeneratorInfo> {
+        Some(&generate::GENERATOR)
     }
 }
 

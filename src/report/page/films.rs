@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::selection::Shown;
-use crate::family::{Film, Instance, Look, Tile};
+use crate::family::{Film, Instance, Look, Registry, Tile};
 use crate::report::runs::is_answered;
 use crate::report::study::Study;
 use crate::results::Row;
@@ -38,7 +38,7 @@ struct Share {
 }
 
 impl<'a> Films<'a> {
-    pub(super) fn new(study: &Study, rows: &'a [Shown], bytes: usize) -> Self {
+    pub(super) fn new(registry: &Registry, study: &Study, rows: &'a [Shown], bytes: usize) -> Self {
         let solutions = || {
             rows.iter()
                 .filter(|it| is_answered(&it.row) && !it.row.answer.is_empty())
@@ -50,7 +50,7 @@ impl<'a> Films<'a> {
         for (number, folder) in study.folders.iter().enumerate() {
             let own = solutions().filter(|it| it.folder == number);
             folder
-                .reopener()
+                .reopener(registry)
                 .visit(own.map(|it| &it.row), |row, instance| {
                     if found.insert(key(row)) {
                         let share = shares

@@ -15,6 +15,7 @@ use super::pairs::Pair;
 use super::plots::Plots;
 use super::study::Study;
 use super::units::{clip, counted};
+use crate::family::Registry;
 
 /// The plots bound themselves, at about 1.6 MB.
 const TABLE_BYTES: usize = 1_300_000;
@@ -35,13 +36,14 @@ const PLACES: [(&str, &str); 4] = [
 ];
 
 pub(super) fn render(
+    registry: &Registry,
     study: &Study,
     pairs: &[Pair],
     plots: &Plots,
     mut selection: Selection,
 ) -> String {
     run_tables::sort(study, &mut selection.rows);
-    let films = Films::new(study, &selection.rows, FILM_BYTES);
+    let films = Films::new(registry, study, &selection.rows, FILM_BYTES);
     let names: Vec<_> = study.folders.iter().map(|folder| folder.name()).collect();
     let name = clip(&names.join(", "), 100);
     let page = html! {

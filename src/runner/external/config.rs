@@ -9,8 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Solver;
-use crate::family::Source;
-use crate::puzzles::{self, FAMILIES};
+use crate::family::{Registry, Source};
 
 /// Far above any list of commands. It bounds what naming the wrong file can cost.
 const MAX_FILE_BYTES: usize = 1 << 20;
@@ -36,13 +35,13 @@ struct Entry {
 }
 
 impl Solvers {
-    pub(crate) fn load(path: &Path) -> Result<Self> {
+    pub(crate) fn load(registry: &Registry, path: &Path) -> Result<Self> {
         let source = Source::open(path)
             .with_context(|| format!("cannot read the solvers file {}", path.display()))?;
-        Self::read(source)
+        Self::read(registry, source)
     }
 
-    fn read(mut source: Source) -> Result<Self> {
+    fn read(registry: &Registry, mut source: Source) -> Result<Self> {
         let path = source.path().to_owned();
         let shown = path.display();
         let mut text = String::new();
@@ -69,7 +68,7 @@ impl Solvers {
         let home = absolute.parent().unwrap_or(&absolute);
         let solvers = file.solver.into_iter().map(|(name, entry)| {
             let line = line_at(entry.span().start);
-            let solver = (entry.into_inner().into_solver(&name, home))
+            let solver = (entry.into_inner().into_solver(registry, &name, home))
                 .map_err(|error| anyhow!("{shown}:{line}: solver `{name}`: {error:#}"))?;
             Ok((name, solver))
         });
@@ -86,24 +85,16 @@ impl Solvers {
 }
 
 impl Entry {
-    fn into_solver(self, name: &str, home: &Path) -> Result<Solver> {
+    fn into_solver(self, registry: &Registry, name: &str, home: &Path) -> Result<Solver> {
         ensure!(
             !name.is_empty() && !name.contains([',', ':']),
             "`--algo` could not name it: leave out `,` and `:`"
         );
-        let mut ours = FAMILIES.iter().flat_map(|family| family.variants());
         ensure!(
-            ours.all(|variant| variant.name != name),
+            registry.variants().all(|(_, variant)| variant.name != name),
             "that is the name of a built-in algorithm"
         );
-        let Some(family) = puzzles::family(&self.family.to_lowercase()) else {
-            let known: Vec<_> = FAMILIES.iter().map(|family| family.name()).collect();
-            bail!(
-                "there is no family `{}`; the families are {}",
-                self.family,
-                known.join(", ")
-            );
-        };
+        let family = registry.family(&self.family).map_err(anyhow::Error::msg)?;
         let Some((program, arguments)) = self.command.split_first() else {
             bail!("`command` is empty");
         };
@@ -139,7 +130,8 @@ mod tests {
     const FILE: &str = "# ours\n[solver.x]\nfamily = \"sokoban\"\ncommand = [\"x\", \"{input}\"]\n";
 
     fn read(bytes: impl AsRef<[u8]>) -> Result<Solvers, String> {
-        Solvers::read(Source::from_text("s.toml", bytes)).map_err(|error| error.to_string())
+        Solvers::read(&Registry::built_in(), Source::from_text("s.toml", bytes))
+            .map_err(|error| error.to_string())
     }
 
     #[test]

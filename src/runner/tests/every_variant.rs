@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{order, rows, run};
 use crate::corpus::Corpus;
-use crate::family::{Family, Goal};
-use crate::puzzles::FAMILIES;
+use crate::family::{Family, Goal, Registry};
 use crate::results::{Row, Status, Verdict};
 use crate::runner::Order;
 
@@ -14,7 +13,11 @@ const NODE_LIMIT: u64 = 2000;
 
 fn outcomes(family: &'static dyn Family, algos: &[&str], goal: Goal) -> Vec<Row> {
     let dir = tempfile::tempdir().unwrap();
-    let order = order(Corpus::find(&[], Some(family)).unwrap(), algos, goal);
+    let order = order(
+        Corpus::find(&Registry::built_in(), &[], Some(family)).unwrap(),
+        algos,
+        goal,
+    );
     run(
         Order {
             node_limit: Some(NODE_LIMIT),
@@ -34,7 +37,7 @@ fn outcomes(family: &'static dyn Family, algos: &[&str], goal: Goal) -> Vec<Row>
 
 #[test]
 fn every_variant_agrees_with_the_known_answers_and_its_rivals_and_repeats_exactly() {
-    for &family in FAMILIES {
+    for family in Registry::built_in().families {
         let mut by_goal = BTreeMap::<_, (_, Vec<_>)>::new();
         for info in family.variants() {
             for &goal in info.goals {

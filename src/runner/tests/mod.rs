@@ -10,13 +10,14 @@ use std::path::Path;
 use super::external::Solvers;
 use super::{Contender, Order, Session};
 use crate::corpus::Corpus;
-use crate::family::Goal;
+use crate::family::{Goal, Registry};
 use crate::os::Interrupt;
 use crate::results::{self, Row};
 
 fn order(corpus: Corpus, algos: &[&str], goal: Goal) -> Order {
     let algos: Vec<_> = algos.iter().map(|&algo| algo.to_owned()).collect();
-    let contenders = Contender::parse_all(&algos, goal, Solvers::default()).unwrap();
+    let contenders =
+        Contender::parse_all(&Registry::built_in(), &algos, goal, Solvers::default()).unwrap();
     Order {
         jobs: Some(2),
         ..Order::new(corpus, contenders)

@@ -3,13 +3,12 @@
 mod line;
 mod unique;
 
-use clap::builder::RangedU64ValueParser;
-use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum};
 use rand_chacha::ChaCha8Rng;
 
 use super::board::{Board, Kind, MAX_SIDE};
 use super::format;
-use crate::family::{Generator, Rules};
+use crate::family::OptionKind::{self, Choice, Flag, Integer, Real};
+use crate::family::{Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 use line::{Flip, Line};
 
 /// Passes over the board in which holes drift apart. More scatter them better, and cost time.
@@ -19,57 +18,56 @@ const MAX_PASSES: usize = 2000;
 /// The longest side under `--unique`, where each of many changes is followed by a search.
 const MAX_UNIQUE_SIDE: usize = 128;
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ends {
-    /// The path may end anywhere
     Free,
-    /// Mark `S`
     Start,
-    /// Mark `S` and `E`
     Both,
 }
 
-#[derive(Args)]
-struct Options {
-    /// Rows and columns
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = side())]
-    size: usize,
-    /// Columns, if not --size
-    #[arg(long, value_name = "N", value_parser = side())]
-    width: Option<usize>,
-    /// Rows, if not --size
-    #[arg(long, value_name = "N", value_parser = side())]
-    height: Option<usize>,
-    /// The share of holes, from 0 to 60; --unique adds as many as it needs
-    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
-    holes: f64,
-    /// An open or a closed line [default: path]
-    #[arg(long, value_parser = format::KIND.values.to_vec())]
-    kind: Option<String>,
-    /// Which ends of a path are fixed
-    #[arg(long, value_enum, default_value_t = Ends::Free)]
-    ends: Ends,
-    /// Make boards with exactly one solution
-    #[arg(long)]
-    unique: bool,
-}
+const SIDE: OptionKind = Integer(2, MAX_SIDE as u64);
+const KINDS: &[(&str, &str)] = &[("path", ""), ("cycle", "")];
+const ENDS: &[(&str, &str)] = &[
+    ("free", "The path may end anywhere"),
+    ("start", "Mark `S`"),
+    ("both", "Mark `S` and `E`"),
+];
 
-fn side() -> RangedU64ValueParser<usize> {
-    (2..=MAX_SIDE as u64).into()
-}
+pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
+    about: "Print a .ring file",
+    options: &[
+        GeneratorOption::new("size", SIDE, "Rows and columns")
+            .default("10")
+            .value_name("N"),
+        GeneratorOption::new("width", SIDE, "Columns, if not --size").value_name("N"),
+        GeneratorOption::new("height", SIDE, "Rows, if not --size").value_name("N"),
+        GeneratorOption::new(
+            "holes",
+            Real(percent),
+            "The share of holes, from 0 to 60; --unique adds as many as it needs",
+        )
+        .default("10")
+        .value_name("PERCENT"),
+        GeneratorOption::new(
+            "kind",
+            Choice(KINDS),
+            "An open or a closed line [default: path]",
+        ),
+        GeneratorOption::new("ends", Choice(ENDS), "Which ends of a path are fixed")
+            .default("free"),
+        GeneratorOption::new("unique", Flag, "Make boards with exactly one solution"),
+    ],
+    build: |values, rules| Ok(Box::new(Recipe::from_options(values, rules)?)),
+};
 
-fn percent(typed: &str) -> Result<f64, &'static str> {
+fn percent(typed: &str) -> Result<f64, String> {
     match typed.trim_end_matches('%').parse() {
-        Ok(share) if share > 0.0 && share < 1.0 && !typed.ends_with('%') => {
-            Err("this is a percentage: write 10 for a tenth, or 0.5% for less than one in 100")
-        }
+        Ok(share) if share > 0.0 && share < 1.0 && !typed.ends_with('%') => Err(
+            "this is a percentage: write 10 for a tenth, or 0.5% for less than one in 100".into(),
+        ),
         Ok(share) if (0.0..=60.0).contains(&share) => Ok(share),
-        _ => Err("expected a percentage from 0 to 60"),
+        _ => Err("expected a percentage from 0 to 60".into()),
     }
-}
-
-pub(super) fn command(command: Command) -> Command {
-    Options::augment_args(command)
 }
 
 pub(super) struct Recipe {
@@ -80,21 +78,27 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
-    pub(super) fn from_options(matches: &ArgMatches, rules: &Rules) -> Result<Self, String> {
-        let options = Options::from_arg_matches(matches).map_err(|error| error.to_string())?;
-        let kind = Kind::named(options.kind.as_deref().unwrap_or(rules.get(&format::KIND)));
-        let [width, height] = [options.width, options.height].map(|s| s.unwrap_or(options.size));
-        if kind == Kind::Cycle && options.ends != Ends::Free {
+    fn from_options(values: &OptionValues, rules: &Rules) -> Result<Self, String> {
+        let kind: Option<String> = values.optional("kind");
+        let kind = Kind::named(kind.as_deref().unwrap_or(rules.get(&format::KIND)));
+        let side = |key| values.optional::<usize>(key).unwrap_or(values.get("size"));
+        let (width, height, unique) = (side("width"), side("height"), values.is_on("unique"));
+        let ends = match values.get::<String>("ends").as_str() {
+            "start" => Ends::Start,
+            "both" => Ends::Both,
+            _ => Ends::Free,
+        };
+        if kind == Kind::Cycle && ends != Ends::Free {
             return Err("--ends is for paths: a cycle has none".into());
         }
-        if options.unique && width.max(height) > MAX_UNIQUE_SIDE {
+        if unique && width.max(height) > MAX_UNIQUE_SIDE {
             return Err(format!("--unique takes sides up to {MAX_UNIQUE_SIDE}"));
         }
         Ok(Self {
             grid: Board::full(kind, width, height),
-            hole_percent: options.holes,
-            ends: options.ends,
-            unique: options.unique,
+            hole_percent: values.get("holes"),
+            ends,
+            unique,
         })
     }
 
