@@ -16,7 +16,7 @@ mod words;
 
 pub(crate) use blocks::{Block, Line, read_blocks};
 pub(crate) use entry::{Entry, Expected, Sink};
-pub(crate) use film::{Film, Frame, Look, Tile};
+pub(crate) use film::{Film, Layer, Steps};
 pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
 pub(crate) use generator::{
     Built, Generator, GeneratorInfo, GeneratorOption, OptionKind, OptionValues,

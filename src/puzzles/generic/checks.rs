@@ -108,7 +108,7 @@ pub(crate) fn survives_mangling(family: &dyn Family, text: &str, answer: &str) {
             assert!(!instance.draw(Some(&answer)).is_empty());
             if let Ok(sizes) = instance.verify(&answer) {
                 let film = instance.film(&answer).unwrap();
-                assert_eq!(Some(film.frames.len() as u64), sizes.moves);
+                assert_eq!(Some(film.steps.length as u64), sizes.moves);
                 solved += 1;
             }
         }

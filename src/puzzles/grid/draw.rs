@@ -1,14 +1,18 @@
-//! A query and its path, for the terminal and for the report's viewer. Maps are large, so both
-//! show the surroundings of the path, scaled down until they fit.
+//! A query and its path, for the terminal and for the report's viewer. Maps are large, so the
+//! terminal shows the surroundings of the path, scaled down until they fit.
 
+use std::cell::RefCell;
+
+use serde_json::json;
+
+use super::atlas::Atlas;
 use super::map::{Map, Point, Terrain};
 use super::query::Query;
 use super::verify;
-use crate::family::{Film, Frame, Look, Tile};
+use crate::family::{Film, Layer, Steps};
 
-/// The most squares across or down in a terminal, and in the viewer, where each adds to the page.
+/// The most squares across or down in a terminal.
 const TEXT_SIDE: i16 = 100;
-const FILM_SIDE: i16 = 64;
 /// Cells shown around the path on a map that does not fit.
 const MARGIN: i16 = 8;
 
@@ -20,11 +24,11 @@ struct View {
 }
 
 impl View {
-    fn new(query: &Query, path: &[Point], side: i16) -> Self {
+    fn new(query: &Query, path: &[Point]) -> Self {
         let map = &query.atlas.map;
         let span = |size: usize, coordinate: fn(&Point) -> i16| {
             let size = size as i16;
-            let margin = if size <= side { size } else { MARGIN };
+            let margin = if size <= TEXT_SIDE { size } else { MARGIN };
             let shown = path.iter().chain([&query.start, &query.goal]);
             let (least, most) = shown
                 .map(coordinate)
@@ -36,7 +40,7 @@ impl View {
         Self {
             first: Point::new(top, left),
             last: Point::new(bottom, right),
-            scale: (bottom - top).max(right - left) / side + 1,
+            scale: (bottom - top).max(right - left) / TEXT_SIDE + 1,
         }
     }
 
@@ -75,7 +79,7 @@ fn path(query: &Query, answer: &str) -> Vec<Point> {
 
 pub(super) fn text(query: &Query, answer: Option<&str>) -> String {
     let path = path(query, answer.unwrap_or_default());
-    let view = View::new(query, &path, TEXT_SIDE);
+    let view = View::new(query, &path);
     let mut squares: Vec<char> = (view.terrain(&query.atlas.map))
         .map(|terrain| ['@', '.', '~'][terrain as usize])
         .collect();
@@ -97,37 +101,33 @@ pub(super) fn text(query: &Query, answer: Option<&str>) -> String {
     text + "\n"
 }
 
-/// A frame for each square that the path enters.
-pub(super) fn film(query: &Query, answer: &str) -> Film {
-    let path = path(query, answer);
-    let view = View::new(query, &path, FILM_SIDE);
-    let mut tiles: Vec<Tile> = (view.terrain(&query.atlas.map))
-        .map(|terrain| match terrain {
-            Terrain::Blocked => Look::Wall.into(),
-            Terrain::Land => Look::Floor.into(),
-            Terrain::Water => Tile {
-                look: Look::Floor,
-                text: "~".to_owned(),
-            },
-        })
-        .collect();
-    let mut here = view.square(query.start);
-    tiles[view.square(query.goal)] = Look::Goal.into();
-    tiles[here] = Look::Actor.into();
-    let mut frames = Vec::new();
-    for point in path {
-        let next = view.square(point);
-        if next != here || point == query.goal {
-            frames.push(Frame {
-                label: point.to_string(),
-                changes: vec![(here, Look::Trail.into()), (next, Look::Actor.into())],
-            });
-            here = next;
-        }
+/// The whole map. A scenario asks thousands of queries of one map, so the latest is kept.
+fn layer(atlas: &Atlas) -> Layer {
+    thread_local! {
+        static LATEST: RefCell<Option<(u128, Layer)>> = const { RefCell::new(None) };
     }
+    let map = &atlas.map;
+    let symbol = |row: usize, column: usize| {
+        b"#.~"[map.at(Point::new(row as i16 + 1, column as i16 + 1)) as usize]
+    };
+    LATEST.with_borrow_mut(|latest| {
+        latest.take_if(|(digest, _)| *digest != atlas.digest);
+        let new = || (atlas.digest, Layer::new(map.width(), map.height(), symbol));
+        latest.get_or_insert_with(new).1.clone()
+    })
+}
+
+/// The steps' data is the rows and columns of the answer's waypoints, from 1.
+pub(super) fn film(query: &Query, answer: &str) -> Film {
+    let place = |point: Point| [point.row, point.column];
+    let waypoints = verify::waypoints(answer).map_while(Result::ok);
     Film {
-        width: view.width(),
-        tiles,
-        frames,
+        view: "grid",
+        layers: vec![layer(&query.atlas)],
+        setup: json!([place(query.start), place(query.goal)]),
+        steps: Steps {
+            length: path(query, answer).len(),
+            data: waypoints.flat_map(place).collect(),
+        },
     }
 }

@@ -1,8 +1,10 @@
 //! The amounts step by step, for the terminal and for the report's viewer.
 
+use serde_json::json;
+
 use super::puzzle::{Amount, Puzzle};
 use super::{format, verify};
-use crate::family::{Film, Frame, Look, Tile};
+use crate::family::{Film, Steps};
 
 /// The most steps that get a line; the answer itself is printed whole elsewhere.
 const LISTED_STEPS: usize = 100;
@@ -35,30 +37,22 @@ pub(super) fn draw(puzzle: &Puzzle, answer: Option<&str>) -> String {
     text + &line("goal", format::goal(puzzle))
 }
 
-/// A row of amounts above a row of capacities.
+/// The steps are words of the family's notation.
 pub(super) fn film(puzzle: &Puzzle, answer: &str) -> Option<Film> {
-    let tile = |look, amount: Amount| Tile {
-        look,
-        text: amount.to_string(),
-    };
-    let show = |held: &[Amount]| -> Vec<Tile> {
-        let jug = |(&held, &wanted): (&Amount, &Option<Amount>)| match wanted {
-            Some(wanted) if wanted == held => tile(Look::PieceOnGoal, held),
-            _ => tile(Look::Piece, held),
-        };
-        held.iter().zip(&puzzle.goal).map(jug).collect()
-    };
-    let mut frames = Vec::new();
-    let replayed = verify::replay(puzzle, answer, |step, held| {
-        frames.push(Frame {
-            label: step.to_string(),
-            changes: show(held).into_iter().enumerate().collect(),
-        });
-    });
-    let capacities = puzzle.capacities.iter().map(|&c| tile(Look::Floor, c));
-    replayed.ok().map(|_| Film {
-        width: puzzle.start.len(),
-        tiles: show(&puzzle.start).into_iter().chain(capacities).collect(),
-        frames,
+    let mut steps = Vec::new();
+    verify::replay(puzzle, answer, |step, _| {
+        steps.push(step.to_string().into())
+    })
+    .ok()?;
+    Some(Film {
+        view: "jugs",
+        layers: Vec::new(),
+        setup: json!({
+            "capacities": puzzle.capacities,
+            "start": puzzle.start,
+            "goal": puzzle.goal,
+            "tap": puzzle.tap,
+        }),
+        steps: Steps::list(steps),
     })
 }

@@ -1,12 +1,13 @@
 //! The two layers side by side, for the terminal and for the report's viewer.
 
+use serde_json::json;
+
 use super::board::{Board, Spot, Square};
 use super::verify;
-use crate::family::{Film, Frame, Look, Tile};
+use crate::family::{Film, Layer, Steps};
 
-/// The most rows and columns of a layer in a terminal, and in the viewer.
+/// The most rows and columns of a layer in a terminal.
 const TEXT_SIDE: usize = 64;
-const FILM_SIDE: usize = 64;
 
 /// Each square of the route shows the step that leaves it. A large maze is cut down to the
 /// surroundings of the start.
@@ -48,45 +49,40 @@ pub(super) fn text(board: &Board, answer: &str) -> String {
     text + "\n"
 }
 
+/// Both layers whole. A spot is its layer, row and column.
 pub(super) fn film(board: &Board, answer: &str) -> Option<Film> {
     let (rows, columns) = (board.layers.rows, board.layers.columns);
-    if rows.max(columns) > FILM_SIDE {
+    let layer = |layer| {
+        Layer::new(columns, rows, |row, column| {
+            match board.layers.at(Spot::new(layer, row, column)) {
+                Square::Floor => b'.',
+                Square::Wall => b'#',
+                Square::Transporter => b'T',
+            }
+        })
+    };
+    // A scaled-down layer no longer shows each transporter, so the steps that take one are listed.
+    let (mut walk, mut transports, mut on) = (Vec::new(), Vec::new(), board.start.layer);
+    let replayed = verify::replay(board, answer, |step, next| {
+        walk.push(step);
+        if std::mem::replace(&mut on, next.layer) != next.layer {
+            transports.push(walk.len());
+        }
+    });
+    if replayed.is_err() && !answer.is_empty() {
         return None;
     }
-    let width = 2 * columns + 1;
-    let position = |spot: Spot| {
-        let column = usize::from(spot.layer) * (columns + 1) + usize::from(spot.column);
-        usize::from(spot.row) * width + column
-    };
-    let mut tiles = vec![Tile::from(Look::Outside); rows * width];
-    for at in 0..2 * rows * columns {
-        let spot = Spot::new(at % 2, at / 2 / columns, at / 2 % columns);
-        tiles[position(spot)] = match board.layers.at(spot) {
-            Square::Floor => Look::Floor.into(),
-            Square::Wall => Look::Wall.into(),
-            Square::Transporter => Tile {
-                look: Look::Piece,
-                text: "#".to_owned(),
-            },
-        };
-    }
-    let (mut here, mut frames) = (position(board.start), Vec::new());
-    tiles[here] = Look::Actor.into();
-    tiles[position(board.princess)] = Look::Goal.into();
-    verify::replay(board, answer, |step, next| {
-        frames.push(Frame {
-            label: step.letter().to_string(),
-            changes: vec![
-                (here, Look::Trail.into()),
-                (position(next), Look::Actor.into()),
-            ],
-        });
-        here = position(next);
-    })
-    .ok()?;
+    let [start, princess] = [board.start, board.princess];
+    let first = usize::from(start.row) * columns + usize::from(start.column);
+    let Steps { length, data } = Steps::walk(first, &walk);
+    let place = |spot: Spot| [spot.layer.into(), spot.row, spot.column];
     Some(Film {
-        width,
-        tiles,
-        frames,
+        view: "maze",
+        layers: vec![layer(0), layer(1)],
+        setup: json!({ "start": place(start), "princess": place(princess), "time": board.time }),
+        steps: Steps {
+            length,
+            data: json!({ "walk": data, "transports": transports }),
+        },
     })
 }

@@ -285,10 +285,10 @@ fn a_route_is_drawn_and_filmed() {
     let drawing = "layer 0   layer 1\nSv*P      **>#\n*#**      *>^.\nT = 5\n";
     assert_eq!(maze.draw(Some("RDRUR")), drawing);
     let film = maze.film("RDRUR").unwrap();
-    assert_eq!(
-        (film.width, film.frames.len(), film.frames[4].changes[1].0),
-        (9, 5, 3)
-    );
+    let squares: Vec<_> = film.layers.iter().map(|it| &*it.squares).collect();
+    assert_eq!(squares, [".2#.#T#2", "#2.T#.3"]);
+    assert_eq!(film.steps.data["transports"], serde_json::json!([2, 5]));
+    assert_eq!(maze.film("").unwrap().steps.length, 0);
 }
 
 #[test]

@@ -1,9 +1,11 @@
-//! A board and its line in box-drawing characters, for the terminal and the viewer.
+//! A board and its line: in box-drawing characters for the terminal, and for the report's viewer.
+
+use serde_json::json;
 
 use super::board::{Board, Cell, Kind};
 use super::format::symbol;
 use crate::bitboard::Direction;
-use crate::family::{Film, Frame, Look, Tile};
+use crate::family::{Film, Layer, Steps};
 
 /// Indexed by [`Arms`].
 const GLYPHS: [char; 16] = [
@@ -28,12 +30,11 @@ impl Arms {
     }
 }
 
-/// Draws the link between two neighbours, and returns its direction.
-fn link(board: &Board, arms: &mut [Arms], from: Cell, to: Cell) -> Direction {
+/// Draws the link between two neighbours.
+fn link(board: &Board, arms: &mut [Arms], from: Cell, to: Cell) {
     let direction = board.direction(from, to);
     arms[from].add(direction);
     arms[to].add(direction.opposite());
-    direction
 }
 
 /// Each cell is two characters wide, which makes it about square. `line` may be empty.
@@ -60,27 +61,24 @@ pub(super) fn draw(board: &Board, line: &[Cell]) -> String {
     text
 }
 
+/// `line` may be empty. `via` lists cells in order, and `walls` and `joins` list pairs of cells.
 pub(super) fn film(board: &Board, line: &[Cell]) -> Film {
-    let tile = |look, glyph: char| Tile {
-        look,
-        text: glyph.to_string(),
-    };
-    let tiles = (0..board.open.len()).map(|cell| match symbol(board, cell) {
-        _ if cell == line[0] => tile(Look::Actor, 'S'),
-        '#' => Look::Wall.into(),
-        '.' => Look::Floor.into(),
-        mark => tile(Look::Goal, mark),
+    let layer = Layer::new(board.width, board.height(), |row, column| {
+        b"#."[usize::from(board.open[row * board.width + column])]
     });
-    let mut arms = vec![Arms::default(); board.open.len()];
-    let frames = line.windows(2).map(|pair| Frame {
-        label: link(board, &mut arms, pair[0], pair[1]).letter().into(),
-        changes: [(pair[0], Look::Trail), (pair[1], Look::Actor)]
-            .map(|(cell, look)| (cell, tile(look, arms[cell].glyph())))
-            .into(),
-    });
+    let walk = line.windows(2).map(|two| board.direction(two[0], two[1]));
+    let first = line.first().copied().unwrap_or_default();
     Film {
-        width: board.width,
-        tiles: tiles.collect(),
-        frames: frames.collect(),
+        view: "ring",
+        layers: vec![layer],
+        setup: json!({
+            "cycle": board.kind == Kind::Cycle,
+            "start": board.start,
+            "end": board.end,
+            "via": [],
+            "walls": [],
+            "joins": [],
+        }),
+        steps: Steps::walk(first, &walk.collect::<Vec<_>>()),
     }
 }

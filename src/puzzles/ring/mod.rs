@@ -83,6 +83,7 @@ impl Instance for Board {
     }
 
     fn film(&self, answer: &str) -> Option<Film> {
-        Some(draw::film(self, &verify::replay(self, answer).ok()?))
+        let line = verify::replay(self, answer).unwrap_or_default();
+        Some(draw::film(self, &line))
     }
 }

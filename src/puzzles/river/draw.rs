@@ -1,13 +1,16 @@
 //! The banks after each crossing, for the terminal and for the report's viewer.
 
+use serde_json::json;
+
+use super::format::print_ban;
 use super::puzzle::Puzzle;
 use super::verify::{self, Banks};
-use crate::family::{Film, Frame, Look, Tile};
+use crate::family::{Film, Steps};
 
 /// The most crossings that get a line; the answer itself is printed whole elsewhere.
 const LISTED_CROSSINGS: usize = 100;
-/// The letters of a name that fit on a tile.
-const TILE_LETTERS: usize = 4;
+/// The most bans that the viewer states under its drawing.
+const STATED_BANS: usize = 12;
 
 pub(super) fn draw(puzzle: &Puzzle, answer: Option<&str>) -> String {
     let bank = |counts: &Vec<u32>| puzzle.names(counts.iter().copied()).join(" ");
@@ -32,40 +35,31 @@ pub(super) fn draw(puzzle: &Puzzle, answer: Option<&str>) -> String {
     text
 }
 
-/// A column for each kind. From the top: the near bank, two rows of river with the boat in one of
-/// them, and the far bank.
+/// A step says how many of each kind are in the boat.
 pub(super) fn film(puzzle: &Puzzle, answer: &str) -> Option<Film> {
-    let width = puzzle.kinds.len();
-    let show = |banks: &Banks, boat: usize| -> Vec<Tile> {
-        let tile = |at: usize| match (at / width, at % width) {
-            (row @ (1 | 2), column) if row == boat + 1 && column == width / 2 => Look::Actor.into(),
-            (1 | 2, _) => Look::Outside.into(),
-            (row, column) => {
-                let (far, kind) = (usize::from(row > 0), &puzzle.kinds[column]);
-                let look = [Look::Piece, Look::PieceOnGoal][far];
-                let text = match banks[far][column] {
-                    0 => return [Look::Floor, Look::Goal][far].into(),
-                    _ if kind.count == 1 => format!("{:.TILE_LETTERS$}", kind.name),
-                    count => format!("{count}{:.1}", kind.name),
-                };
-                Tile { look, text }
-            }
-        };
-        (0..4 * width).map(tile).collect()
-    };
-    let tiles = show(&verify::start(puzzle), 0);
-    let (mut shown, mut frames) = (tiles.clone(), Vec::new());
-    let replayed = verify::replay(puzzle, answer, |crossing, banks| {
-        let before = std::mem::replace(&mut shown, show(banks, (frames.len() + 1) % 2));
-        let tiles = shown.iter().cloned().enumerate();
-        frames.push(Frame {
-            label: crossing.to_owned(),
-            changes: tiles.filter(|(at, tile)| before[*at] != *tile).collect(),
-        });
+    let (mut near, mut steps) = (puzzle.everyone(), Vec::new());
+    let replayed = verify::replay(puzzle, answer, |_, [now, _]| {
+        let aboard = near.iter().zip(now).map(|(was, is)| was.abs_diff(*is));
+        steps.push(aboard.collect());
+        near.clone_from(now);
     });
-    replayed.ok().map(|_| Film {
-        width,
-        tiles,
-        frames,
+    if replayed.is_err() && !answer.is_empty() {
+        return None;
+    }
+    let kinds = puzzle.kinds.iter().map(|kind| {
+        json!({ "name": kind.name, "count": kind.count, "rows": kind.rows, "time": kind.time })
+    });
+    let bans = puzzle.bans.iter().take(STATED_BANS);
+    Some(Film {
+        view: "river",
+        layers: Vec::new(),
+        setup: json!({
+            "kinds": kinds.collect::<Vec<_>>(),
+            "seats": puzzle.seats,
+            "load": puzzle.load,
+            "bans": bans.map(|ban| print_ban(puzzle, ban)).collect::<Vec<_>>(),
+            "moreBans": puzzle.bans.len().saturating_sub(STATED_BANS),
+        }),
+        steps: Steps::list(steps),
     })
 }

@@ -1,8 +1,11 @@
 //! A level and its solution for the terminal and for the report's viewer.
 
-use super::level::{Level, Square};
+use serde_json::json;
+
+use super::level::Level;
 use super::verify;
-use crate::family::{Film, Frame, Look, Tile};
+use crate::bitboard::Direction;
+use crate::family::{Film, Layer, Steps};
 
 /// The start and, beside it, where `answer` ends.
 pub(super) fn text(level: &Level, answer: Option<&str>) -> String {
@@ -24,43 +27,29 @@ pub(super) fn text(level: &Level, answer: Option<&str>) -> String {
     .collect()
 }
 
+/// The level's usual symbols without the player, and `-` for what lies outside the walls.
 pub(super) fn film(level: &Level, answer: &str) -> Option<Film> {
-    let mut tiles: Vec<Tile> = level.squares.iter().map(|&square| tile(square)).collect();
-    tiles[level.player] = Look::Actor.into();
-    let with_box = |at: usize, has_box| {
-        (
-            at,
-            tile(Square {
-                has_box,
-                ..level.squares[at]
-            }),
-        )
-    };
-    let mut frames = Vec::new();
+    let layer = Layer::new(level.width, level.height, |row, column| {
+        let square = level.squares[row * level.width + column];
+        match (square.has_box, square.goal) {
+            _ if square.wall => b'#',
+            (true, true) => b'*',
+            (true, false) => b'$',
+            (false, true) => b'.',
+            (false, false) if square.inside => b' ',
+            (false, false) => b'-',
+        }
+    });
+    let mut walk = Vec::new();
     verify::play(level, answer, |step| {
-        let mut changes = vec![with_box(step.from, false), (step.to, Look::Actor.into())];
-        changes.extend(step.pushed_to.map(|at| with_box(at, true)));
-        frames.push(Frame {
-            label: step.letter.into(),
-            changes,
-        });
+        walk.extend(Direction::from_letter(step.letter));
     })
     .ok()?;
     Some(Film {
-        width: level.width,
-        tiles,
-        frames,
-    })
-}
-
-fn tile(square: Square) -> Tile {
-    Tile::from(match (square.has_box, square.goal) {
-        _ if square.wall => Look::Wall,
-        (true, true) => Look::PieceOnGoal,
-        (true, false) => Look::Piece,
-        (false, true) => Look::Goal,
-        (false, false) if square.inside => Look::Floor,
-        (false, false) => Look::Outside,
+        view: "sokoban",
+        layers: vec![layer],
+        setup: json!({ "player": level.player }),
+        steps: Steps::walk(level.player, &walk),
     })
 }
 
@@ -69,15 +58,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_views_end_on_the_solved_board() {
+    fn both_views_show_the_level_and_its_solution() {
         let level = Level::from_text("#####|#@$.#|#####");
         assert_eq!(
             text(&level, Some("r")),
             "#####      #####\n#@$.#  ->  # @*#\n#####      #####\n"
         );
-        let frames = film(&level, "r").unwrap().frames;
-        let looks = [(6, Look::Floor), (7, Look::Actor), (8, Look::PieceOnGoal)];
-        assert_eq!(frames[0].label, "R");
-        assert_eq!(frames[0].changes, looks.map(|(at, look)| (at, look.into())));
+        let film = film(&level, "r").unwrap();
+        assert_eq!(&*film.layers[0].squares, "#6 $.#6");
+        assert_eq!(film.steps, Steps::walk(6, &[Direction::Right]));
     }
 }

@@ -1,8 +1,11 @@
 //! A board for the terminal and for the report's viewer.
 
-use super::board::{BLANK, Board, Tile};
+use serde_json::json;
+
+use super::board::{Board, Tile, blank};
 use super::{format, verify};
-use crate::family::{self, Film, Frame, Look};
+use crate::bitboard::Direction;
+use crate::family::{Film, Steps};
 
 /// The most slid tiles that are listed; the answer itself is printed whole elsewhere.
 const LISTED_TILES: usize = 200;
@@ -37,31 +40,15 @@ pub(super) fn draw(board: &Board, answer: Option<&str>) -> String {
     text
 }
 
+/// The steps are those of the blank, which is tile 0.
 pub(super) fn film(board: &Board, answer: &str) -> Option<Film> {
-    let show = |tiles: &[Tile], cell: usize| match tiles[cell] {
-        BLANK => Look::Floor.into(),
-        tile => family::Tile {
-            look: if tile == board.goal[cell] {
-                Look::PieceOnGoal
-            } else {
-                Look::Piece
-            },
-            text: tile.to_string(),
-        },
-    };
-    let mut frames = Vec::new();
-    let shoot = |step: char, tiles: &[Tile], cells: [usize; 2]| {
-        frames.push(Frame {
-            label: step.to_string(),
-            changes: cells.map(|cell| (cell, show(tiles, cell))).to_vec(),
-        });
-    };
-    verify::replay(board, answer, shoot).ok()?;
+    let mut walk = Vec::new();
+    let note = |step, _: &[Tile], _| walk.extend(Direction::from_letter(step));
+    verify::replay(board, answer, note).ok()?;
     Some(Film {
-        width: board.shape.width,
-        tiles: (0..board.start.len())
-            .map(|cell| show(&board.start, cell))
-            .collect(),
-        frames,
+        view: "tiles",
+        layers: Vec::new(),
+        setup: json!({ "width": board.shape.width, "start": board.start, "goal": board.goal }),
+        steps: Steps::walk(blank(&board.start), &walk),
     })
 }

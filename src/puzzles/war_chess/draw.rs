@@ -2,13 +2,16 @@
 
 use std::fmt::Write;
 
-use super::game::{Character, CharacterId, Event, Game};
+use serde_json::json;
+
+use super::game::{Character, Event, Game};
 use super::solver::{Battle, Reply};
-use crate::family::{Film, Frame, Look, Tile};
+use crate::family::{Film, Steps};
 
 /// A longer log is cut short in the terminal, where `judge` prints all of it.
 const MAX_LISTED_EVENTS: usize = 500;
-/// A larger game has no film: nobody could follow it, and it would swamp the page.
+/// The most events that the viewer plays, and the most cells whose costs it shows. Nobody could
+/// follow more, and they would swamp the page.
 const MAX_FILMED: usize = 20_000;
 
 /// `A3` is character 3, of group 0.
@@ -75,51 +78,46 @@ fn label(event: Event, reply: Reply) -> String {
     }
 }
 
+/// A character is its row, column, HP and group. A step is its words, the number of the character
+/// whose turn it is, and the number and new state of the one that it changed, if any.
 pub(super) fn film(game: &Game) -> Option<Film> {
-    if game.costs.len().max(game.events.len()) > MAX_FILMED {
-        return None;
-    }
-    let ground = |at: usize| Tile {
-        look: Look::Floor,
-        text: game.costs[at].to_string(),
-    };
-    let figure = |id: usize, one: &Character| Tile {
-        look: [Look::Actor, Look::Piece][usize::from(one.group % 2)],
-        text: badge(id, one),
-    };
-    let mut tiles: Vec<Tile> = (0..game.costs.len()).map(ground).collect();
-    for (id, one) in game.characters.iter().enumerate() {
-        tiles[game.index(one.cell)?] = figure(id, one);
-    }
-    let (mut battle, mut frames) = (Battle::new(game), Vec::new());
-    let mut actor = CharacterId(0);
-    for &event in &game.events {
-        if let Event::Action(named) = event {
-            actor = named;
+    let state = |one: &Character| json!([one.cell.row, one.cell.column, one.hp, one.group]);
+    let (mut battle, mut actor) = (Battle::new(game), None);
+    let steps = game.events.iter().take(MAX_FILMED).map(|&event| {
+        let reply = battle.play(event);
+        match event {
+            Event::Round(_) => actor = None,
+            Event::Action(named) => actor = (reply != Reply::Invalid).then_some(named.index()),
+            _ => {}
         }
-        let affected = match event {
-            Event::DriveOut(target) => target.index(),
-            _ => actor.index(),
-        };
-        let look_up = |battle: &Battle| battle.characters().get(affected).copied().flatten();
-        let before = look_up(&battle);
-        let label = label(event, battle.play(event));
-        let (after, mut changes) = (look_up(&battle), Vec::new());
-        if before != after {
-            changes.extend(
-                before
-                    .and_then(|one| game.index(one.cell))
-                    .map(|at| (at, ground(at))),
-            );
-            if let Some(one) = after {
-                changes.push((game.index(one.cell)?, figure(affected, &one)));
+        let changed = match (event, reply) {
+            (Event::Attack(target) | Event::DriveOut(target), Reply::Hit(_)) => {
+                Some(target.index())
             }
+            (_, Reply::Moved(_)) => actor,
+            _ => None,
+        };
+        let words = label(event, reply);
+        match changed {
+            Some(id) => json!([
+                words,
+                actor,
+                id,
+                battle.characters()[id].as_ref().map(state)
+            ]),
+            None => json!([words, actor]),
         }
-        frames.push(Frame { label, changes });
-    }
+    });
     Some(Film {
-        width: game.width,
-        tiles,
-        frames,
+        view: "war-chess",
+        layers: Vec::new(),
+        setup: json!({
+            "width": game.width,
+            "height": game.height,
+            "costs": (game.costs.len() <= MAX_FILMED).then_some(&game.costs),
+            "characters": game.characters.iter().map(state).collect::<Vec<_>>(),
+            "events": game.events.len(),
+        }),
+        steps: Steps::list(steps.collect()),
     })
 }

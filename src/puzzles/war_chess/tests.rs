@@ -257,12 +257,13 @@ fn the_drawing_and_the_film_follow_the_events() {
     ] {
         assert!(drawing.contains(part), "{drawing}");
     }
-    let mut film = game.film("7 2 -4").unwrap();
-    for (at, tile) in film.frames.into_iter().flat_map(|frame| frame.changes) {
-        film.tiles[at] = tile;
-    }
-    let texts: Vec<_> = film.tiles.into_iter().map(|tile| tile.text).collect();
-    assert_eq!(texts, ["1", "1", "A1", "1", "1", "0"]);
+    let steps = game.film("7 2 -4").unwrap().steps.data;
+    assert_eq!(steps[1][3][1], 3, "character 1 has moved to column 3");
+    assert_eq!(steps[2][3][2], 2, "character 2 has 2 HP left");
+    assert_eq!(
+        steps[3],
+        serde_json::json!(["Drive out 2: HP -4", 0, 1, null])
+    );
 }
 
 #[test]

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
-
 use super::selection::Shown;
-use crate::family::{Film, Instance, Look, Registry, Tile};
+use crate::family::{Film, Instance, Registry};
 use crate::report::runs::is_answered;
 use crate::report::study::Study;
 use crate::results::Row;
@@ -105,90 +103,10 @@ impl<'a> Films<'a> {
     }
 }
 
-/// A film as `viewer.js` reads it. Tiles are positions in `palette`.
-#[derive(Serialize)]
-struct Packed<'a> {
-    width: usize,
-    /// A tile, how often it repeats, a tile...
-    board: Vec<usize>,
-    labels: Vec<&'a str>,
-    /// For each step: a square, its new tile, a square...
-    changes: Vec<Vec<usize>>,
-    palette: Vec<(Look, &'a str)>,
-}
-
 fn pack(film: &Film) -> String {
-    let mut palette = Palette::default();
-    let stretches = film.tiles.chunk_by(Tile::eq);
-    let board = stretches
-        .flat_map(|same| [palette.number(&same[0]), same.len()])
-        .collect();
-    let mut changes = Vec::new();
-    for frame in &film.frames {
-        let changed = frame.changes.iter();
-        changes.push(
-            changed
-                .flat_map(|(at, tile)| [*at, palette.number(tile)])
-                .collect(),
-        );
-    }
-    let packed = Packed {
-        width: film.width,
-        board,
-        labels: film
-            .frames
-            .iter()
-            .map(|frame| frame.label.as_str())
-            .collect(),
-        changes,
-        palette: palette.tiles,
-    };
-    let json = serde_json::to_string(&packed).expect("numbers and strings");
+    let layers = film.layers.iter();
+    let layers: Vec<_> = (layers.map(|it| (it.width, it.height, it.scale, &*it.squares))).collect();
+    let json = serde_json::json!([film.view, layers, film.setup, film.steps]).to_string();
     // Without a `<`, no tile's name can close the element that holds it.
     json.replace('<', "\\u003c")
-}
-
-#[derive(Default)]
-struct Palette<'a> {
-    tiles: Vec<(Look, &'a str)>,
-    numbers: BTreeMap<(u8, &'a str), usize>,
-}
-
-impl<'a> Palette<'a> {
-    fn number(&mut self, tile: &'a Tile) -> usize {
-        *self
-            .numbers
-            .entry((tile.look as u8, &tile.text))
-            .or_insert_with(|| {
-                self.tiles.push((tile.look, &tile.text));
-                self.tiles.len() - 1
-            })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::family::Frame;
-
-    #[test]
-    fn a_film_is_packed_in_stretches_and_cannot_close_its_element() {
-        let piece = Tile {
-            look: Look::Piece,
-            text: "</script>".into(),
-        };
-        let film = Film {
-            width: 3,
-            tiles: vec![Look::Wall.into(), Look::Wall.into(), piece],
-            frames: vec![Frame {
-                label: "r".into(),
-                changes: vec![(2, Look::Wall.into())],
-            }],
-        };
-        let expected = concat!(
-            r#"{"width":3,"board":[0,2,1,1],"labels":["r"],"changes":[[2,0]],"#,
-            r#""palette":[["Wall",""],["Piece","\u003c/script>"]]}"#
-        );
-        assert_eq!(pack(&film), expected);
-    }
 }

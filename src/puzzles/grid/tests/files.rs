@@ -94,10 +94,9 @@ fn a_path_is_drawn_and_filmed() {
             .starts_with("S.@G~\n.o@o~\n.ooo.\n")
     );
     let film = query.film(answer).unwrap();
-    assert_eq!(
-        (film.width, film.tiles.len(), film.frames.len()),
-        (5, 15, 6)
-    );
+    let layer = &film.layers[0];
+    assert_eq!((layer.width, layer.height, film.steps.length), (5, 3, 6));
+    assert!(layer.squares.starts_with(".2#.~"), "{layer:?}");
 }
 
 #[test]

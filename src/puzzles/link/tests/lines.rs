@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{only, scatter};
 use crate::bitboard::Direction;
-use crate::family::{Instance, Look};
+use crate::family::Instance;
 use crate::puzzles::link::api;
 use crate::puzzles::link::board::{Board, Cell, EMPTY, Pair};
 use crate::puzzles::link::occupancy::Occupancy;
@@ -141,15 +141,8 @@ fn the_drawing_and_the_film_show_the_lines() {
     );
     assert!(drawing.contains("a  1,1 > 0,1 > 0,3 > 1,3\n"), "{drawing}");
 
-    let mut film = board.film(answer).unwrap();
-    let mut counts = Vec::new();
-    for frame in film.frames {
-        frame
-            .changes
-            .into_iter()
-            .for_each(|(at, tile)| film.tiles[at] = tile);
-        let count = |look| film.tiles.iter().filter(|tile| tile.look == look).count();
-        counts.push([Look::Piece, Look::PieceOnGoal, Look::Trail].map(count));
-    }
-    assert_eq!(counts, [[2, 2, 3], [0, 2, 0], [0, 0, 0]]);
+    let film = board.film(answer).unwrap();
+    let lines = serde_json::json!([[1, 1, 0, 1, 0, 3, 1, 3], [1, 2, 2, 2]]);
+    assert_eq!(film.steps.data, lines);
+    assert_eq!(film.setup["names"], "a\nb\na\nb");
 }

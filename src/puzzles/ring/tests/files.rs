@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::family::{Family, Look};
+use crate::family::Family;
 
 #[test]
 fn every_spelling_gives_the_same_board() {
@@ -124,13 +124,6 @@ fn the_line_is_drawn_and_filmed() {
     assert_eq!(path.draw(None), ". . #\n. . .\n");
     assert_eq!(path.draw(Some("2,1:URDR")), "┌─┐ #\nS └─E\n");
     let film = path.film("2,1:URDR").unwrap();
-    let mut tiles = film.tiles;
-    for (cell, tile) in film.frames.into_iter().flat_map(|frame| frame.changes) {
-        tiles[cell] = tile;
-    }
-    assert_eq!(
-        tiles.iter().map(|tile| &tile.text[..]).collect::<String>(),
-        "┌┐╵└╴"
-    );
-    assert_eq!((tiles[2].look, tiles[5].look), (Look::Wall, Look::Actor));
+    assert_eq!((&*film.layers[0].squares, film.steps.length), (".2#.3", 4));
+    assert_eq!(path.film("").unwrap().steps.length, 0);
 }
