@@ -18,13 +18,14 @@ const MAX_NUMBER: u64 = i64::MAX as u64;
 #[derive(Args)]
 pub(super) struct RuleFlags {
     /// Set a family's rule for boards that don't state it
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = from_registry::<(&str, &str)>, value_delimiter = ',')]
-    rules: Vec<(&'static str, &'static str)>,
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = from_registry::<Rules>)]
+    rules: Vec<Rules>,
 }
 
 impl RuleFlags {
     pub(super) fn rules(&self) -> Rules {
-        Rules(self.rules.iter().copied().collect())
+        let given = self.rules.iter().cloned();
+        given.fold(Rules::default(), |earlier, later| later.or(earlier))
     }
 }
 
@@ -98,7 +99,8 @@ pub(super) fn complete(registry: &Registry, command: Command) -> Command {
         "family" => argument.value_parser(family_parser(registry, is_eligible)),
         "rules" => {
             let registry = registry.clone();
-            argument.value_parser(move |typed: &str| parse_rule(&registry, typed))
+            argument
+                .value_parser(move |typed: &str| Rules::from_pairs(&registry, Rules::split(typed)))
         }
         "algo" => argument.help(algo_help(registry)),
         _ => argument,
@@ -135,21 +137,6 @@ pub(super) fn goal_parser() -> impl TypedValueParser<Value = Goal> {
 /// Reads `--jobs`.
 pub(super) fn jobs_parser() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u16).range(1..=4096).map(usize::from)
-}
-
-fn parse_rule(registry: &Registry, typed: &str) -> Result<(&'static str, &'static str), String> {
-    let (key, value) = typed.split_once('=').unwrap_or_default();
-    let Some(rule) = registry
-        .rules()
-        .find(|rule| rule.key.eq_ignore_ascii_case(key.trim()))
-    else {
-        let known: Vec<_> = registry
-            .rules()
-            .map(|rule| format!("{}={}", rule.key, rule.values.join("|")))
-            .collect();
-        return Err(format!("the rules are {}", known.join(", ")));
-    };
-    Ok((rule.key, rule.parse(value.trim())?))
 }
 
 fn parse_duration(typed: &str) -> Result<Duration, String> {

@@ -53,6 +53,19 @@ impl Block {
         }
     }
 
+    /// The same for a rule that takes free text, which has no default.
+    pub(crate) fn text_rule<'a>(
+        &'a self,
+        rule: &Rule,
+        rules: &'a Rules,
+    ) -> Result<Option<&'a str>, InputError> {
+        let Some(value) = self.header(rule.key) else {
+            return Ok(rules.text(rule));
+        };
+        let accepted = rule.accept(&value.text);
+        accepted.map(Some).map_err(|cause| value.error(cause))
+    }
+
     /// An error at the block's first line.
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> InputError {
         InputError::new(self.first_line, cause)

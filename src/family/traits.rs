@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{
-    Film, Fingerprint, GeneratorInfo, InputError, Outcome, Request, Rule, Rules, Sink, Sizes,
-    Source, VariantInfo,
+    Film, Fingerprint, GeneratorInfo, InputError, Outcome, Rejection, Request, Rule, Rules, Sink,
+    Sizes, Source, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 
@@ -96,7 +96,18 @@ pub(crate) trait Instance: Any + Send + Sync {
 
     /// Replays `answer` and measures it, or says why it is no solution. Shares no move code with
     /// the solvers, and takes any text without a panic.
-    fn verify(&self, answer: &str) -> Result<Sizes, String>;
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection>;
+
+    /// What `verify --lenient` makes of an answer that a person or a language model wrote: the moves
+    /// that take effect, in the family's own notation. [`Self::verify`] still judges them.
+    fn read_leniently(&self, answer: &str) -> Result<String, Rejection> {
+        Ok(answer.to_owned())
+    }
+
+    /// What a row's `detail` adds where the result rests on a default that people often don't share.
+    fn caveat(&self, _is_solvable: bool) -> Option<String> {
+        None
+    }
 
     /// Whether two verified answers are different solutions, which proves `unique` false.
     fn distinct(&self, first: &str, second: &str) -> bool {

@@ -43,10 +43,9 @@ impl Plan {
 
     /// The rules as readers take them.
     pub(crate) fn typed_rules(&self, registry: &Registry) -> Rules {
-        let known = registry.rules();
-        let typed =
-            known.filter_map(|rule| Some((rule.key, rule.parse(self.rules.get(rule.key)?).ok()?)));
-        Rules(typed.collect())
+        // A rule of a family that this program lacks concerns no file that it can read.
+        let known = (self.rules.iter()).flat_map(|pair| Rules::from_pairs(registry, [pair]));
+        known.fold(Rules::default(), Rules::or)
     }
 
     /// The plan but for its files, by the flag that sets each part.

@@ -56,7 +56,11 @@ pub(super) fn assess(
     match confirmed {
         Ok(confirmed) if confirmed || replay_suffices => row.verdict = Some(Verdict::Correct),
         Ok(_) => row.verdict = Some(Verdict::Unconfirmed),
-        Err(why) => condemn(row, why),
+        Err(why) => return condemn(row, why),
+    }
+    if let Some(caveat) = instance.caveat(row.status == Status::Solved) {
+        let separator = if row.detail.is_empty() { "" } else { "; " };
+        row.detail.extend([separator, &caveat]);
     }
 }
 

@@ -82,7 +82,7 @@ fn replay(item: Item) -> Vec<Replayed> {
             .iter()
             .map(|answer| match catch_panic(|| instance.verify(answer)) {
                 Ok(Ok(sizes)) => judged(Verdict::Correct, sizes, String::new()),
-                Ok(Err(why)) => judged(Verdict::Wrong, Sizes::default(), why),
+                Ok(Err(why)) => judged(Verdict::Wrong, Sizes::default(), why.detail),
                 Err(panic) => unplayed((Status::Crashed, format!("the verifier {panic}"))),
             });
     replays.collect()

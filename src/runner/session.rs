@@ -73,9 +73,8 @@ impl Order {
             built_in: self.corpus.is_built_in,
             rules: self
                 .rules
-                .0
                 .iter()
-                .map(|(&key, &value)| (key.into(), value.into()))
+                .map(|(key, value)| (key.into(), value.into()))
                 .collect(),
             solvers: solvers.collect(),
             files: self.corpus.digests(&self.rules),

@@ -78,9 +78,7 @@ impl Stored {
                 .family
                 .as_deref()
                 .and_then(|name| registry.family(name).ok()));
-            for (key, value) in plan.typed_rules(registry).0 {
-                rules.0.entry(key).or_insert(value);
-            }
+            *rules = std::mem::take(rules).or(plan.typed_rules(registry));
         }
     }
 

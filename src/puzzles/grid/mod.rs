@@ -20,10 +20,7 @@ use crate::family::{
 };
 use atlas::Neighbours;
 
-const NEIGHBOURS: Rule = Rule {
-    key: "neighbours",
-    values: &["8", "4"],
-};
+const NEIGHBOURS: Rule = Rule::choice("neighbours", &["8", "4"]);
 
 fn neighbours(rules: &Rules) -> Neighbours {
     match rules.get(&NEIGHBOURS) {

@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::atlas::Atlas;
 use super::map::Point;
 use super::{draw, formats, solver, verify};
-use crate::family::{Film, Fingerprint, Fingerprinter, Instance, Outcome, Request, Sizes, Variant};
+use crate::family::{
+    Film, Fingerprint, Fingerprinter, Instance, Outcome, Rejection, Request, Sizes, Variant,
+};
 use crate::search::{Budget, Limit};
 
 /// Neither end is blocked.
@@ -36,7 +38,7 @@ impl Instance for Query {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         verify::replay(self, answer, |_| {})
     }
 

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 use super::atlas::Neighbours;
 use super::map::{Point, Terrain};
 use super::query::Query;
-use crate::family::Sizes;
+use crate::family::{Rejection, Sizes};
 
 /// The `row,column` pairs of an answer.
 pub(super) fn waypoints(answer: &str) -> impl Iterator<Item = Result<Point, String>> {
@@ -51,36 +51,36 @@ pub(super) fn replay(
     query: &Query,
     answer: &str,
     mut visit: impl FnMut(Point),
-) -> Result<Sizes, String> {
+) -> Result<Sizes, Rejection> {
     let map = &query.atlas.map;
     let (rows, columns) = (1..=map.height() as i16, 1..=map.width() as i16);
-    let mut points = waypoints(answer);
+    let mut points = waypoints(answer).map(|point| point.map_err(Rejection::unreadable));
     let mut here = points.next().ok_or("the path is empty")??;
     if here != query.start {
-        return Err(format!("the path starts at {here}, not {}", query.start));
+        return Err(format!("the path starts at {here}, not {}", query.start).into());
     }
     let (mut moves, mut diagonals) = (0, 0);
     for target in points {
         let target = target?;
         if !rows.contains(&target.row) || !columns.contains(&target.column) {
-            return Err(format!("{target} is off the map"));
+            return Err(format!("{target} is off the map").into());
         }
         let (step, (short, long)) = ((target - here).signum(), (target - here).extents());
         if short != 0 && (short != long || query.atlas.neighbours == Neighbours::Four) {
-            return Err(format!("no straight run leads from {here} to {target}"));
+            return Err(format!("no straight run leads from {here} to {target}").into());
         }
         for _ in 0..long {
             let next = here + step;
             let (from, to) = (map.at(here), map.at(next));
             if !may_enter(from, to) {
-                return Err(format!("{next} cannot be entered from {here}"));
+                return Err(format!("{next} cannot be entered from {here}").into());
             }
             let passes = |row, column| {
                 let side = map.at(Point::new(row, column));
                 may_enter(from, side) && may_enter(side, to)
             };
             if short != 0 && !(passes(here.row, next.column) && passes(next.row, here.column)) {
-                return Err(format!("the step from {here} to {next} cuts a corner"));
+                return Err(format!("the step from {here} to {next} cuts a corner").into());
             }
             here = next;
             visit(here);
@@ -89,7 +89,8 @@ pub(super) fn replay(
         diagonals += short as u64;
     }
     if here != query.goal {
-        return Err(format!("the path ends at {here}, not {}", query.goal));
+        let detail = format!("the path ends at {here}, not {}", query.goal);
+        return Err(Rejection::unfinished(detail));
     }
     Ok(Sizes {
         moves: Some(moves),

@@ -5,10 +5,7 @@ use crate::family::{Block, InputError, Line, Rule, Rules};
 
 pub(super) const KEYS: &[&str] = &["capacities", "start", "goal", "tap"];
 
-pub(super) const TAP: Rule = Rule {
-    key: "tap",
-    values: &["no", "yes"],
-};
+pub(super) const TAP: Rule = Rule::choice("tap", &["no", "yes"]);
 pub(super) const RULES: &[Rule] = &[TAP];
 
 pub(super) fn parse(block: &Block, rules: &Rules) -> Result<Puzzle, InputError> {

@@ -11,7 +11,7 @@ mod verify;
 
 use crate::family::{
     Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, InputError, Instance, Outcome,
-    Request, Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+    Rejection, Request, Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };
 use crate::search::{Budget, Limit};
 use puzzle::Puzzle;
@@ -69,7 +69,7 @@ impl Instance for Puzzle {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         verify::verify(self, answer)
     }
 

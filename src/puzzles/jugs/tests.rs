@@ -94,7 +94,7 @@ fn false_answers_are_refused() {
         ("1>4", "step 1: there is no jug 4"),
         ("1>1", "step 1: a jug pours into itself"),
     ] {
-        assert_eq!(puzzle.verify(answer).unwrap_err(), cause);
+        assert_eq!(puzzle.verify(answer).unwrap_err().detail, cause);
     }
 }
 

@@ -1,14 +1,15 @@
 //! Replays the steps of an answer.
 
 use super::puzzle::{Amount, Puzzle, Step};
-use crate::family::Sizes;
+use crate::family::{Rejection, Sizes};
 
-pub(super) fn verify(puzzle: &Puzzle, answer: &str) -> Result<Sizes, String> {
+pub(super) fn verify(puzzle: &Puzzle, answer: &str) -> Result<Sizes, Rejection> {
     let mut moves = 0;
     let end = replay(puzzle, answer, |_, _| moves += 1)?;
     for (jug, (held, wanted)) in (1..).zip(end.into_iter().zip(&puzzle.goal)) {
         if let Some(wanted) = wanted.filter(|&wanted| wanted != held) {
-            return Err(format!("jug {jug} ends with {held}, not {wanted}"));
+            let detail = format!("jug {jug} ends with {held}, not {wanted}");
+            return Err(Rejection::unfinished(detail));
         }
     }
     Ok(Sizes {
@@ -22,16 +23,16 @@ pub(super) fn replay(
     puzzle: &Puzzle,
     answer: &str,
     mut watch: impl FnMut(Step, &[Amount]),
-) -> Result<Vec<Amount>, String> {
+) -> Result<Vec<Amount>, Rejection> {
     let mut held = puzzle.start.clone();
     for (number, word) in (1u64..).zip(answer.split_whitespace()) {
+        let numbered = |cause: String| format!("step {number}: {cause}");
         let step = word
             .parse()
-            .and_then(|step| take(puzzle, &mut held, step).map(|()| step));
-        watch(
-            step.map_err(|cause| format!("step {number}: {cause}"))?,
-            &held,
-        );
+            .map_err(numbered)
+            .map_err(Rejection::unreadable)?;
+        take(puzzle, &mut held, step).map_err(numbered)?;
+        watch(step, &held);
     }
     Ok(held)
 }

@@ -20,8 +20,8 @@ use self::board::Board;
 use self::formats::boards::{BORDER, GRAVITY};
 use self::queries::{NO, YES};
 use crate::family::{
-    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rule, Rules,
-    Sink, Sizes, Source, Variant, VariantInfo,
+    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Rejection, Request,
+    Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 
@@ -78,7 +78,7 @@ impl Instance for Board {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         Ok(Sizes {
             moves: Some(verify::clearance(self, answer)?),
             ..Sizes::default()

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use super::board::{Board, Cell, EMPTY, Pair};
 use super::occupancy::Occupancy;
 use super::{draw, formats, verify};
-use crate::family::{Film, Fingerprint, Fingerprinter, Goal, Instance, Outcome, Request, Sizes};
+use crate::family::{
+    Film, Fingerprint, Fingerprinter, Goal, Instance, Outcome, Rejection, Request, Sizes,
+};
 use crate::search::{Budget, Limit};
 
 pub(super) const YES: &str = "YES";
@@ -61,8 +63,9 @@ impl Instance for Queries {
         })
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
-        verify::replies(self, answer).map(|()| Sizes::default())
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
+        verify::replies(self, answer)?;
+        Ok(Sizes::default())
     }
 
     fn plain(&self) -> String {

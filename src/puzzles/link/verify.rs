@@ -3,6 +3,7 @@
 use super::board::{Board, Cell, EMPTY, Kind, Pair};
 use super::notation;
 use super::queries::{NO, Queries, YES};
+use crate::family::Rejection;
 
 /// A grid inside a ring of empty cells.
 pub(super) struct Grid {
@@ -88,7 +89,7 @@ impl Grid {
 }
 
 /// The number of pairs in `answer`, if they clear the board.
-pub(super) fn clearance(board: &Board, answer: &str) -> Result<u64, String> {
+pub(super) fn clearance(board: &Board, answer: &str) -> Result<u64, Rejection> {
     let (mut grid, mut moves) = (Grid::new(board), 0);
     for word in answer.split_whitespace() {
         moves += 1;
@@ -109,7 +110,7 @@ pub(super) fn clearance(board: &Board, answer: &str) -> Result<u64, String> {
         .count()
     {
         0 => Ok(moves),
-        left => Err(format!("{left} tiles are left")),
+        left => Err(Rejection::unfinished(format!("{left} tiles are left"))),
     }
 }
 

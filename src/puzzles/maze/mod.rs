@@ -14,7 +14,7 @@ mod verify;
 use crate::bitboard::Direction;
 use crate::family::{
     Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, Goal, InputError, Instance, Outcome,
-    Request, Rules, Sink, Sizes, Source, Variant, VariantInfo,
+    Rejection, Request, Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 use board::Board;
@@ -68,8 +68,12 @@ impl Instance for Board {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         verify::replay(self, answer, |_, _| {})
+    }
+
+    fn read_leniently(&self, answer: &str) -> Result<String, Rejection> {
+        verify::read_leniently(self, answer)
     }
 
     fn plain(&self) -> String {

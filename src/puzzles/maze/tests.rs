@@ -273,7 +273,11 @@ fn the_verifier_names_what_is_wrong() {
         ("1 3 9\nS#P\n.*.", "RR", "fatal"),
     ] {
         assert!(
-            only(text).verify(answer).unwrap_err().contains(cause),
+            only(text)
+                .verify(answer)
+                .unwrap_err()
+                .detail
+                .contains(cause),
             "{answer}"
         );
     }

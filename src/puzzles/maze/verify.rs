@@ -2,47 +2,71 @@
 
 use super::board::{Board, Spot, Square};
 use crate::bitboard::Direction;
-use crate::family::Sizes;
+use crate::family::{Rejection, Sizes, loose_steps, read_steps};
 
 /// Checks and measures an answer, showing `visit` each step and the spot where it ends.
 pub(super) fn replay(
     board: &Board,
     answer: &str,
     mut visit: impl FnMut(Direction, Spot),
-) -> Result<Sizes, String> {
-    let layers = &board.layers;
+) -> Result<Sizes, Rejection> {
     let (mut here, mut time) = (board.start, 0);
-    for letter in answer.chars().filter(|letter| !letter.is_whitespace()) {
+    for step in read_steps(answer)? {
         time += 1;
-        let step = Direction::from_letter(letter)
-            .ok_or_else(|| format!("step {time} is `{letter}`, not one of UDLR"))?;
-        let row = usize::from(here.row).wrapping_add_signed(step.delta().0);
-        let column = usize::from(here.column).wrapping_add_signed(step.delta().1);
-        if row >= layers.rows || column >= layers.columns {
-            return Err(format!("step {time} leaves the maze"));
-        }
-        here = Spot::new(here.layer.into(), row, column);
-        match layers.at(here) {
-            Square::Floor => {}
-            Square::Wall => return Err(format!("step {time} hits the wall at {here}")),
-            Square::Transporter if layers.at(here.facing()) == Square::Floor => {
-                here = here.facing()
-            }
-            Square::Transporter => {
-                return Err(format!("step {time} takes the fatal transporter at {here}"));
-            }
-        }
+        let next = entered(board, here, step).map_err(|cause| format!("step {time} {cause}"))?;
+        here = transported(board, next)
+            .ok_or_else(|| format!("step {time} takes the fatal transporter at {next}"))?;
         visit(step, here);
     }
     if here != board.princess {
-        return Err(format!("the route ends at {here}, not at the princess"));
+        let detail = format!("the route ends at {here}, not at the princess");
+        return Err(Rejection::unfinished(detail));
     }
     if time > board.time {
-        return Err(format!("the route takes {time}, but T is {}", board.time));
+        return Err(format!("the route takes {time}, but T is {}", board.time).into());
     }
     Ok(Sizes {
         moves: Some(time),
         pushes: None,
         cost: Some(time as f64),
     })
+}
+
+/// The square that `step` enters, or what stops it.
+fn entered(board: &Board, from: Spot, step: Direction) -> Result<Spot, String> {
+    let row = usize::from(from.row).wrapping_add_signed(step.delta().0);
+    let column = usize::from(from.column).wrapping_add_signed(step.delta().1);
+    if row >= board.layers.rows || column >= board.layers.columns {
+        return Err("leaves the maze".into());
+    }
+    let to = Spot::new(from.layer.into(), row, column);
+    match board.layers.at(to) {
+        Square::Wall => Err(format!("hits the wall at {to}")),
+        _ => Ok(to),
+    }
+}
+
+/// Where the knight stands after entering `spot`; `None` if a transporter kills him.
+fn transported(board: &Board, spot: Spot) -> Option<Spot> {
+    match board.layers.at(spot) {
+        Square::Transporter => {
+            Some(spot.facing()).filter(|&to| board.layers.at(to) == Square::Floor)
+        }
+        _ => Some(spot),
+    }
+}
+
+/// The steps of a loosely written answer that no wall stops, up to the princess.
+pub(super) fn read_leniently(board: &Board, answer: &str) -> Result<String, Rejection> {
+    let (mut here, mut made) = (Some(board.start), String::new());
+    for step in read_steps(&loose_steps(answer)?)? {
+        let Some(from) = here.filter(|&spot| spot != board.princess) else {
+            break;
+        };
+        if let Ok(next) = entered(board, from, step) {
+            here = transported(board, next);
+            made.push(step.letter());
+        }
+    }
+    Ok(made)
 }

@@ -3,10 +3,7 @@
 use super::board::{Board, Cell, Kind, MAX_SIDE};
 use crate::family::{Block, InputError, Line, Rule, Rules};
 
-pub(super) const KIND: Rule = Rule {
-    key: "kind",
-    values: &["path", "cycle"],
-};
+pub(super) const KIND: Rule = Rule::choice("kind", &["path", "cycle"]);
 
 /// The cells in one base-32 digit of an address.
 const CELLS_PER_DIGIT: usize = 5;

@@ -12,8 +12,8 @@ mod tests;
 mod verify;
 
 use crate::family::{
-    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rule, Rules,
-    Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Rejection, Request,
+    Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };
 use crate::search::{Budget, Limit};
 use board::Board;
@@ -61,7 +61,7 @@ impl Instance for Board {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         Ok(Sizes {
             moves: Some(verify::replay(self, answer)?.len() as u64 - 1),
             ..Sizes::default()

@@ -168,7 +168,7 @@ fn false_answers_are_refused() {
         (">farmer+goat >farmer", "can only go `<`"),
     ] {
         assert!(
-            puzzle.verify(answer).unwrap_err().contains(cause),
+            puzzle.verify(answer).unwrap_err().detail.contains(cause),
             "{answer}"
         );
     }

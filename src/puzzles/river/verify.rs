@@ -2,7 +2,7 @@
 
 use super::format::print_ban;
 use super::puzzle::{Kinds, Puzzle, Relation, name_and_count};
-use crate::family::Sizes;
+use crate::family::{Rejection, Sizes};
 
 /// How many of each kind are on the near bank and on the far one.
 pub(super) type Banks = [Vec<u32>; 2];
@@ -11,7 +11,7 @@ pub(super) fn start(puzzle: &Puzzle) -> Banks {
     [puzzle.everyone(), vec![0; puzzle.kinds.len()]]
 }
 
-pub(super) fn verify(puzzle: &Puzzle, answer: &str) -> Result<Sizes, String> {
+pub(super) fn verify(puzzle: &Puzzle, answer: &str) -> Result<Sizes, Rejection> {
     replay(puzzle, answer, |_, _| {})
 }
 
@@ -20,7 +20,7 @@ pub(super) fn replay(
     puzzle: &Puzzle,
     answer: &str,
     mut watch: impl FnMut(&str, &Banks),
-) -> Result<Sizes, String> {
+) -> Result<Sizes, Rejection> {
     let (mut banks, mut moves, mut cost) = (start(puzzle), 0, 0);
     keep_peace(puzzle, &banks[0], "at the start")?;
     for crossing in answer.split_whitespace() {
@@ -30,7 +30,9 @@ pub(super) fn replay(
         watch(crossing, &banks);
     }
     match puzzle.names(banks[0].iter().copied()).first() {
-        Some(name) => Err(format!("{name} is left on the near bank")),
+        Some(name) => Err(Rejection::unfinished(format!(
+            "{name} is left on the near bank"
+        ))),
         None => Ok(Sizes {
             moves: Some(moves),
             cost: Some(cost as f64),

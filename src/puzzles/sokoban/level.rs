@@ -1,6 +1,10 @@
 //! A level as its file gives it, checked to be well-formed.
 
-use crate::family::{Fingerprint, Fingerprinter};
+use super::encodings::Cell;
+use crate::family::{Fingerprint, Fingerprinter, Rule};
+
+/// Whether a level that starts solved still needs a push, as it does in the published collections.
+pub(crate) const MUST_PUSH: Rule = Rule::choice("must-push", &["yes", "no"]);
 
 /// The most rows, and the most columns, of a level.
 pub(crate) const MAX_SIDE: usize = 255;
@@ -14,20 +18,6 @@ pub(crate) struct Square {
     pub(crate) inside: bool,
 }
 
-impl Square {
-    fn symbol(self, has_player: bool) -> char {
-        match (self.goal, self.has_box, has_player) {
-            _ if self.wall => '#',
-            (false, _, true) => '@',
-            (true, _, true) => '+',
-            (false, true, _) => '$',
-            (true, true, _) => '*',
-            (true, false, _) => '.',
-            (false, false, _) => ' ',
-        }
-    }
-}
-
 /// A closed board with one player, at least one box, and as many goals as boxes. Decoration
 /// outside the player's reach is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +28,8 @@ pub struct Level {
     pub(crate) squares: Vec<Square>,
     pub(crate) player: usize,
     pub(crate) interior: Rectangle,
+    /// The rule [`MUST_PUSH`]. It matters only if every box starts on a goal.
+    pub(crate) must_push: bool,
 }
 
 /// The smallest rectangle that holds every inside square.
@@ -77,7 +69,32 @@ impl Level {
             squares,
             player,
             interior,
+            must_push: true,
         })
+    }
+
+    pub(crate) fn with_must_push(self, must_push: bool) -> Self {
+        Self { must_push, ..self }
+    }
+
+    pub(crate) fn boxes_off_goals(&self) -> usize {
+        let squares = self.squares.iter();
+        squares.filter(|at| at.has_box && !at.goal).count()
+    }
+
+    pub(crate) fn has_every_box_on_a_goal(&self) -> bool {
+        self.squares.iter().all(|at| at.goal || !at.has_box)
+    }
+
+    /// Whether making no move at all solves the level.
+    pub(crate) fn needs_no_move(&self) -> bool {
+        !self.must_push && self.has_every_box_on_a_goal()
+    }
+
+    /// What each square shows, row by row.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        let squares = self.squares.iter().enumerate();
+        squares.map(|(at, &square)| Cell::of(square, at == self.player))
     }
 
     /// Whether a box off its goal, or an empty goal, lies where the player can never go.
@@ -101,13 +118,17 @@ impl Level {
                 u8::from(at.inside) * (1 + 2 * u8::from(at.goal) + 4 * u8::from(at.has_box))
             }));
         }
-        Fingerprinter::new("sokoban")
+        let print = Fingerprinter::new("sokoban")
             .number(area.width as u64)
             .number((self.player / self.width - area.top) as u64)
             .number((self.player % self.width - area.left) as u64)
             .number(self.is_stranded().into())
-            .bytes(&codes)
-            .finish()
+            .bytes(&codes);
+        // The rule counts only where it changes the answer.
+        if self.needs_no_move() {
+            return print.bytes(MUST_PUSH.key.as_bytes()).finish();
+        }
+        print.finish()
     }
 
     /// The board in XSB.
@@ -119,7 +140,7 @@ impl Level {
         {
             let line: String = (start..)
                 .zip(row)
-                .map(|(at, square)| square.symbol(at == self.player))
+                .map(|(at, square)| Cell::of(*square, at == self.player).symbol())
                 .collect();
             // A blank line would end the board.
             text.push_str(match line.trim_end() {

@@ -4,6 +4,7 @@ pub mod api;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
 mod draw;
+mod encodings;
 mod formats;
 mod generate;
 mod level;
@@ -12,10 +13,10 @@ mod verify;
 
 use std::path::Path;
 
-use self::level::Level;
+use self::level::{Level, MUST_PUSH};
 use crate::family::{
-    Entry, Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rules,
-    Sink, Sizes, Source, Variant, VariantInfo,
+    Entry, Family, Film, Fingerprint, GeneratorInfo, Goal, InputError, Instance, Outcome,
+    Rejection, Request, Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 
@@ -44,15 +45,23 @@ impl Family for Sokoban {
                 .any(|known| extension.eq_ignore_ascii_case(known))
     }
 
+    fn rules(&self) -> &'static [Rule] {
+        &[formats::SYMBOLS, MUST_PUSH]
+    }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
         Variant::infos(solver::VARIANTS)
     }
 
-    fn read(&self, source: &mut Source, _: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+    fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        let must_push = rules.get(&MUST_PUSH) == "yes";
         formats::read(source, |record| {
             sink(Entry {
                 solutions: record.solutions,
-                ..Entry::new(record.title, record.level)
+                ..Entry::new(
+                    record.title,
+                    record.level.map(|level| level.with_must_push(must_push)),
+                )
             })
         })
     }
@@ -72,15 +81,41 @@ impl Instance for Level {
     }
 
     fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+        // Every search below looks for a solution with at least one push.
+        let declines = |info: &VariantInfo| info.decline(request).is_some();
+        let variant = solver::VARIANTS
+            .iter()
+            .find(|it| it.info.name == request.algorithm);
+        if self.needs_no_move() && variant.is_some_and(|it| !declines(&it.info)) {
+            return Ok(Outcome::Solved {
+                answer: String::new(),
+                optimal: request.goal != Goal::Any,
+            });
+        }
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn caveat(&self, _: bool) -> Option<String> {
+        (self.must_push && self.has_every_box_on_a_goal()).then(|| {
+            "the level starts solved, and by the collections' convention a solution makes at least \
+             one push; with `--rule must-push=no` it is solved in 0 moves"
+                .to_owned()
+        })
+    }
+
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         verify::replay(self, answer)
     }
 
+    fn read_leniently(&self, answer: &str) -> Result<String, Rejection> {
+        verify::read_leniently(self, answer)
+    }
+
     fn plain(&self) -> String {
-        self.plain()
+        match self.needs_no_move() {
+            true => format!("{}{}: no\n", self.plain(), MUST_PUSH.key),
+            false => self.plain(),
+        }
     }
 
     fn draw(&self, answer: Option<&str>) -> String {

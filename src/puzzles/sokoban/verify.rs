@@ -1,8 +1,10 @@
 //! Replays a solution square by square. Shares no move code with the solvers.
 
-use super::formats::run_length;
+use std::borrow::Cow;
+
+use super::formats::{is_moves, is_reverse_mode, run_length};
 use super::level::Level;
-use crate::family::Sizes;
+use crate::family::{Rejection, Sizes, loose_steps};
 
 /// What counts and brackets may expand a solution to.
 const MAX_EXPANDED_MOVES: usize = 10_000_000;
@@ -11,10 +13,66 @@ const MAX_EXPANDED_MOVES: usize = 10_000_000;
 pub(super) struct Step {
     /// A capital for a push, whatever the solution's own case.
     pub(super) letter: char,
-    pub(super) from: usize,
     pub(super) to: usize,
     /// Where the box went, if one was pushed.
     pub(super) pushed_to: Option<usize>,
+}
+
+/// The letters of `moves`, with counts and brackets spelled out.
+pub(super) fn letters(moves: &str) -> Result<Cow<'_, str>, Rejection> {
+    let is_letter = |byte: u8| matches!(byte.to_ascii_lowercase(), b'l' | b'u' | b'r' | b'd');
+    if moves.bytes().all(is_letter) {
+        return Ok(moves.into());
+    }
+    if is_reverse_mode(moves) {
+        let detail = "this is a reverse-mode list, and it does not replay as a solution";
+        return Err(Rejection::unreadable(detail));
+    }
+    // Lines wrap even inside a count. `*` marks where a saved game was left.
+    let joined = moves.replace(|c: char| c.is_whitespace() || c == '*', "");
+    let expanded = run_length::expand(&joined, MAX_EXPANDED_MOVES.max(joined.len()));
+    let letters = expanded.map_err(|fault| Rejection::unreadable(fault.to_string()))?;
+    let mut numbered = (1u64..).zip(letters.chars());
+    match numbered.find(|&(_, letter)| !u8::try_from(letter).is_ok_and(is_letter)) {
+        Some((number, letter)) => Err(Rejection::unreadable(format!(
+            "move {number} is {letter:?}, not one of LURD"
+        ))),
+        None => Ok(letters.into()),
+    }
+}
+
+/// Makes the move `letter`, one of `LURD`, or leaves the position as it is and says what stops it.
+#[inline]
+fn step(now: &mut Level, letter: char) -> Result<Step, &'static str> {
+    let letter = letter.to_ascii_lowercase();
+    let offset = match letter {
+        'l' => -1,
+        'r' => 1,
+        'u' => -(now.width as isize),
+        _ => now.width as isize,
+    };
+    // The level is closed, so a square beside an open one is on the board.
+    let to = now.player.wrapping_add_signed(offset);
+    if now.squares[to].wall {
+        return Err("walks into a wall");
+    }
+    let pushed_to = (now.squares[to].has_box).then(|| to.wrapping_add_signed(offset));
+    if let Some(beyond) = pushed_to {
+        if now.squares[beyond].wall {
+            return Err("pushes a box into a wall");
+        }
+        if now.squares[beyond].has_box {
+            return Err("pushes a box into another");
+        }
+        now.squares[to].has_box = false;
+        now.squares[beyond].has_box = true;
+    }
+    now.player = to;
+    Ok(Step {
+        letter: pushed_to.map_or(letter, |_| letter.to_ascii_uppercase()),
+        to,
+        pushed_to,
+    })
 }
 
 /// Makes the moves, which must be legal but need not solve the level, and returns the end position.
@@ -22,82 +80,67 @@ pub(super) fn play(
     level: &Level,
     moves: &str,
     mut watch: impl FnMut(Step),
-) -> Result<Level, String> {
-    let letters = if moves.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        moves.into()
-    } else {
-        // Lines wrap even inside a count. `*` marks where a saved game was left.
-        let joined = moves.replace(|c: char| c.is_whitespace() || c == '*', "");
-        let expanded = run_length::expand(&joined, MAX_EXPANDED_MOVES.max(joined.len()));
-        std::borrow::Cow::from(expanded.map_err(|fault| fault.to_string())?)
-    };
+) -> Result<Level, Rejection> {
     let mut now = level.clone();
-    let row = level.width as isize;
-    for (number, letter) in (1u64..).zip(letters.chars()) {
-        let offset = match letter {
-            'l' | 'L' => -1,
-            'r' | 'R' => 1,
-            'u' | 'U' => -row,
-            'd' | 'D' => row,
-            _ => return Err(format!("move {number} is {letter:?}, not one of LURD")),
-        };
-        // The level is closed, so a square beside an open one is on the board.
-        let (from, to) = (now.player, now.player.wrapping_add_signed(offset));
-        if now.squares[to].wall {
-            return Err(format!("move {number} ({letter}) walks into a wall"));
-        }
-        let pushed_to = now.squares[to]
-            .has_box
-            .then(|| to.wrapping_add_signed(offset));
-        if let Some(beyond) = pushed_to {
-            if now.squares[beyond].wall {
-                return Err(format!("move {number} ({letter}) pushes a box into a wall"));
-            }
-            if now.squares[beyond].has_box {
-                return Err(format!(
-                    "move {number} ({letter}) pushes a box into another"
-                ));
-            }
-            now.squares[to].has_box = false;
-            now.squares[beyond].has_box = true;
-        }
-        now.player = to;
-        let letter = match pushed_to {
-            Some(_) => letter.to_ascii_uppercase(),
-            None => letter.to_ascii_lowercase(),
-        };
-        watch(Step {
-            letter,
-            from,
-            to,
-            pushed_to,
-        });
+    for (number, letter) in (1u64..).zip(letters(moves)?.chars()) {
+        let made = step(&mut now, letter);
+        watch(made.map_err(|cause| format!("move {number} ({letter}) {cause}"))?);
     }
     Ok(now)
 }
 
+/// The moves of a loosely written answer that take effect, as a learning environment plays them: a
+/// step into a wall or a stuck box does nothing, and play stops once the level is solved.
+pub(super) fn read_leniently(level: &Level, answer: &str) -> Result<String, Rejection> {
+    let spelled = if answer
+        .lines()
+        .all(|line| line.trim().is_empty() || is_moves(line))
+    {
+        answer.to_owned()
+    } else {
+        loose_steps(answer)?
+    };
+    let (mut now, mut made) = (level.clone(), String::new());
+    let (mut off_goals, mut owes_push) = (level.boxes_off_goals(), level.must_push);
+    for letter in letters(&spelled)?.chars() {
+        if off_goals == 0 && !owes_push {
+            break;
+        }
+        let Ok(step) = step(&mut now, letter) else {
+            continue;
+        };
+        made.push(step.letter);
+        if let Some(beyond) = step.pushed_to {
+            off_goals += usize::from(now.squares[step.to].goal);
+            off_goals -= usize::from(now.squares[beyond].goal);
+            owes_push = false;
+        }
+    }
+    Ok(made)
+}
+
 /// Counts the moves and pushes of a solution, or says why it is none.
-pub(crate) fn replay(level: &Level, answer: &str) -> Result<Sizes, String> {
+pub(crate) fn replay(level: &Level, answer: &str) -> Result<Sizes, Rejection> {
     let (mut moves, mut pushes) = (0, 0);
     let end = play(level, answer, |step| {
         moves += 1;
         pushes += u64::from(step.pushed_to.is_some());
     })?;
-    match end
-        .squares
-        .iter()
-        .filter(|at| at.has_box && !at.goal)
-        .count()
-    {
-        0 if pushes == 0 => Err("a solution needs at least one push".into()),
-        0 => Ok(Sizes {
-            moves: Some(moves),
-            pushes: Some(pushes),
-            cost: None,
-        }),
-        1 => Err("the moves leave 1 box off the goals".into()),
-        left => Err(format!("the moves leave {left} boxes off the goals")),
-    }
+    let detail = match end.boxes_off_goals() {
+        0 if pushes == 0 && level.must_push => {
+            "a solution needs at least one push, unless `--rule must-push=no`".to_owned()
+        }
+        0 => {
+            return Ok(Sizes {
+                moves: Some(moves),
+                pushes: Some(pushes),
+                cost: None,
+            });
+        }
+        1 => "the moves leave 1 box off the goals".to_owned(),
+        left => format!("the moves leave {left} boxes off the goals"),
+    };
+    Err(Rejection::unfinished(detail))
 }
 
 #[cfg(test)]
@@ -128,10 +171,31 @@ mod tests {
             ("", "2 boxes off"),
             ("9999(9999(9999(du)))", "expand"),
         ] {
-            let found = replay(&level, answer).unwrap_err();
+            let found = replay(&level, answer).unwrap_err().detail;
             assert!(found.contains(cause), "{answer}: {found}");
         }
         let solved = Level::from_text("#####|#@ *#|#####");
-        assert!(replay(&solved, "r").unwrap_err().contains("one push"));
+        assert!(
+            replay(&solved, "r")
+                .unwrap_err()
+                .detail
+                .contains("one push")
+        );
+        assert!(replay(&solved.with_must_push(false), "").is_ok());
+    }
+
+    #[test]
+    fn a_lenient_reading_keeps_the_moves_that_take_effect() {
+        let level = Level::from_text("7#|#@$ . #|7#");
+        for answer in ["Up, Right, Left, Left, r, r, r, r", "u9r", "[\"R\",\"R\"]"] {
+            let made = read_leniently(&level, answer).unwrap();
+            assert_eq!(made.replace("lr", ""), "RR", "{answer}");
+        }
+        let solved = Level::from_text("7#|#@*3 #|#5 #|7#");
+        assert_eq!(read_leniently(&solved, "rdrrull").unwrap(), "RdrruL");
+        assert_eq!(
+            read_leniently(&solved.with_must_push(false), "r").unwrap(),
+            ""
+        );
     }
 }

@@ -12,7 +12,7 @@ mod verify;
 use crate::bitboard::Direction;
 use crate::family::{
     Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, InputError, Instance, Outcome,
-    Request, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+    Rejection, Request, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
 };
 use crate::search::{Budget, Limit};
 use board::Board;
@@ -59,8 +59,12 @@ impl Instance for Board {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         verify::verify(self, answer)
+    }
+
+    fn read_leniently(&self, answer: &str) -> Result<String, Rejection> {
+        verify::read_leniently(self, answer)
     }
 
     fn plain(&self) -> String {

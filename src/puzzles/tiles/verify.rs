@@ -1,12 +1,13 @@
 //! Replays the blank's steps.
 
 use super::board::{Board, Tile, blank};
-use crate::family::Sizes;
+use crate::bitboard::Direction;
+use crate::family::{Rejection, Sizes, loose_steps, read_steps};
 
-pub(super) fn verify(board: &Board, answer: &str) -> Result<Sizes, String> {
+pub(super) fn verify(board: &Board, answer: &str) -> Result<Sizes, Rejection> {
     let mut moves = 0;
     if replay(board, answer, |_, _, _| moves += 1)? != board.goal {
-        return Err("the tiles do not end as in the goal".to_owned());
+        return Err(Rejection::unfinished("the tiles do not end as in the goal"));
     }
     Ok(Sizes {
         moves: Some(moves),
@@ -20,21 +21,42 @@ pub(super) fn replay(
     board: &Board,
     answer: &str,
     mut watch: impl FnMut(char, &[Tile], [usize; 2]),
-) -> Result<Vec<Tile>, String> {
-    let (mut tiles, width) = (board.start.clone(), board.shape.width);
+) -> Result<Vec<Tile>, Rejection> {
+    let mut tiles = board.start.clone();
     let mut from = blank(&tiles);
-    for (number, step) in (1u64..).zip(answer.chars().filter(|step| !step.is_whitespace())) {
-        let to = match step.to_ascii_uppercase() {
-            'U' => from.checked_sub(width),
-            'D' => Some(from + width).filter(|&to| to < tiles.len()),
-            'L' => (!from.is_multiple_of(width)).then(|| from - 1),
-            'R' => Some(from + 1).filter(|to| to % width > 0),
-            _ => return Err(format!("step {number}: {step:?} is not one of UDLR")),
-        };
-        let to = to.ok_or_else(|| format!("step {number} takes the blank off the board"))?;
+    for (number, step) in (1u64..).zip(read_steps(answer)?) {
+        let to = beside(board, from, step)
+            .ok_or_else(|| format!("step {number} takes the blank off the board"))?;
         tiles.swap(from, to);
-        watch(step, &tiles, [from, to]);
+        watch(step.letter(), &tiles, [from, to]);
         from = to;
     }
     Ok(tiles)
+}
+
+fn beside(board: &Board, from: usize, step: Direction) -> Option<usize> {
+    let width = board.shape.width;
+    match step {
+        Direction::Up => from.checked_sub(width),
+        Direction::Down => Some(from + width).filter(|&to| to < board.start.len()),
+        Direction::Left => (!from.is_multiple_of(width)).then(|| from - 1),
+        Direction::Right => Some(from + 1).filter(|to| to % width > 0),
+    }
+}
+
+/// The steps of a loosely written answer that stay on the board, up to the goal.
+pub(super) fn read_leniently(board: &Board, answer: &str) -> Result<String, Rejection> {
+    let (mut tiles, mut made) = (board.start.clone(), String::new());
+    let mut from = blank(&tiles);
+    for step in read_steps(&loose_steps(answer)?)? {
+        if tiles == board.goal {
+            break;
+        }
+        if let Some(to) = beside(board, from, step) {
+            tiles.swap(from, to);
+            made.push(step.letter());
+            from = to;
+        }
+    }
+    Ok(made)
 }

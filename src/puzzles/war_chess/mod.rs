@@ -14,8 +14,8 @@ mod verify;
 
 use self::game::{Game, INVALID};
 use crate::family::{
-    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Request, Rules, Sink,
-    Sizes, Source, Variant, VariantInfo,
+    Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Rejection, Request,
+    Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 
@@ -61,8 +61,9 @@ impl Instance for Game {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
-        verify::verify(self, answer).map(|()| Sizes::default())
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
+        verify::verify(self, answer)?;
+        Ok(Sizes::default())
     }
 
     fn plain(&self) -> String {

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use crate::corpus::{Corpus, CorpusFile};
 use crate::family::{
-    Entry, Family, Fingerprint, Fingerprinter, InputError, Instance, Outcome, Request, Rules, Sink,
-    Sizes, Source, VariantInfo,
+    Entry, Family, Fingerprint, Fingerprinter, InputError, Instance, Outcome, Rejection, Request,
+    Rules, Sink, Sizes, Source, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 
@@ -105,7 +105,7 @@ impl Instance for Script {
         })
     }
 
-    fn verify(&self, answer: &str) -> Result<Sizes, String> {
+    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
         assert_ne!(answer, "panic-verifying");
         if answer.bytes().any(|step| step != b'x') {
             return Err("no such move".into());

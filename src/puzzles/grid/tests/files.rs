@@ -79,7 +79,7 @@ fn the_verifier_names_what_is_wrong() {
         ("1,1 é", "expected row,column"),
     ] {
         assert!(
-            query.verify(answer).unwrap_err().contains(cause),
+            query.verify(answer).unwrap_err().detail.contains(cause),
             "{answer}"
         );
     }

@@ -9,15 +9,9 @@ use crate::puzzles::link::board::{Board, EMPTY, Kind, MAX_BOARD_SIDE};
 
 const MAX_NAME_CHARS: usize = 32;
 
-pub(crate) const BORDER: Rule = Rule {
-    key: "border",
-    values: &["yes", "no"],
-};
+pub(crate) const BORDER: Rule = Rule::choice("border", &["yes", "no"]);
 
-pub(crate) const GRAVITY: Rule = Rule {
-    key: "gravity",
-    values: &["none", "down"],
-};
+pub(crate) const GRAVITY: Rule = Rule::choice("gravity", &["none", "down"]);
 
 pub(crate) fn read(source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
     read_blocks(source, &[BORDER.key, GRAVITY.key], sink, |block| {

@@ -101,7 +101,7 @@ fn the_verifier_says_what_is_wrong() {
         ("1,2 2,2", "is not written like"),
         ("1,2-2,2", "4 tiles are left"),
     ] {
-        let found = board.verify(answer).unwrap_err();
+        let found = board.verify(answer).unwrap_err().detail;
         assert!(found.contains(fault), "{found}");
     }
     let falling = only("a.link", "gravity: down\n1 2 2\n. 1 .");

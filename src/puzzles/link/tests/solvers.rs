@@ -72,13 +72,8 @@ fn deal(
         deal,
     };
     let border = ["yes", "no"][random.random_range(0..2)];
-    let rules = Rules(
-        [
-            ("border", border),
-            ("gravity", if gravity { "down" } else { "none" }),
-        ]
-        .into(),
-    );
+    let gravity = if gravity { "down" } else { "none" };
+    let rules = Rules::typed(&format!("border={border},gravity={gravity}"));
     Dealer::new(&options, &rules)
         .unwrap()
         .board(random)

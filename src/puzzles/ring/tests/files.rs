@@ -104,7 +104,7 @@ fn the_verifier_rejects_each_kind_of_fault() {
         (&board(Kind::Cycle, ".."), "1,1:RL", "twice"),
         (&board(Kind::Path, ".#."), "1,1:RR", "1,2 is no open cell"),
     ] {
-        let error = board.verify(answer).unwrap_err();
+        let error = board.verify(answer).unwrap_err().detail;
         assert!(error.contains(cause), "{answer}: {error}");
     }
 }

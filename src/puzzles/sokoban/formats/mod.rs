@@ -1,5 +1,6 @@
 //! Level files as people publish them.
 
+mod legend;
 mod moves;
 mod notes;
 mod rows;
@@ -11,7 +12,8 @@ mod text;
 
 use std::ops::ControlFlow;
 
-pub(super) use moves::is_moves;
+pub(super) use legend::SYMBOLS;
+pub(super) use moves::{is_moves, is_reverse_mode};
 
 use super::level::Level;
 use crate::family::{InputError, Source};

@@ -16,6 +16,14 @@ pub(crate) fn is_moves(line: &str) -> bool {
         && line.bytes().any(is_move)
 }
 
+/// Whether `moves` is a list of SOK's reverse mode, which opens with a jump in square brackets.
+pub(crate) fn is_reverse_mode(moves: &str) -> bool {
+    let is_known = |c: char| c.is_ascii_digit() || c.is_whitespace() || "lurdLURD()[]*".contains(c);
+    let jump = moves.trim_start().strip_prefix('[');
+    jump.is_some_and(|rest| rest.starts_with(']') || rest.contains(char::is_alphabetic))
+        && moves.chars().all(is_known)
+}
+
 /// The solutions of a `.sol` file, which blank lines or headings separate.
 #[derive(Default)]
 pub(super) struct Companion {

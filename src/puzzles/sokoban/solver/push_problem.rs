@@ -89,7 +89,7 @@ impl<'a> PushProblem<'a> {
         let space = layout.dispatch(SpaceBuilder {
             move_unit,
             pruning: Pruning::all(move_unit),
-            needs_push: true,
+            needs_push: level.must_push,
             // The caller's search would take an expansion that was cut short for a whole one.
             watches_clock: false,
             budget,
