@@ -40,13 +40,21 @@ pub(super) fn execute(registry: &Registry, Arguments { family: only }: Arguments
                 .iter()
                 .map(|parameter| parameter.key)
                 .collect();
-            let [complete, parallel] = [info.complete, info.parallel].map(yes_or_no);
+            let complete = yes_or_no(info.complete);
+            let parallel = info
+                .goals
+                .iter()
+                .filter(|goal| info.parallel.contains(goal));
+            let parallel = match Vec::from_iter(parallel.map(|goal| goal.name())) {
+                some if some.is_empty() || some == goals => yes_or_no(some == goals).to_owned(),
+                some => some.join(","),
+            };
             algorithms.add_row([
                 info.name,
                 family.name(),
                 &goals.join(","),
                 complete,
-                parallel,
+                &parallel,
                 &wrapped(&keys),
                 info.about,
             ]);

@@ -11,9 +11,9 @@ use super::output::{complain, print, printable};
 use crate::corpus::Corpus;
 use crate::family::Registry;
 use crate::os::Interrupt;
-use crate::report;
+use crate::report::{self, Totals};
 use crate::results::Shard;
-use crate::runner::{Order, Session};
+use crate::runner::{Destination, Order, Session};
 use crate::search::Limit;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -86,13 +86,13 @@ pub(super) fn execute(
 ) -> Result<u8> {
     let order = flags.order(registry, shard)?;
     let interrupt = Interrupt::on_signals()?;
-    let session = Session::run(
-        order,
-        flags.out.as_deref(),
+    let destination = Destination {
+        out: flags.out.as_deref(),
         resume,
-        !flags.quiet,
-        &interrupt,
-    );
+        show_progress: !flags.quiet,
+        warn: Some(|warning| complain("warning", warning)),
+    };
+    let session = Session::run(order, &destination, &mut |_| (), &interrupt);
     let stopped = || interrupt.exit_status().unwrap_or(super::COULD_NOT_RUN);
     let session = match session {
         Err(error) if error.is::<Limit>() => {
@@ -115,7 +115,7 @@ pub(super) fn execute(
 }
 
 /// Sums up a folder that `run` or `merge` wrote, and returns the exit status.
-pub(super) fn conclude(registry: &Registry, session: Session, quiet: bool) -> Result<u8> {
+pub(super) fn conclude(registry: &Registry, session: Session<Totals>, quiet: bool) -> Result<u8> {
     let Session {
         folder,
         manifest,

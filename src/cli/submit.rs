@@ -138,10 +138,7 @@ pub(super) fn execute(
 
 fn check_folder(out: &Path, order: &Order, shards: u32, resume: bool) -> Result<()> {
     let shown = out.display();
-    ensure!(
-        !Folder::holds_results(out),
-        "{shown} already holds results, which are never overwritten"
-    );
+    Folder::ensure_unused(out, "")?;
     ensure!(
         resume || !Submission::folder(out).exists(),
         "{shown} has been submitted before; choose another --out, or continue with --resume"

@@ -86,7 +86,8 @@ pub(crate) struct VariantInfo {
     pub(crate) parameters: &'static [Parameter],
     /// Given time and memory, it ends with a solution or a proof that there is none.
     pub(crate) complete: bool,
-    pub(crate) parallel: bool,
+    /// The goals under which it uses more than one thread. Under any other, a run gets only one.
+    pub(crate) parallel: &'static [Goal],
 }
 
 impl VariantInfo {

@@ -7,4 +7,4 @@ mod system;
 
 pub(crate) use machine::{Machine, cores, usable_memory};
 pub(crate) use signals::Interrupt;
-pub(crate) use system::prepare_process;
+pub(crate) use system::{address_space_limit, prepare_process};

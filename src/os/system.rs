@@ -1,7 +1,7 @@
 //! The calls that only Unix has, and what stands in for them elsewhere.
 
-pub(crate) use imp::prepare_process;
-pub(super) use imp::{address_space_limit, stop_signals};
+pub(super) use imp::stop_signals;
+pub(crate) use imp::{address_space_limit, prepare_process};
 
 #[cfg(unix)]
 mod imp {

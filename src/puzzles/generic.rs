@@ -144,7 +144,10 @@ macro_rules! variant {
                     goals,
                     parameters: $parameters,
                     complete: true,
-                    parallel: matches!(ALGORITHM, Algorithm::ParBfs | Algorithm::MemoDfs),
+                    parallel: match ALGORITHM {
+                        Algorithm::ParBfs | Algorithm::MemoDfs => goals,
+                        _ => &[],
+                    },
                 },
                 solve: |puzzle, request, budget| {
                     puzzle.search(Search::new(ALGORITHM, request, budget))

@@ -9,7 +9,7 @@ use super::folder::Folder;
 use super::runs::RowNumber;
 use super::tally::Tally;
 use super::units::{clip, counted};
-use crate::results::Row;
+use crate::results::{Plan, Row, Summary};
 
 /// Longer names of series would crowd out the plots that they label.
 const LABEL_CHARS: usize = 80;
@@ -200,24 +200,26 @@ impl Study {
 /// read again.
 pub(crate) struct Totals(Study);
 
-impl Totals {
-    pub(crate) fn new(variants: &[String]) -> Self {
+impl Summary for Totals {
+    fn start(plan: &Plan) -> Self {
         let mut study = Study {
             homes: vec![0],
             row_counts: vec![0],
             ..Study::default()
         };
-        for algo in variants {
+        for algo in &plan.algos {
             study.register(0, algo);
         }
         Self(study)
     }
 
-    pub(crate) fn add(&mut self, row: &Row) {
+    fn add(&mut self, row: &Row) {
         self.0.add(0, row);
         self.0.row_counts[0] = self.0.row_counts[0].saturating_add(1);
     }
+}
 
+impl Totals {
     /// `dir` holds the rows that were added.
     pub(super) fn finish(self, dir: &Path) -> Result<Study> {
         Ok(self.0.finish(vec![Folder::open(dir)?]))

@@ -5,18 +5,28 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::{MANIFEST_FILE, RUNS_FILE};
+use super::{MANIFEST_FILE, Manifest, RUNS_FILE};
 
 /// Its own file, because the others are replaced by renaming, which would shed a lock.
 const LOCK_FILE: &str = ".lock";
+/// All that a run, a merge or the report that follows them may write at the top of the folder.
+const WRITTEN: [&str; 7] = [
+    MANIFEST_FILE,
+    RUNS_FILE,
+    "summary.csv",
+    "report.html",
+    "pairs.csv",
+    "pairs",
+    "plots",
+];
 const DATED_FOLDERS: &str = "results/runs";
 
 /// A results folder that no other process writes. The system frees it however this process ends.
 pub(crate) struct Folder {
     path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 impl Folder {
@@ -24,23 +34,18 @@ impl Folder {
     pub(crate) fn lock(path: &Path) -> Result<Self> {
         let cannot_write = || format!("cannot write the results folder {}", path.display());
         fs::create_dir_all(path).with_context(cannot_write)?;
-        let lock = File::create(path.join(LOCK_FILE)).with_context(cannot_write)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                bail!(
-                    "{} is locked: another process is writing it",
-                    path.display()
-                )
-            }
-            // Some cluster file systems are mounted without locks.
-            Err(TryLockError::Error(error)) if error.kind() != ErrorKind::Unsupported => {
-                Err(error).with_context(cannot_write)
-            }
-            _ => Ok(Self {
-                path: path.to_owned(),
-                _lock: lock,
-            }),
-        }
+        let mut options = File::options();
+        let lock = options.append(true).create(true).open(path.join(LOCK_FILE));
+        let lock = lock.with_context(cannot_write)?;
+        ensure!(
+            !is_taken(&lock.try_lock()),
+            "{} is locked: another process is writing it",
+            path.display()
+        );
+        Ok(Self {
+            path: path.to_owned(),
+            lock,
+        })
     }
 
     /// A folder named after the time, in UTC.
@@ -74,27 +79,48 @@ impl Folder {
         &self.path
     }
 
-    /// Whether writing results into `dir` would overwrite others.
-    pub(crate) fn holds_results(dir: &Path) -> bool {
-        let files = [MANIFEST_FILE, RUNS_FILE, "summary.csv", "report.html"];
-        files.iter().any(|file| dir.join(file).exists())
+    /// Fails if writing results into `dir` could overwrite a file, be it ours or the user's.
+    /// `advice` ends the message.
+    pub(crate) fn ensure_unused(dir: &Path, advice: &str) -> Result<()> {
+        let shown = dir.display();
+        let exists = |name: &&str| dir.join(name).symlink_metadata().is_ok();
+        match WRITTEN.into_iter().find(exists) {
+            None => Ok(()),
+            Some(_) if Manifest::load(dir).is_ok() => bail!(
+                "{shown} already holds results, which are never overwritten; choose another --out{advice}"
+            ),
+            Some(name) => bail!(
+                "{shown} already holds results or other files that are never overwritten, such as {name}; choose another --out"
+            ),
+        }
     }
 
     /// Removes what a run that came to nothing has made, and the folder if that is all it holds.
     pub(crate) fn discard(self) {
-        for file in [RUNS_FILE, MANIFEST_FILE, LOCK_FILE] {
+        // Our lock is empty. A file of that name with something in it is somebody else's.
+        let is_ours = self.lock.metadata().is_ok_and(|lock| lock.len() == 0);
+        let lock = is_ours.then_some(LOCK_FILE);
+        for file in [RUNS_FILE, MANIFEST_FILE].into_iter().chain(lock) {
             let _ = fs::remove_file(self.path.join(file));
         }
         let _ = fs::remove_dir(&self.path);
     }
 }
 
+/// Whether another process holds a lock. Any other failure means that the file system has no locks,
+/// which each says in its own way: NFS without its lock daemon by `ENOLCK`, Lustre by `ENOSYS`.
+fn is_taken(attempt: &Result<(), TryLockError>) -> bool {
+    matches!(attempt, Err(TryLockError::WouldBlock))
+}
+
 /// Writes `path` so that a failure or a kill leaves the old file or the new one, never a part.
-pub(crate) fn replace_file(
+pub(super) fn replace_file(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
 ) -> Result<()> {
-    let draft = path.with_extension("draft");
+    // No file of the user's has such a name, and the next write removes one that a kill has left.
+    let name = path.file_name().unwrap_or_default().display();
+    let draft = path.with_file_name(format!(".{name}.puzzlemill-draft"));
     let attempt = || -> Result<()> {
         let mut file = BufWriter::with_capacity(64 << 10, File::create(&draft)?);
         write(&mut file)?;
@@ -106,4 +132,18 @@ pub(crate) fn replace_file(
         let _ = fs::remove_file(&draft);
         format!("cannot write {}", path.display())
     })
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_system_without_locks_refuses_no_run() {
+        for code in [libc::ENOLCK, libc::ENOSYS, libc::EOPNOTSUPP] {
+            let error = std::io::Error::from_raw_os_error(code);
+            assert!(!is_taken(&Err(TryLockError::Error(error))));
+        }
+        assert!(is_taken(&Err(TryLockError::WouldBlock)));
+    }
 }

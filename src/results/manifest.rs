@@ -33,6 +33,8 @@ pub(crate) struct Manifest {
     pub(crate) elapsed_seconds: f64,
     /// Files in the corpus's folders that hold no instance.
     pub(crate) skipped_files: u64,
+    /// The names of the first of those.
+    pub(crate) skipped: Vec<String>,
     pub(crate) shard: Option<Shard>,
     pub(crate) machine: Machine,
     pub(crate) settings: Settings,
@@ -106,6 +108,24 @@ impl Manifest {
             plan: now.plan,
             ..self
         })
+    }
+
+    /// How the program and the processor of `other` differ from ours, a phrase for each. Neither
+    /// is part of the plan, but both move every time, and another program may answer otherwise.
+    pub(crate) fn setup_changes(&self, other: &Self) -> Vec<String> {
+        let program = |it: &Self| match it.commit.as_str() {
+            "" => it.version.clone(),
+            commit => format!("{} ({commit:.12})", it.version),
+        };
+        let cpu = |it: &Self| it.machine.cpu.clone();
+        [
+            ("the program's version", program(self), program(other)),
+            ("the processor (CPU)", cpu(self), cpu(other)),
+        ]
+        .into_iter()
+        .filter(|(_, was, is)| was != is)
+        .map(|(what, was, is)| format!("{what} was {was} and is now {is}"))
+        .collect()
     }
 
     pub(crate) fn save(&self, dir: &Path) -> Result<()> {

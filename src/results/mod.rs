@@ -5,18 +5,26 @@ mod guard;
 mod manifest;
 mod plan;
 mod read;
+mod records;
 mod row;
+mod run_set;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub(crate) use folder::{Folder, replace_file};
+pub(crate) use folder::Folder;
+use folder::replace_file;
 pub(crate) use guard::{guard, unguard};
 pub(crate) use manifest::{Manifest, Settings};
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use read::{Rows, read_rows};
-pub(crate) use row::{Row, Status, Verdict};
-pub(crate) use write::{RowEncoder, header};
+#[allow(unused_imports)]
+pub(crate) use row::COLUMNS;
+pub use row::{Row, Status, Verdict};
+pub(crate) use run_set::RunSet;
+pub(crate) use summary::Summary;
+pub(crate) use write::{RowEncoder, header, write_rows};
 
 pub(crate) const RUNS_FILE: &str = "runs.csv";
 pub(crate) const MANIFEST_FILE: &str = "run.toml";

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Row;
 use crate::family::{Registry, Rules};
 
 /// How many changed files a message names.
@@ -39,6 +41,17 @@ impl Plan {
     /// The runs of each instance.
     pub(crate) fn series(&self) -> usize {
         self.algos.len() * self.repeats as usize
+    }
+
+    /// Fails if `row` is not that of one of the plan's variants and repeats.
+    pub(crate) fn check_row(&self, row: &Row) -> Result<()> {
+        let is_planned = row.algo.is_empty() || self.algos.contains(&row.algo);
+        ensure!(
+            is_planned && (1..=self.repeats).contains(&row.repeat),
+            "the row of {} is no part of the plan",
+            row.run_name()
+        );
+        Ok(())
     }
 
     /// The rules as readers take them.

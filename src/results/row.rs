@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The columns of `runs.csv`, in the order in which they are written.
-pub(super) const COLUMNS: [&str; 25] = [
+/// The columns of `runs.csv`, in the order in which they are written. New ones go at the end, so
+/// that scripts which count columns keep working.
+pub(crate) const COLUMNS: [&str; 30] = [
     "file",
     "index",
     "title",
@@ -29,6 +30,11 @@ pub(super) const COLUMNS: [&str; 25] = [
     "peak_bytes",
     "answer",
     "detail",
+    "lower_bound",
+    "found_by",
+    "seed",
+    "start_moves",
+    "start_pushes",
 ];
 
 /// How a run ended.
@@ -36,16 +42,26 @@ pub(super) const COLUMNS: [&str; 25] = [
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Status {
+#[non_exhaustive]
+pub enum Status {
+    /// It gave a solution, or a count above zero.
     Solved,
+    /// It proved that there is no solution.
     Unsolvable,
+    /// It reached the time limit.
     Timeout,
+    /// It reached the memory limit.
     Memout,
+    /// It reached the node limit.
     NodeLimit,
+    /// It was an incomplete search, and had nothing left to try.
     GaveUp,
+    /// The input was no instance.
     #[default]
     Invalid,
+    /// The variant or the goal does not apply to the instance.
     Unsupported,
+    /// It panicked, or its outside solver died.
     Crashed,
 }
 
@@ -62,7 +78,13 @@ impl Status {
         Self::Crashed,
     ];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Whether the run was stopped by its time, memory or node limit.
+    pub(crate) fn is_limit(self) -> bool {
+        matches!(self, Self::Timeout | Self::Memout | Self::NodeLimit)
+    }
+
+    /// The word in `runs.csv`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Solved => "solved",
             Self::Unsolvable => "unsolvable",
@@ -80,16 +102,21 @@ impl Status {
 /// Whether to believe a run's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// It replays or equals a known answer, and nothing contradicts it.
     Correct,
+    /// It does not replay, or something contradicts it.
     Wrong,
+    /// It is a claim that no replay can check, and no answer is known.
     Unconfirmed,
 }
 
 impl Verdict {
     pub(crate) const ALL: [Self; 3] = [Self::Correct, Self::Wrong, Self::Unconfirmed];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The word in `runs.csv`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Correct => "correct",
             Self::Wrong => "wrong",
@@ -101,40 +128,81 @@ impl Verdict {
 /// One run of one variant on one instance. Text is held as the user wrote it, without the guard
 /// that the file puts before a formula.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Row {
-    pub(crate) file: String,
-    pub(crate) index: u64,
-    pub(crate) title: String,
-    pub(crate) family: String,
-    /// Empty for invalid input.
-    pub(crate) fingerprint: String,
-    pub(crate) algo: String,
-    pub(crate) goal: String,
-    pub(crate) repeat: u32,
-    pub(crate) threads: usize,
-    pub(crate) status: Status,
-    pub(crate) verdict: Option<Verdict>,
-    pub(crate) optimal: Option<bool>,
-    pub(crate) moves: Option<u64>,
-    pub(crate) pushes: Option<u64>,
-    pub(crate) cost: Option<f64>,
-    /// A decimal of any length.
-    pub(crate) count: Option<String>,
-    pub(crate) unique: Option<bool>,
-    pub(crate) wall_ms: Option<f64>,
-    pub(crate) cpu_ms: Option<f64>,
-    pub(crate) setup_ms: Option<f64>,
-    pub(crate) expanded: Option<u64>,
-    pub(crate) generated: Option<u64>,
-    pub(crate) peak_bytes: Option<u64>,
-    pub(crate) answer: String,
-    pub(crate) detail: String,
-    /// Under a goal that asks for a minimum: no solution is smaller than this, by proof.
-    pub(crate) lower_bound: Option<u64>,
+#[non_exhaustive]
+pub struct Row {
+    /// The path of the instance's file.
+    pub file: String,
+    /// The instance's position in its file, from 1.
+    pub index: u64,
+    /// The instance's title, which may be empty.
+    pub title: String,
+    /// The name of the instance's family.
+    pub family: String,
+    /// A hash of all that decides the answer, in hexadecimal. Empty for invalid input.
+    pub fingerprint: String,
+    /// The variant as it was typed.
+    pub algo: String,
+    /// The name of the goal.
+    pub goal: String,
+    /// Counts from 1.
+    pub repeat: u32,
+    /// The threads that the run could use under its goal. Zero for invalid input.
+    pub threads: usize,
+    /// How the run ended.
+    pub status: Status,
+    /// Whether to believe the answer; `None` if there is none.
+    pub verdict: Option<Verdict>,
+    /// Whether the answer is proved to be the goal's minimum.
+    pub optimal: Option<bool>,
+    /// The answer's moves, as the replay counted them.
+    pub moves: Option<u64>,
+    /// The answer's pushes, as the replay counted them.
+    pub pushes: Option<u64>,
+    /// The answer's cost, as the replay measured it.
+    pub cost: Option<f64>,
+    /// Under the goal `count`: the number of solutions, as a decimal of any length.
+    pub count: Option<String>,
+    /// Under the goal `unique`: whether there is exactly one solution.
+    pub unique: Option<bool>,
+    /// The search's wall time, without reading and replay.
+    pub wall_ms: Option<f64>,
+    /// The processor time of all the search's threads.
+    pub cpu_ms: Option<f64>,
+    /// Preparation that several instances share, on the row that paid for it.
+    pub setup_ms: Option<f64>,
+    /// States whose successors were listed.
+    pub expanded: Option<u64>,
+    /// Successors produced.
+    pub generated: Option<u64>,
+    /// The most that the search's tables held; for an outside solver, its resident memory.
+    pub peak_bytes: Option<u64>,
+    /// The solution in the family's notation. After a limit, the best one found.
+    pub answer: String,
+    /// The reason for anything but a plain success.
+    pub detail: String,
+    /// Under a goal that asks for a minimum: no solution is smaller than this, by proof. It is a
+    /// whole number unless the measure is a cost.
+    pub lower_bound: Option<f64>,
     /// The strategy or search that gave the answer.
-    pub(crate) found_by: String,
-    pub(crate) seed: Option<u64>,
-    /// Under `optimize`: the sizes of the solution that the run began with.
-    pub(crate) start_moves: Option<u64>,
-    pub(crate) start_pushes: Option<u64>,
+    pub found_by: String,
+    /// The seed of the search's random choices.
+    pub seed: Option<u64>,
+    /// Under `optimize`: the moves of the solution that the run began with.
+    pub start_moves: Option<u64>,
+    /// Under `optimize`: the pushes of the solution that the run began with.
+    pub start_pushes: Option<u64>,
+}
+
+impl Row {
+    /// Names the row's run in a message.
+    pub(crate) fn run_name(&self) -> String {
+        let Self {
+            file,
+            index,
+            algo,
+            repeat,
+            ..
+        } = self;
+        format!("{file} #{index} ({algo}, repeat {repeat})")
+    }
 }

@@ -5,11 +5,16 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::read::Extent;
 use super::*;
 
 fn read(bytes: impl AsRef<[u8]>) -> anyhow::Result<Vec<Row>> {
+    read_as(bytes, Extent::Unknown)
+}
+
+fn read_as(bytes: impl AsRef<[u8]>, extent: Extent) -> anyhow::Result<Vec<Row>> {
     let input = std::io::Cursor::new(bytes.as_ref().to_vec());
-    Rows::new(Path::new("runs.csv"), input, &["file"])?.collect()
+    Rows::new(Path::new("runs.csv"), input, &["file"], extent)?.collect()
 }
 
 fn written(row: &Row) -> Vec<u8> {
@@ -26,10 +31,13 @@ fn a_row_is_spelt_as_scripts_expect() {
         status: Status::NodeLimit,
         cost: Some(2f64.sqrt()),
         wall_ms: Some(12.0049),
+        lower_bound: Some(14.0),
+        seed: Some(0),
         detail: "two\nlines".into(),
         ..Row::default()
     };
-    let line = "\"a,b\",2,'=1+1,,,,,1,,node-limit,,,,,1.41421356,,,12.005,,,,,,,two lines\n";
+    let line =
+        "\"a,b\",2,'=1+1,,,,,1,,node-limit,,,,,1.41421356,,,12.005,,,,,,,two lines,14,,0,,\n";
     assert_eq!(RowEncoder::default().encode(&row), line.as_bytes());
 }
 
@@ -43,14 +51,46 @@ fn columns_are_found_by_name_in_a_file_that_a_spreadsheet_saved() {
 }
 
 #[test]
-fn only_the_last_row_may_be_short() {
-    assert_eq!(read("file,index\na,1\nb").unwrap().len(), 1);
-    let error = |text| read(text).unwrap_err().to_string();
-    assert!(error("file,index\nb\na,1\n").starts_with("runs.csv:2: the row has 1 cells"));
-    assert_eq!(
-        error("file,index\na,1\nb,x\n"),
-        "runs.csv:3: `x` is no value for `index`"
-    );
+fn a_file_saved_with_semicolons_tabs_or_a_title_reads_the_same() {
+    let clean = read("index,wall_ms,file\n2,1.5,\"a,b\"\n").unwrap();
+    for saved in [
+        "index;wall_ms;file\r\n2;1,5;a,b\r\n",
+        "sep=;\nindex;wall_ms;file\n;;\n2;1.5;\"a,b\"",
+        "Our trial\t\t\n\nindex\twall_ms\tfile\n2\t1,5\ta,b\n",
+        "index,wall_ms,file\r2,1.5,\"a,b\"\r",
+    ] {
+        assert_eq!(read(saved).unwrap(), clean, "{saved:?}");
+    }
+}
+
+#[test]
+fn only_an_unfinished_folder_may_end_in_a_torn_row() {
+    for torn in ["file,index\na,1\nb", "file,index\na,1\n\"b\n"] {
+        assert_eq!(read_as(torn, Extent::Unfinished).unwrap().len(), 1);
+        for extent in [Extent::Unknown, Extent::Finished(1)] {
+            let error = read_as(torn, extent).unwrap_err().to_string();
+            assert!(error.starts_with("runs.csv:3: "), "{error}");
+        }
+    }
+}
+
+#[test]
+fn damage_is_named_with_its_line() {
+    for (rows, message) in [
+        ("b\na,1\n", "2: the row has 1 cells"),
+        ("a,1\n\nb,x\n", "4: `x` is no value for `index`"),
+        ("a,1\n\"b,2\nc,3\n", "3: a quote opens"),
+        ("a,1\n\"b,2\nc\",3\n", "3: a quote opens"),
+        ("a,1\nb,2\na,1\n", "4: a #1 (, repeat 1) has two rows"),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let text = format!("file,index\n{rows}").replace('\n', line_end);
+            let error = read_as(text, Extent::Unfinished).unwrap_err().to_string();
+            assert!(error.starts_with(&format!("runs.csv:{message}")), "{error}");
+        }
+    }
+    let short = read_as("file,index\na,1\n", Extent::Finished(2)).unwrap_err();
+    assert!(short.to_string().contains("the run finished with 2"));
 }
 
 proptest! {

@@ -1,13 +1,28 @@
 //! Rows as CSV. Workers encode their own rows, so that the one writer only copies bytes.
 
 use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
 
 use super::row::COLUMNS;
-use super::{Row, Verdict, guard};
+use super::{RUNS_FILE, Row, Verdict, guard, replace_file};
 
 /// The first line of `runs.csv`.
 pub(crate) fn header() -> String {
     COLUMNS.join(",") + "\n"
+}
+
+/// Makes `rows` the whole `runs.csv` of the folder `dir`. If one is an error, nothing changes.
+pub(crate) fn write_rows(dir: &Path, rows: impl Iterator<Item = Result<Row>>) -> Result<()> {
+    replace_file(&dir.join(RUNS_FILE), |file| {
+        file.write_all(header().as_bytes())?;
+        let mut encoder = RowEncoder::default();
+        for row in rows {
+            file.write_all(encoder.encode(&row?))?;
+        }
+        Ok(())
+    })
 }
 
 /// Turns rows into lines. A run can take a few microseconds, so this avoids `std::fmt`.
@@ -45,11 +60,16 @@ impl RowEncoder {
             self.whole(number);
         }
         self.text(&row.answer);
-        // With no line end in the last cell, a row that has all its cells and a line end is whole.
+        // A detail is one line, so that tools that work line by line see whole rows.
         if row.detail.contains(['\n', '\r']) {
             self.text(&row.detail.replace(['\n', '\r'], " "));
         } else {
             self.text(&row.detail);
+        }
+        self.cost(row.lower_bound);
+        self.text(&row.found_by);
+        for number in [row.seed, row.start_moves, row.start_pushes] {
+            self.whole(number);
         }
         self.0.pop();
         self.0.push(b'\n');
@@ -86,15 +106,13 @@ impl RowEncoder {
 
     /// Eight decimals, as published grid lengths have, hide the order in which steps were added.
     fn cost(&mut self, cost: Option<f64>) {
-        if let Some(cost) = cost {
-            let rounded = if cost.fract() == 0.0 {
-                cost
-            } else {
-                (cost * 1e8).round() / 1e8
-            };
-            write!(self.0, "{rounded}").expect("a vector takes any bytes");
+        match cost {
+            Some(cost) if cost != cost as u64 as f64 => {
+                let rounded = (cost * 1e8).round() / 1e8;
+                write!(self.0, "{rounded},").expect("a vector takes any bytes");
+            }
+            whole => self.whole(whole.map(|cost| cost as u64)),
         }
-        self.0.push(b',');
     }
 
     fn milliseconds(&mut self, time: Option<f64>) {

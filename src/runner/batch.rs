@@ -3,6 +3,7 @@
 //! The writer is the calling thread and joins no other, so a stop never waits for a search that is
 //! slow to notice it, or for a reader that is stuck on a file system.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,14 +11,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use crossbeam::channel::{self, Receiver, Sender, TryRecvError};
 use crossbeam::sync::{Parker, Unparker};
+use rayon::ThreadPool;
 
 use super::journal::Journal;
-use super::ledger::Ledger;
-use super::progress::Progress;
+use super::pending::{CorpusScan, PendingRuns, ReaderProgress, Task};
+use super::progress::ProgressDisplay;
 use super::queue::{Consumer, queue};
-use super::work::{Headway, Survey, Task, Work};
+use super::totals::RunningTotals;
 use super::{Contender, Limits, Run};
-use crate::results::{Row, RowEncoder};
+use crate::results::{Row, RowEncoder, Status, Summary, Verdict};
 
 /// How long a finished row may wait for the disk. The writer sleeps meanwhile, and costs no core.
 const WRITE_INTERVAL: Duration = Duration::from_millis(50);
@@ -29,67 +31,71 @@ const WAKING_ROWS: usize = 128;
 const WRITE_BYTES: usize = 256 << 10;
 /// How long runs get to notice a stop, and outside solvers to be killed.
 const STOP_GRACE: Duration = Duration::from_millis(400);
-
-/// As much as the main thread has, so that what works under `solve` works here.
-const STACK_BYTES: usize = 8 << 20;
+/// Slurm and systemd signal the processes of a job one by one, so an outside solver may end of the
+/// signal before we get it. Its failure is stored only if no stop follows within this time.
+const SIGNAL_DELAY: Duration = Duration::from_millis(500);
 
 /// A row on its way to the writer.
-struct Finished {
+struct EncodedRow {
     line: Vec<u8>,
     row: Box<Row>,
+    /// For the failure of an outside solver: when [`SIGNAL_DELAY`] will have passed.
+    held_until: Option<Instant>,
 }
 
 pub(super) struct Batch {
-    pub(super) work: Work,
+    pub(super) pending: PendingRuns,
     pub(super) contenders: Vec<Contender>,
     pub(super) limits: Limits,
-    pub(super) jobs: usize,
 }
 
 impl Batch {
-    /// Does the work. `None` if it was interrupted.
+    /// Does the pending runs on `pool`, and shows `on_row` each row. `None` if it was interrupted.
     pub(super) fn run(
         self,
+        pool: ThreadPool,
         journal: &mut Journal,
-        ledger: &mut Ledger,
-        progress: &Progress,
-    ) -> Result<Option<Survey>> {
-        let (batch, headway) = (Arc::new(self), Arc::new(Headway::default()));
-        let (producer, consumer) = queue(batch.jobs);
+        totals: &mut RunningTotals<impl Summary>,
+        on_row: &mut dyn FnMut(&Row),
+        progress: &ProgressDisplay,
+    ) -> Result<Option<CorpusScan>> {
+        let (batch, read) = (Arc::new(self), Arc::new(ReaderProgress::default()));
+        let jobs = pool.current_num_threads();
+        let (producer, consumer) = queue(jobs);
         let parker = Parker::new();
         let (sender, rows) = channel::bounded(WAITING_ROWS);
-        let outbox = Outbox {
+        let sender = RowSender {
             rows: sender,
-            writer: Alarm(parker.unparker().clone()),
+            writer: UnparkOnDrop(parker.unparker().clone()),
         };
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(batch.jobs)
-            .stack_size(STACK_BYTES)
-            .thread_name(|n| format!("worker-{n}"));
-        let pool = pool
-            .build()
-            .context("cannot start the workers; try fewer --jobs")?;
-        let shared = Arc::new((batch.clone(), consumer, outbox));
-        for shared in std::iter::repeat_n(shared, batch.jobs) {
+        let shared = Arc::new((batch.clone(), consumer, sender));
+        for shared in std::iter::repeat_n(shared, jobs) {
             pool.spawn(move || shared.0.serve(&shared.1, &shared.2));
         }
         drop(pool);
         // Last, as it may take this thread's core for its first batch, while the others would idle.
         let reader = thread::Builder::new().name("reader".into()).spawn({
-            let (batch, headway) = (batch.clone(), headway.clone());
+            let (batch, read) = (batch.clone(), read.clone());
             move || {
                 batch
-                    .work
-                    .stream(&headway, |task, bytes| producer.push(task, bytes))
+                    .pending
+                    .stream(&read, |task, bytes| producer.push(task, bytes))
             }
         });
         let reader = reader.context("cannot start a thread")?;
 
         let interrupt = &batch.limits.interrupt;
         let (mut written, mut buffer, mut stopped) = (Ok(()), Vec::new(), None);
+        let mut receiver = RowReceiver {
+            rows,
+            held: VecDeque::new(),
+        };
         loop {
             parker.park_timeout(WRITE_INTERVAL);
-            let is_over = collect(&rows, &mut buffer, ledger);
+            let is_over = receiver.collect(&mut buffer, interrupt.is_set(), |row| {
+                totals.add(row);
+                on_row(row);
+            });
             if buffer.len() >= WRITE_BYTES {
                 parker.unparker().unpark();
             }
@@ -104,7 +110,7 @@ impl Batch {
             {
                 break;
             }
-            progress.show(&ledger.tally, &headway, reader.is_finished());
+            progress.show(&totals.tally, &read, reader.is_finished());
         }
         written?;
         if interrupt.is_set() {
@@ -117,7 +123,7 @@ impl Batch {
     }
 
     /// A worker's whole life, so that the tables that solvers keep in the thread are used again.
-    fn serve(&self, tasks: &Consumer<Task>, outbox: &Outbox) {
+    fn serve(&self, tasks: &Consumer<Task>, sender: &RowSender) {
         let mut encoder = RowEncoder::default();
         let (mut contenders, limits) = (self.contenders.clone(), self.limits.clone());
         let variants = contenders.len();
@@ -141,47 +147,82 @@ impl Batch {
                 row.algo.clear();
             }
             drop(item);
-            outbox.send(Finished {
+            let has_failed = matches!(row.status, Status::GaveUp | Status::Crashed)
+                || row.verdict == Some(Verdict::Wrong);
+            let is_doubtful = has_failed && contender.solver().is_some();
+            sender.send(EncodedRow {
                 line: encoder.encode(&row).to_vec(),
                 row,
+                held_until: is_doubtful.then(|| Instant::now() + SIGNAL_DELAY),
             });
         }
     }
 }
 
-/// Moves waiting rows to `buffer`; `true` if there will be no more.
-fn collect(rows: &Receiver<Finished>, buffer: &mut Vec<u8>, ledger: &mut Ledger) -> bool {
-    while buffer.len() < WRITE_BYTES {
-        let finished = match rows.try_recv() {
-            Ok(finished) => finished,
-            Err(error) => return error == TryRecvError::Disconnected,
-        };
-        buffer.extend_from_slice(&finished.line);
-        ledger.add(&finished.row);
+/// The writer's end of the channel.
+struct RowReceiver {
+    rows: Receiver<EncodedRow>,
+    /// Rows that wait for [`SIGNAL_DELAY`], or behind one that does, so that the order is kept.
+    held: VecDeque<EncodedRow>,
+}
+
+impl RowReceiver {
+    /// Moves the rows that are due to `buffer`, showing each to `visit`. Once the run `is_stopped`,
+    /// a row that is still held back is dropped. Returns whether there will be no more.
+    fn collect(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        is_stopped: bool,
+        mut visit: impl FnMut(&Row),
+    ) -> bool {
+        let now = Instant::now();
+        while buffer.len() < WRITE_BYTES {
+            let next = match self
+                .held
+                .pop_front()
+                .map_or_else(|| self.rows.try_recv(), Ok)
+            {
+                Ok(next) => next,
+                Err(error) => return error == TryRecvError::Disconnected,
+            };
+            match next.held_until {
+                Some(_) if is_stopped => {}
+                Some(due) if now < due => {
+                    // The workers must not block on a full channel meanwhile.
+                    self.held.push_front(next);
+                    self.held.extend(self.rows.try_iter().take(WAITING_ROWS));
+                    return false;
+                }
+                _ => {
+                    buffer.extend_from_slice(&next.line);
+                    visit(&next.row);
+                }
+            }
+        }
+        false
     }
-    false
 }
 
 /// The workers' end of the channel. Its fields drop in order: it closes, then wakes the writer.
-struct Outbox {
-    rows: Sender<Finished>,
-    writer: Alarm,
+struct RowSender {
+    rows: Sender<EncodedRow>,
+    writer: UnparkOnDrop,
 }
 
-impl Outbox {
-    fn send(&self, finished: Finished) {
-        let is_long = finished.line.len() > WRITE_BYTES;
+impl RowSender {
+    fn send(&self, row: EncodedRow) {
+        let is_long = row.line.len() > WRITE_BYTES;
         // The writer is gone only after a stop, when the row is no longer wanted.
-        let _ = self.rows.send(finished);
+        let _ = self.rows.send(row);
         if is_long || self.rows.len() >= WAKING_ROWS {
             self.writer.0.unpark();
         }
     }
 }
 
-struct Alarm(Unparker);
+struct UnparkOnDrop(Unparker);
 
-impl Drop for Alarm {
+impl Drop for UnparkOnDrop {
     fn drop(&mut self) {
         self.0.unpark();
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::external::Solvers;
-use super::{Contender, Order, Session};
+use super::{Contender, Destination, Order, Session};
 use crate::corpus::Corpus;
 use crate::family::{Fingerprint, Goal, Instance, Registry, Rules, Source};
 use crate::os::Interrupt;
@@ -16,8 +16,11 @@ pub fn run(path: &Path, out: &Path, jobs: usize) -> anyhow::Result<u64> {
     let auto = Contender::parse_all(registry, &["auto".into()], Goal::Any, Solvers::default())?;
     let mut order = Order::new(Corpus::find(registry, &[path.to_owned()], None)?, auto);
     order.jobs = Some(jobs);
-    let session = Session::run(order, Some(out), false, false, &Interrupt::default())?;
-    crate::report::conclude(registry, out, session.totals, false)?;
+    let destination = Destination {
+        out: Some(out),
+        ..Destination::default()
+    };
+    let session = Session::<()>::run(order, &destination, &mut |_| (), &Interrupt::default())?;
     Ok(session.tally.solved)
 }
 

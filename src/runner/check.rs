@@ -56,7 +56,7 @@ pub(super) fn assess(
     match confirmed {
         Ok(confirmed) if confirmed || replay_suffices => row.verdict = Some(Verdict::Correct),
         Ok(_) => row.verdict = Some(Verdict::Unconfirmed),
-        Err(why) => return condemn(row, why),
+        Err(why) => return mark_wrong(row, why),
     }
     if let Some(caveat) = instance.caveat(row.status == Status::Solved) {
         let separator = if row.detail.is_empty() { "" } else { "; " };
@@ -65,9 +65,48 @@ pub(super) fn assess(
 }
 
 /// Marks `row` as wrong. Nothing in it is proved any more.
-pub(super) fn condemn(row: &mut Row, why: String) {
+pub(super) fn mark_wrong(row: &mut Row, why: String) {
     (row.verdict, row.detail) = (Some(Verdict::Wrong), why);
     row.optimal = row.optimal.map(|_| false);
+    row.lower_bound = None;
+}
+
+pub(super) fn asks_for_minimum(goal: Goal) -> bool {
+    matches!(goal, Goal::MinMoves | Goal::MinPushes | Goal::MinCost)
+}
+
+/// Fills in the lower bound of a row that is otherwise complete: its size if that is optimal, or
+/// else the bound that the search `reported`, which has to agree with every solution that is known.
+pub(super) fn assess_bound(
+    reported: Option<u64>,
+    goal: Goal,
+    expected: Option<&Expected>,
+    row: &mut Row,
+) {
+    let may_have_solution = row.status == Status::Solved || row.status.is_limit();
+    if !asks_for_minimum(goal) || !may_have_solution || row.verdict == Some(Verdict::Wrong) {
+        return;
+    }
+    let (size, reported) = (minimised(row, goal).map(|(_, size)| size), real(reported));
+    let proved = size.filter(|_| row.optimal == Some(true));
+    row.lower_bound = proved.or(reported);
+    let Some(bound) = reported else { return };
+    let known_minimum = expected.and_then(|known| match goal {
+        Goal::MinMoves => real(known.min_moves),
+        Goal::MinPushes => real(known.min_pushes),
+        _ => known.min_cost,
+    });
+    let rivals = [
+        ("the size of its own answer,", size),
+        ("the expected minimum of", known_minimum),
+    ];
+    let refutation = rivals.into_iter().find_map(|(what, size)| {
+        let size = size.filter(|size| bound > size + COST_TOLERANCE)?;
+        Some(format!("the lower bound {bound} is above {what} {size}"))
+    });
+    if let Some(why) = refutation {
+        mark_wrong(row, why);
+    }
 }
 
 /// The name and size of what an `optimal` row claims to be least. Under `any`, only a cost can be.

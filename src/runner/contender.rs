@@ -14,7 +14,7 @@ pub(crate) struct Contender {
     /// The `algo` of its rows.
     pub(crate) label: String,
     pub(crate) request: Request,
-    /// The families in which it uses more than one thread.
+    /// The families in which it uses more than one thread under its goal.
     parallel_in: Vec<&'static str>,
     /// The variants of its name that were added to families from outside them.
     added: Vec<AddedVariant>,
@@ -79,7 +79,9 @@ impl Contender {
             );
             request.settings.push((key, value));
         }
-        let parallel = namesakes.iter().filter(|(_, info)| info.parallel);
+        let parallel = namesakes
+            .iter()
+            .filter(|(_, info)| info.parallel.contains(&goal));
         Ok(Self {
             label: typed.to_owned(),
             request,

@@ -1,5 +1,5 @@
 //! Variants check each other: a replayed solution refutes any claim that there is none, none
-//! better, or no other.
+//! better, none below a bound, or no other.
 //!
 //! A row is on disk before its rivals end, so this sees rows as they were stored, and gives the
 //! same verdicts for one run, a resumed one and merged shards.
@@ -21,11 +21,12 @@ struct Claim {
     /// The row's position in the file, from 0.
     number: u64,
     algo: String,
-    solved: bool,
+    unsolvable: bool,
     /// Whether it has an answer that replayed.
     witnessed: bool,
     optimal: bool,
     size: Option<(&'static str, f64)>,
+    lower_bound: Option<f64>,
     count: Option<String>,
     unique: Option<bool>,
 }
@@ -65,15 +66,19 @@ impl CrossCheck {
         };
         let group = entry.get_mut();
         group.rows += 1;
-        if row.verdict.is_some_and(|verdict| verdict != Verdict::Wrong) {
-            let solved = row.status == Status::Solved;
+        let claims_something = row.verdict.is_some() || row.lower_bound.is_some();
+        if claims_something && row.verdict != Some(Verdict::Wrong) {
+            let unsolvable = row.status == Status::Unsolvable;
+            // A run that reached a limit has a verdict only if it had found a solution by then.
+            let has_solution = row.verdict.is_some() && !unsolvable;
             group.claims.push(Claim {
                 number,
                 algo: row.algo.clone(),
-                solved,
-                witnessed: solved && (row.count.is_none() || !row.answer.is_empty()),
+                unsolvable,
+                witnessed: has_solution && (row.count.is_none() || !row.answer.is_empty()),
                 optimal: row.optimal == Some(true),
                 size: minimised(row, self.goal),
+                lower_bound: row.lower_bound,
                 count: row.count.clone(),
                 unique: row.unique,
             });
@@ -103,7 +108,7 @@ fn refutations(claims: &[Claim]) -> impl Iterator<Item = (u64, String)> {
     let counts = move || {
         claims
             .iter()
-            .filter(move |claim| claim.count.is_some() && (claim.solved || best.is_none()))
+            .filter(move |claim| claim.count.is_some() && (!claim.unsolvable || best.is_none()))
     };
     let first_count = counts().next();
     let other_count =
@@ -111,7 +116,7 @@ fn refutations(claims: &[Claim]) -> impl Iterator<Item = (u64, String)> {
     let refute = move |claim: &Claim| {
         if let Some(best) = best {
             let rival = &best.algo;
-            if !claim.solved {
+            if claim.unsolvable {
                 return Some(format!(
                     "called unsolvable, but {rival} found a solution that replays"
                 ));
@@ -122,6 +127,13 @@ fn refutations(claims: &[Claim]) -> impl Iterator<Item = (u64, String)> {
             {
                 return Some(format!(
                     "{name} {ours} is called optimal, but {rival} found {theirs}"
+                ));
+            }
+            if let (Some(bound), Some((name, theirs))) = (claim.lower_bound, best.size)
+                && theirs < bound - ROUNDING
+            {
+                return Some(format!(
+                    "the lower bound is {bound}, but {rival} found a solution with {name} {theirs}"
                 ));
             }
         }

@@ -1,6 +1,7 @@
 //! One run: a variant on an instance, under limits, measured and checked.
 
 use std::fmt::Write;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -8,10 +9,10 @@ use cpu_time::ThreadTime;
 use super::external::Ending;
 use super::{Contender, check};
 use crate::corpus::{Item, catch_panic};
-use crate::family::{Family, Instance};
+use crate::family::{Family, Instance, Outcome};
 use crate::os::Interrupt;
 use crate::results::{Row, Status};
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, Limit, Progress};
 
 /// What each run is allowed.
 #[derive(Clone, Debug)]
@@ -47,42 +48,77 @@ pub(crate) struct Run<'a> {
     pub(crate) limits: &'a Limits,
 }
 
+/// The row of a run, and whether the run came to its own end.
+pub(crate) struct Executed {
+    pub(crate) row: Row,
+    /// If so, the row is that of a `timeout`, with the best answer and bound that had been reached.
+    pub(crate) was_interrupted: bool,
+}
+
 impl Run<'_> {
     /// Does the run and describes it. `None` if it was interrupted, which leaves nothing to record.
     pub(crate) fn execute(&self) -> Option<Row> {
+        let executed = self.execute_watched(|_| ());
+        (!executed.was_interrupted).then_some(executed.row)
+    }
+
+    /// Does the run. `watch` is shown its budget as the search starts, so that another thread can
+    /// follow its progress.
+    pub(crate) fn execute_watched(&self, watch: impl FnOnce(&Arc<Budget>)) -> Executed {
         let mut row = self.identify();
-        let (instance, family) = match (self.item.instance(), self.item.file.family) {
-            (Ok(instance), Some(family)) => (instance, family),
-            (instance, _) => {
-                (row.status, row.detail) = instance.err().unwrap_or_default();
-                return Some(row);
-            }
-        };
-        let ending = catch_panic(|| self.search(family, instance, &mut row));
-        match ending.unwrap_or_else(|panic| Ending::Crashed(format!("the solver {panic}"))) {
-            Ending::Outcome(outcome) => {
-                let (goal, expected) = (self.contender.request.goal, self.item.expected.as_deref());
-                if let Err(panic) =
-                    catch_panic(|| check::assess(outcome, instance, goal, expected, &mut row))
+        let was_interrupted = match (self.item.instance(), self.item.file.family) {
+            (Ok(instance), Some(family)) => {
+                let searched = catch_panic(|| self.search(family, instance, watch, &mut row));
+                let (ending, progress) = searched.unwrap_or_else(|panic| {
+                    let why = format!("the solver {panic}");
+                    (Ending::Crashed(why), Progress::default())
+                });
+                let was_interrupted = ending == Ending::Limit(Limit::Interrupted);
+                if let Err(panic) = catch_panic(|| self.judge(ending, progress, instance, &mut row))
                 {
                     (row.status, row.verdict, row.optimal) = (Status::Crashed, None, None);
                     row.detail = format!("the verifier {panic}");
                 }
+                was_interrupted
             }
+            (instance, _) => {
+                (row.status, row.detail) = instance.err().unwrap_or_default();
+                false
+            }
+        };
+        Executed {
+            row,
+            was_interrupted,
+        }
+    }
+
+    /// Fills in how the run ended, and what is to be believed of its answer and its bound.
+    fn judge(&self, ending: Ending, progress: Progress, instance: &dyn Instance, row: &mut Row) {
+        let request = &self.contender.request;
+        let (goal, expected) = (request.goal, self.item.expected.as_deref());
+        match ending {
+            Ending::Outcome(outcome) => check::assess(outcome, instance, goal, expected, row),
             Ending::Limit(limit) => {
+                row.detail = limit.to_string();
+                if let Some(best) = progress.incumbent.filter(|_| check::asks_for_minimum(goal)) {
+                    let outcome = Outcome::Solved {
+                        answer: best.answer,
+                        optimal: false,
+                    };
+                    check::assess(outcome, instance, goal, expected, row);
+                }
                 row.status = match limit {
-                    Limit::Time => Status::Timeout,
+                    Limit::Time | Limit::Interrupted => Status::Timeout,
                     Limit::Memory => Status::Memout,
                     Limit::Nodes => Status::NodeLimit,
-                    Limit::Interrupted => return None,
                 };
-                row.detail = limit.to_string();
             }
-            // Ctrl-C at a terminal or a scheduler's SIGTERM may reach an outside solver too.
-            Ending::Crashed(_) if self.limits.interrupt.is_set() => return None,
             Ending::Crashed(why) => (row.status, row.detail) = (Status::Crashed, why),
         }
-        Some(row)
+        if row.verdict.is_some() {
+            row.found_by = progress.found_by.unwrap_or(&request.algorithm).to_owned();
+        }
+        check::assess_bound(progress.lower_bound, goal, expected, row);
     }
 
     fn identify(&self) -> Row {
@@ -99,20 +135,38 @@ impl Run<'_> {
         }
     }
 
-    fn search(&self, family: &dyn Family, instance: &dyn Instance, row: &mut Row) -> Ending {
+    fn search(
+        &self,
+        family: &dyn Family,
+        instance: &dyn Instance,
+        watch: impl FnOnce(&Arc<Budget>),
+        row: &mut Row,
+    ) -> (Ending, Progress) {
+        let request = &self.contender.request;
         let _ = write!(row.fingerprint, "{}", instance.fingerprint());
-        row.threads = self.contender.threads(family, self.limits.threads);
+        row.seed = Some(request.seed);
+        let threads = self.contender.threads(family, self.limits.threads);
+        let start = |row: &mut Row| {
+            let budget = Arc::new(self.limits.budget(threads));
+            row.threads = budget.threads();
+            watch(&budget);
+            budget
+        };
         if let Some(solver) = self.contender.solver() {
-            let report = solver.run(family, instance, &self.limits.budget(row.threads));
+            let report = solver.run(family, instance, &start(row));
             row.wall_ms = Some(milliseconds(report.wall));
             row.cpu_ms = Some(milliseconds(report.cpu));
             row.peak_bytes = Some(report.peak_bytes);
-            return report.ending;
+            // A signal that stops us may reach the program too, and is then why it ended as it did.
+            let ending = match self.limits.interrupt.is_set() {
+                true => Ending::Limit(Limit::Interrupted),
+                false => report.ending,
+            };
+            return (ending, Progress::default());
         }
-        let request = &self.contender.request;
         row.setup_ms = instance.prepare(request).map(milliseconds);
         let (cpu, started) = (ThreadTime::now(), Instant::now());
-        let budget = self.limits.budget(row.threads);
+        let budget = start(row);
         let result = self.contender.solve(family, instance, &budget);
         row.wall_ms = Some(milliseconds(started.elapsed()));
         row.cpu_ms = Some(milliseconds(cpu.elapsed() + budget.team_cpu()));
@@ -120,7 +174,8 @@ impl Run<'_> {
         row.expanded = Some(usage.expanded);
         row.generated = Some(usage.generated);
         row.peak_bytes = Some(usage.peak_bytes as u64);
-        result.map_or_else(Ending::Limit, Ending::Outcome)
+        let ending = result.map_or_else(Ending::Limit, Ending::Outcome);
+        (ending, budget.progress())
     }
 }
 

@@ -1,14 +1,12 @@
 //! Joins the shards of one plan into the folder that one undisturbed run would have written.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::Session;
-use super::done::Done;
-use super::ledger::Ledger;
-use crate::results::{self, Folder, Manifest, RUNS_FILE, Row, RowEncoder, Shard};
+use super::totals::RunningTotals;
+use crate::results::{self, Folder, Manifest, RUNS_FILE, Row, Rows, RunSet, Shard, Summary};
 
 /// How many missing shards a message names.
 const NAMED_SHARDS: usize = 20;
@@ -19,42 +17,45 @@ struct Part<'a> {
     finished: bool,
 }
 
-pub(crate) fn merge(dirs: &[PathBuf], out: &Path) -> Result<Session> {
-    let (manifest, parts) = survey(dirs)?;
+pub(crate) fn merge<S: Summary>(dirs: &[PathBuf], out: &Path) -> Result<Session<S>> {
+    let mut warnings = Vec::new();
+    let (manifest, parts) = gather(dirs, &mut warnings)?;
     let folder = Folder::lock(out)?;
-    ensure!(
-        !Folder::holds_results(out),
-        "{} already holds results, which are never overwritten",
-        out.display()
-    );
-    let (mut done, mut ledger) = (Done::new(&manifest.plan), Ledger::new(&manifest.plan));
-    results::replace_file(&out.join(RUNS_FILE), |file| {
-        file.write_all(results::header().as_bytes())?;
-        let (mut row, mut encoder) = (Row::default(), RowEncoder::default());
-        for Part { dir, .. } in &parts {
-            let mut rows = results::read_rows(dir)?;
-            while rows.read_into(&mut row)? {
-                done.add(&row)
-                    .with_context(|| format!("{} has been edited", dir.display()))?;
-                ledger.add(&row);
-                file.write_all(encoder.encode(&row))?;
-            }
-        }
-        Ok(())
-    })?;
-    let (tally, totals) = ledger.settle(out, &manifest.plan)?;
+    Folder::ensure_unused(out, "")?;
+    let plan = &manifest.plan;
+    let (mut runs, mut totals) = (RunSet::new(plan), RunningTotals::new(plan));
+    let rows = parts.iter().flat_map(|Part { dir, .. }| {
+        let (rows, unreadable) = match results::read_rows(dir) {
+            Ok(rows) => (Some(rows), None),
+            Err(error) => (None, Some(Err(error))),
+        };
+        let rows = rows.into_iter().flatten().chain(unreadable);
+        rows.map(move |row| (dir, row))
+    });
+    let checked = rows.map(|(dir, row)| {
+        let row = row?;
+        (plan.check_row(&row).and_then(|()| runs.insert_new(&row)))
+            .with_context(|| format!("{} has been edited", dir.display()))?;
+        totals.add(&row);
+        Ok(row)
+    });
+    results::write_rows(out, checked)?;
+    let (tally, totals) = totals.finish(out, plan)?;
     manifest.save(out)?;
     Ok(Session {
         folder,
         manifest,
         tally,
         totals,
-        warnings: Vec::new(),
+        warnings,
     })
 }
 
 /// The manifest of the whole and the shards in order, if they are all there and finished.
-fn survey(dirs: &[PathBuf]) -> Result<(Manifest, Vec<Part<'_>>)> {
+fn gather<'a>(
+    dirs: &'a [PathBuf],
+    warnings: &mut Vec<String>,
+) -> Result<(Manifest, Vec<Part<'a>>)> {
     let (mut whole, mut parts, mut problems) = (None::<Manifest>, Vec::<Part>::new(), Vec::new());
     for dir in dirs {
         let manifest = match Manifest::load(dir) {
@@ -66,7 +67,7 @@ fn survey(dirs: &[PathBuf]) -> Result<(Manifest, Vec<Part<'_>>)> {
         };
         let shard = manifest.shard.unwrap_or(Shard::WHOLE);
         let mut finished = manifest.finished;
-        finished &= manifest.rows == count_rows(dir).unwrap_or(u64::MAX);
+        finished &= dir.join(RUNS_FILE).exists() && manifest.rows == count_rows(dir)?;
         parts.push(Part {
             dir,
             shard,
@@ -91,6 +92,12 @@ fn survey(dirs: &[PathBuf]) -> Result<(Manifest, Vec<Part<'_>>)> {
             dir.display(),
             differences.join("; ")
         );
+        // The first shard that differs is enough to say that times do not compare.
+        if warnings.is_empty() {
+            let (first, dir) = (first.dir.display(), dir.display());
+            let changes = whole.setup_changes(&manifest).into_iter();
+            warnings.extend(changes.map(|change| format!("from {first} to {dir}, {change}")));
+        }
         whole.elapsed_seconds += manifest.elapsed_seconds;
         whole.rows += manifest.rows;
     }
@@ -102,7 +109,7 @@ fn survey(dirs: &[PathBuf]) -> Result<(Manifest, Vec<Part<'_>>)> {
 
 /// A copy of a shard may have been cut short after it finished.
 fn count_rows(dir: &Path) -> Result<u64> {
-    let (mut rows, mut row, mut count) = (results::read_rows(dir)?, Row::default(), 0);
+    let (mut rows, mut row, mut count) = (Rows::so_far(dir)?, Row::default(), 0);
     while rows.read_into(&mut row)? {
         count += 1;
     }

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use crossbeam::channel::{self, Receiver};
 
+use super::resources::start_workers;
+
 /// The work that a batch aims at: enough to hide a thread's wake-up, little enough to share well.
 const BATCH_TIME: Duration = Duration::from_micros(500);
 const MAX_BATCH: usize = 1024;
@@ -37,10 +39,7 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
         });
         return result;
     }
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(jobs)
-        .build()
-        .context("cannot start the workers")?;
+    let pool = start_workers(jobs)?;
     let (batch_size, abandoned) = (AtomicUsize::new(1), AtomicBool::new(false));
     let map_batch = |batch: Vec<T>| {
         let (started, items) = (Instant::now(), batch.len());
@@ -55,7 +54,7 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
     };
     let (promises, pending) = channel::bounded::<Receiver<Vec<R>>>(2 * jobs);
     std::thread::scope(|threads| {
-        let consumer = threads.spawn(|| {
+        let consumer = std::thread::Builder::new().spawn_scoped(threads, || {
             let result = pending
                 .into_iter()
                 .flatten()
@@ -64,6 +63,7 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
             abandoned.store(true, Relaxed);
             result
         });
+        let consumer = consumer.context("cannot start a thread")?;
         pool.in_place_scope_fifo(|workers| {
             let dispatch = |batch: Vec<T>| {
                 let ((results, promise), map_batch) = (channel::bounded(1), &map_batch);

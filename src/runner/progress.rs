@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Tally;
-use super::work::Headway;
+use super::pending::ReaderProgress;
 
 /// Shows nothing unless standard error is a terminal.
-pub(super) struct Progress {
+pub(super) struct ProgressDisplay {
     bar: Option<ProgressBar>,
     started: Instant,
     corpus_bytes: u64,
@@ -18,7 +18,7 @@ pub(super) struct Progress {
     earlier: u64,
 }
 
-impl Progress {
+impl ProgressDisplay {
     pub(super) fn new(wanted: bool, corpus_bytes: u64, earlier: u64) -> Self {
         let bar = (wanted && std::io::stderr().is_terminal()).then(|| {
             let style = ProgressStyle::with_template("{wide_bar} {msg}");
@@ -33,10 +33,10 @@ impl Progress {
     }
 
     /// The corpus is streamed, so until all is read the total is estimated from the bytes left.
-    pub(super) fn show(&self, tally: &Tally, headway: &Headway, all_read: bool) {
+    pub(super) fn show(&self, tally: &Tally, read: &ReaderProgress, all_read: bool) {
         let Some(bar) = &self.bar else { return };
-        let known = self.earlier + headway.tasks.load(Relaxed);
-        let scale = self.corpus_bytes as f64 / headway.bytes.load(Relaxed).max(1) as f64;
+        let known = self.earlier + read.tasks.load(Relaxed);
+        let scale = self.corpus_bytes as f64 / read.bytes.load(Relaxed).max(1) as f64;
         let (total, about) = if all_read {
             (known, "")
         } else {
@@ -59,7 +59,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         if let Some(bar) = &self.bar {
             bar.finish_and_clear();

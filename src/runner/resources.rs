@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use anyhow::{Context, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
 use crate::os;
 
 /// The part of the usable memory that all runs together get by default. The rest covers what a
@@ -10,6 +13,10 @@ use crate::os;
 const MEMORY_SHARE: f64 = 0.6;
 /// Beyond this a thread count is a typing mistake.
 const MAX_THREADS: usize = 4096;
+/// As much as the main thread has, so that what works under `solve` works on a worker.
+const STACK_BYTES: usize = 8 << 20;
+/// The address space that a worker reserves: its stack, and the 64 MiB of an arena of glibc's.
+const WORKER_ADDRESS_BYTES: u64 = STACK_BYTES as u64 + (64 << 20);
 
 /// `--threads`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +70,24 @@ impl fmt::Display for Threads {
 /// The limit of each of `jobs` runs at once, when none is typed.
 pub(crate) fn default_memory_limit(jobs: usize) -> u64 {
     (os::usable_memory() as f64 * MEMORY_SHARE) as u64 / jobs as u64
+}
+
+/// A pool of `jobs` workers, or of fewer if the system has no room for that many.
+pub(crate) fn start_workers(jobs: usize) -> Result<ThreadPool> {
+    // Under `ulimit -v`, workers that filled the address space would make an allocation abort.
+    let spare = os::address_space_limit().map(|bytes| bytes as f64 * (1.0 - MEMORY_SHARE));
+    let fitting = spare.map_or(jobs, |bytes| (bytes as u64 / WORKER_ADDRESS_BYTES) as usize);
+    let mut jobs = jobs.min(fitting).max(1);
+    loop {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            .stack_size(STACK_BYTES)
+            .thread_name(|n| format!("worker-{n}"));
+        match pool.build() {
+            Err(_) if jobs > 1 => jobs /= 2,
+            pool => return pool.context("cannot start a worker thread"),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
+use rayon::ThreadPool;
 
 use super::batch::Batch;
-use super::done::Done;
 use super::journal::Journal;
-use super::ledger::Ledger;
-use super::progress::Progress;
-use super::work::Work;
+use super::pending::PendingRuns;
+use super::progress::ProgressDisplay;
+use super::resources::start_workers;
+use super::totals::RunningTotals;
 use super::{Contender, Limits, Tally, Threads, default_memory_limit};
 use crate::corpus::Corpus;
 use crate::family::{Family, Rules};
 use crate::os::{self, Interrupt};
-use crate::report::Totals;
-use crate::results::{Folder, MANIFEST_FILE, Manifest, Plan, Settings, Shard};
+use crate::results::{
+    Folder, MANIFEST_FILE, Manifest, Plan, Row, RunSet, Settings, Shard, Summary,
+};
 use crate::search::Limit;
 
 /// What the command line asks for.
@@ -82,24 +84,35 @@ impl Order {
     }
 }
 
+/// Where a run's results go, and what it says meanwhile.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Destination<'a> {
+    /// `None` makes a new dated folder.
+    pub(crate) out: Option<&'a Path>,
+    pub(crate) resume: bool,
+    pub(crate) show_progress: bool,
+    /// Takes the warnings that are known before the runs start. Without it they join the others.
+    pub(crate) warn: Option<fn(&str)>,
+}
+
 /// A run that has ended, and the folder that it still holds.
-pub(crate) struct Session {
+pub(crate) struct Session<S> {
     pub(crate) folder: Folder,
     pub(crate) manifest: Manifest,
     /// Of all the folder's rows, earlier ones too.
     pub(crate) tally: Tally,
-    pub(crate) totals: Totals,
+    pub(crate) totals: S,
     pub(crate) warnings: Vec<String>,
 }
 
-impl Session {
-    /// Does `order` into `out`, or into a new dated folder. A stop that comes while earlier rows
-    /// are still being read changes nothing, and is the error [`Limit::Interrupted`].
+impl<S: Summary> Session<S> {
+    /// Does `order`, and shows `on_row` each row that it adds, before other variants have
+    /// cross-checked it. A stop that comes while earlier rows are still being read changes
+    /// nothing, and is the error [`Limit::Interrupted`].
     pub(crate) fn run(
         order: Order,
-        out: Option<&Path>,
-        resume: bool,
-        show_progress: bool,
+        destination: &Destination,
+        on_row: &mut dyn FnMut(&Row),
         interrupt: &Interrupt,
     ) -> Result<Self> {
         let started = Instant::now();
@@ -107,68 +120,73 @@ impl Session {
             !order.corpus.files.is_empty(),
             no_instance(&order.corpus, 0)
         );
-        let mut manifest = Manifest::new(order.plan(), order.shard);
-        let path: PathBuf = out.map_or_else(Folder::create_dated, |out| Ok(out.into()))?;
-        let folder = Folder::lock(&path)?;
-        let resumes = resume && path.join(MANIFEST_FILE).exists();
-        if resumes {
-            manifest = Manifest::load(&path)?.continued(manifest, &path)?;
-        } else {
-            ensure!(
-                !Folder::holds_results(&path),
-                "{} already holds results, which are never overwritten; choose another --out{}",
-                path.display(),
-                if resume {
-                    ""
-                } else {
-                    ", or continue with --resume"
-                }
-            );
-        }
+        let mut warnings = order.corpus.warnings.clone();
+        let (folder, mut manifest) = take_folder(&order, destination, &mut warnings)?;
+        let (path, plan) = (folder.path(), manifest.plan.clone());
 
-        let (mut done, mut ledger) = (Done::new(&manifest.plan), Ledger::new(&manifest.plan));
-        let length = Journal::recall(&path, |row| {
+        let (mut done, mut totals) = (RunSet::new(&plan), RunningTotals::new(&plan));
+        let mut journal = Journal::read(path, |row| {
             ensure!(!interrupt.is_set(), Limit::Interrupted);
-            done.add(row).map(|()| ledger.add(row))
+            plan.check_row(row)?;
+            totals.add(row);
+            done.insert_new(row)
         })?;
-        let earlier = ledger.tally.rows;
-        let batch = schedule(&order, done, interrupt);
+        let earlier = totals.tally.rows;
+        let was_finished = manifest.finished;
+        if was_finished && earlier != manifest.rows {
+            manifest.finished = false;
+            warnings.push(format!(
+                "{} was finished with {} rows and now has {earlier}; the runs without one are done again",
+                path.display(),
+                manifest.rows
+            ));
+        }
+        let (batch, pool) = schedule(&order, &plan, done, interrupt, &mut warnings)?;
         if earlier == 0 {
             manifest.settings = Settings {
-                jobs: batch.jobs,
+                jobs: pool.current_num_threads(),
                 threads: batch.limits.threads,
                 memory_limit_bytes: batch.limits.memory,
             };
         }
-        let was_finished = manifest.finished;
-        manifest.finished &= earlier == manifest.rows;
+        if let Some(warn) = destination.warn {
+            warnings.drain(..).for_each(|warning| warn(&warning));
+        }
         // The plan is stored before any row, or a kill could leave rows that nothing explains.
-        manifest.save(&path)?;
-        let mut journal = Journal::open(&path, length)?;
+        manifest.save(path)?;
+        if !manifest.finished {
+            journal.prepare()?;
+        }
 
         let corpus_bytes = order.corpus.files.iter().map(|file| file.bytes).sum();
-        let survey = batch.run(
-            &mut journal,
-            &mut ledger,
-            &Progress::new(show_progress, corpus_bytes, earlier),
-        )?;
-        drop(journal);
-        let (tally, totals) = ledger.settle(&path, &manifest.plan)?;
-        let mut warnings = order.corpus.warnings.clone();
-        if let Some(survey) = survey {
-            if survey.instances == 0 {
+        let progress = ProgressDisplay::new(destination.show_progress, corpus_bytes, earlier);
+        let scan = batch.run(pool, &mut journal, &mut totals, on_row, &progress)?;
+        drop((journal, progress));
+        let (tally, totals) = totals.finish(path, &plan)?;
+        manifest.finished &= tally.rows == earlier;
+        let changed = scan.as_ref().map(|scan| scan.changed_files.join(", "));
+        let changed = changed.filter(|files| !files.is_empty());
+        if let Some(scan) = scan.filter(|_| changed.is_none()) {
+            if scan.instances == 0 && earlier == 0 {
                 folder.discard();
-                bail!(no_instance(&order.corpus, survey.skipped_files));
+                bail!(no_instance(&order.corpus, scan.skipped_files));
             }
             manifest.finished = true;
             manifest.rows = tally.rows;
-            manifest.skipped_files = order.corpus.skipped + survey.skipped_files;
-            warnings.extend(survey.warnings);
+            manifest.skipped_files = order.corpus.skipped + scan.skipped_files;
+            warnings.extend(scan.warnings);
         }
         if !was_finished || tally.rows > earlier {
             manifest.elapsed_seconds += started.elapsed().as_secs_f64();
         }
-        manifest.save(&path)?;
+        manifest.save(path)?;
+        if let Some(files) = changed {
+            bail!(
+                "{files} changed during the run, so {} is not finished; its rows are of the \
+                 instances as they were, and --resume goes on once those are back",
+                path.display()
+            );
+        }
         Ok(Self {
             folder,
             manifest,
@@ -179,9 +197,37 @@ impl Session {
     }
 }
 
-fn schedule(order: &Order, done: Done, interrupt: &Interrupt) -> Batch {
-    let work = Work {
+/// Locks the results folder, and returns it with its manifest, which is not yet saved.
+fn take_folder(
+    order: &Order,
+    destination: &Destination,
+    warnings: &mut Vec<String>,
+) -> Result<(Folder, Manifest)> {
+    let manifest = Manifest::new(order.plan(), order.shard);
+    let path: PathBuf =
+        (destination.out).map_or_else(Folder::create_dated, |out| Ok(out.into()))?;
+    let folder = Folder::lock(&path)?;
+    if !(destination.resume && path.join(MANIFEST_FILE).exists()) {
+        Folder::ensure_unused(&path, ", or continue with --resume")?;
+        return Ok((folder, manifest));
+    }
+    let stored = Manifest::load(&path)?;
+    let changes = stored.setup_changes(&manifest).into_iter();
+    warnings.extend(changes.map(|change| format!("since {} began, {change}", path.display())));
+    Ok((folder, stored.continued(manifest, &path)?))
+}
+
+/// Shares the machine among the runs that are not `done`, and starts their workers.
+fn schedule(
+    order: &Order,
+    plan: &Plan,
+    done: RunSet,
+    interrupt: &Interrupt,
+    warnings: &mut Vec<String>,
+) -> Result<(Batch, ThreadPool)> {
+    let pending = PendingRuns {
         files: order.corpus.files.clone(),
+        digests: plan.files.clone(),
         rules: order.rules.clone(),
         variants: order.contenders.len(),
         repeats: order.repeats as usize,
@@ -189,9 +235,16 @@ fn schedule(order: &Order, done: Done, interrupt: &Interrupt) -> Batch {
         done,
         interrupt: interrupt.clone(),
     };
-    let (jobs, threads) = order
+    let (wanted, threads) = order
         .threads
-        .share(os::cores(), order.jobs, |most| work.count_up_to(most));
+        .share(os::cores(), order.jobs, |most| pending.count_up_to(most));
+    let pool = start_workers(wanted)?;
+    let jobs = pool.current_num_threads();
+    if jobs < wanted {
+        warnings.push(format!(
+            "the system has room for only {jobs} of {wanted} workers"
+        ));
+    }
     let limits = Limits {
         time: order.time_limit,
         memory: order
@@ -201,12 +254,12 @@ fn schedule(order: &Order, done: Done, interrupt: &Interrupt) -> Batch {
         threads,
         interrupt: interrupt.clone(),
     };
-    Batch {
-        work,
+    let batch = Batch {
+        pending,
         contenders: order.contenders.clone(),
         limits,
-        jobs,
-    }
+    };
+    Ok((batch, pool))
 }
 
 fn no_instance(corpus: &Corpus, empty_files: u64) -> String {

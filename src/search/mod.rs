@@ -56,5 +56,6 @@ pub use meter::Meter;
 pub use par_bfs::{layers, par_bfs};
 pub use path::{Found, Path};
 pub use problem::{Cost, Problem};
+pub(crate) use progress::Progress;
 pub use ranked::Ranked;
 pub use ranked_bfs::{ranked_bfs, ranked_layers};

@@ -68,3 +68,33 @@ fn a_folder_of_format_1_is_still_reported_verified_resumed_and_merged() {
         .write("out/run.toml", later)
         .refuses("merge out --out again", "format version 2");
 }
+
+#[test]
+fn an_unfinished_folder_of_format_1_gains_the_new_columns_and_loses_no_cell() {
+    let scratch = Scratch::new();
+    let stored = |name| fs::read_to_string(fixture(name)).unwrap();
+    let (rows, manifest) = (stored("out/runs.csv"), stored("out/run.toml"));
+    let run = "run levels.xsb --algo auto,bfs --goal min-moves --out out --resume";
+    scratch.write("levels.xsb", fs::read(fixture("levels.xsb")).unwrap());
+    scratch.write("out/run.toml", &manifest);
+    scratch.write("out/runs.csv", &rows).output(run, 3);
+    assert_eq!(scratch.read("out/runs.csv"), rows);
+    let whole = scratch.outcomes("out");
+
+    let kept = Vec::from_iter(rows.lines().take(4));
+    let unfinished = manifest.replace("finished = true", "finished = false");
+    scratch.write("out/run.toml", unfinished);
+    scratch.write("out/runs.csv", kept.join("\n") + "\nlevels.xsb,2,Roo");
+    let warnings = scratch.run(run).code(3).get_output().stderr.clone();
+    assert!(String::from_utf8_lossy(&warnings).contains("version was 0.1.0 (732258533105)"));
+    assert_eq!(scratch.outcomes("out"), whole);
+    let resumed = scratch.read("out/runs.csv");
+    for (old, new) in kept.iter().zip(resumed.lines()).skip(1) {
+        assert_eq!(format!("{old},,,,,"), new);
+    }
+    assert!(
+        scratch
+            .columns("out", &["lower_bound"])
+            .contains(&"2".into())
+    );
+}

@@ -83,3 +83,63 @@ fn a_dry_submission_quotes_its_paths_and_writes_nothing() {
     }
     assert!(!scratch.path("100%").exists());
 }
+
+#[test]
+fn a_damaged_folder_is_refused_by_line_and_one_that_a_spreadsheet_saved_is_not() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", levels(4));
+    scratch.output("run a.xsb -j1 --out old", 0);
+    scratch.write("new/run.toml", scratch.read("old/run.toml"));
+    let rows = scratch.read("old/runs.csv");
+    let line = |number: usize| rows.split_inclusive('\n').nth(number - 1).unwrap();
+    let resume = "run a.xsb --out new --resume";
+    for (damaged, message) in [
+        (
+            rows.replace("a.xsb,2,", "a.xsb,2,\""),
+            "runs.csv:3: a quote",
+        ),
+        (rows.replace(line(4), line(3)), "runs.csv:4: a.xsb #2"),
+    ] {
+        scratch.write("new/runs.csv", &damaged);
+        for command in ["diff old new", "report new", "merge new --out all", resume] {
+            scratch.refuses(command, message);
+        }
+        assert_eq!(scratch.read("new/runs.csv"), damaged);
+    }
+    let shortened = rows.replace(line(3), "");
+    scratch.write("new/runs.csv", &shortened);
+    scratch.refuses(
+        "diff old new",
+        "ends after 3 rows, but the run finished with 4",
+    );
+
+    let saved = shortened.replace(',', ";").replace('\n', "\r\n");
+    scratch.write("new/runs.csv", format!("\u{feff}{saved}"));
+    scratch.output(resume, 0);
+    assert_eq!(scratch.outcomes("new"), scratch.outcomes("old"));
+    scratch.write("new/runs.csv", rows.replace('\n', ",note\n"));
+    scratch.refuses(resume, "would lose the column `note`");
+}
+
+#[test]
+fn no_file_of_the_users_in_the_results_folder_is_overwritten() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", LEVEL);
+    scratch.output("run a.xsb --out part", 0);
+    for (out, name) in [("1", "pairs.csv"), ("2", "plots/cactus.svg")] {
+        scratch.write(&format!("{out}/{name}"), "mine");
+        for command in [
+            "run a.xsb --resume",
+            "merge part",
+            "submit a.xsb --shards 2 --dry-run",
+        ] {
+            scratch.refuses(&format!("{command} --out {out}"), "never overwritten");
+        }
+    }
+    let names = ["3/.lock", "3/runs.draft", "3/run.draft"];
+    for name in names {
+        scratch.write(name, "mine");
+    }
+    scratch.output("run a.xsb --out 3", 0);
+    assert_eq!(names.map(|name| scratch.read(name)), ["mine"; 3]);
+}

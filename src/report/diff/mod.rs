@@ -205,12 +205,11 @@ impl Findings {
                 .differences(&new.plan)
                 .into_iter()
                 .filter(|it| it.starts_with("--"));
-            notes.extend(
-                flags.map(|difference| format!("Note: {}.", clip(&difference, NAME_CHARS))),
-            );
-            if (&old.machine.cpu, old.settings.jobs) != (&new.machine.cpu, new.settings.jobs) {
-                notes.push("Note: the processor or --jobs differs, which moves every time.".into());
-            }
+            let (was, is) = (old.settings.jobs, new.settings.jobs);
+            let jobs = (was != is)
+                .then(|| format!("--jobs was {was} and is now {is}, which moves every time"));
+            let changes = flags.chain(old.setup_changes(new)).chain(jobs);
+            notes.extend(changes.map(|change| format!("Note: {}.", clip(&change, NAME_CHARS))));
         }
         notes
     }

@@ -8,7 +8,7 @@ mod verdicts;
 use std::path::Path;
 
 use super::external::Solvers;
-use super::{Contender, Order, Session};
+use super::{Contender, Destination, Order, Session};
 use crate::corpus::Corpus;
 use crate::family::{Goal, Registry};
 use crate::os::Interrupt;
@@ -24,8 +24,18 @@ fn order(corpus: Corpus, algos: &[&str], goal: Goal) -> Order {
     }
 }
 
-fn run(order: Order, out: &Path) -> Session {
-    Session::run(order, Some(out), true, false, &Interrupt::default()).unwrap()
+fn run(order: Order, out: &Path) -> Session<()> {
+    run_until(order, out, &Interrupt::default()).unwrap()
+}
+
+/// Starts or resumes the folder `out`.
+fn run_until(order: Order, out: &Path, interrupt: &Interrupt) -> anyhow::Result<Session<()>> {
+    let destination = Destination {
+        out: Some(out),
+        resume: true,
+        ..Destination::default()
+    };
+    Session::run(order, &destination, &mut |_| (), interrupt)
 }
 
 /// In the order of file, index, variant and repeat.

@@ -4,11 +4,11 @@ use std::fs;
 use std::time::Duration;
 
 use super::scripted::corpus;
-use super::{order, rows, run};
+use super::{order, rows, run, run_until};
 use crate::family::Goal;
 use crate::os::Interrupt;
 use crate::results::{self, RUNS_FILE, Shard, Status};
-use crate::runner::{Order, Session, merge};
+use crate::runner::{Order, merge};
 
 #[test]
 fn a_panic_in_a_solver_a_verifier_or_a_reader_costs_one_row() {
@@ -49,8 +49,7 @@ fn rows_reach_the_disk_while_a_hard_instance_runs_and_a_stop_gives_it_none() {
     );
     let interrupt = Interrupt::default();
     let session = std::thread::scope(|scope| {
-        let session =
-            scope.spawn(|| Session::run(order, Some(dir.path()), false, false, &interrupt));
+        let session = scope.spawn(|| run_until(order, dir.path(), &interrupt));
         let _ = (0..6000).find(|_| {
             std::thread::sleep(Duration::from_millis(10));
             results::read_rows(dir.path()).is_ok_and(|rows| rows.count() == 2000)
@@ -160,7 +159,7 @@ fn merged_shards_give_the_rows_of_one_run() {
         out
     });
     assert_eq!(
-        merge(&Vec::from_iter(shards), &merged).unwrap().tally,
+        merge::<()>(&Vec::from_iter(shards), &merged).unwrap().tally,
         tally
     );
     assert_eq!(outcomes(&merged), outcomes(&whole));
@@ -175,7 +174,28 @@ fn a_stop_while_earlier_rows_are_read_leaves_the_folder_as_it_was() {
     run(plan(), dir.path());
     let (before, interrupt) = (files(), Interrupt::default());
     interrupt.set();
-    let stopped = Session::run(plan(), Some(dir.path()), true, false, &interrupt);
+    let stopped = run_until(plan(), dir.path(), &interrupt);
     assert!(stopped.is_err_and(|error| error.is::<crate::search::Limit>()));
     assert_eq!(files(), before);
+}
+
+#[test]
+fn a_file_that_is_rewritten_during_a_run_leaves_it_unfinished_with_rows_of_the_plan_only() {
+    let dir = tempfile::tempdir().unwrap();
+    // Far more than the reader takes in before the first row is stored.
+    let scripts = format!("{}\n", "x".repeat(255)).repeat(4000);
+    let plan = || order(corpus(dir.path(), &scripts), &["auto"], Goal::Any);
+    let destination = crate::runner::Destination {
+        out: Some(dir.path()),
+        ..Default::default()
+    };
+    let other = scripts.replace('x', "y");
+    let mut rewrite = Some(|| fs::write(dir.path().join("a.script"), other).unwrap());
+    let mut on_row = |_: &results::Row| rewrite.take().map_or((), |rewrite| rewrite());
+    let ended =
+        crate::runner::Session::<()>::run(plan(), &destination, &mut on_row, &Interrupt::default());
+    assert!(ended.is_err_and(|error| error.to_string().contains("a.script changed")));
+    assert!(!results::Manifest::load(dir.path()).unwrap().finished);
+    let tally = run(plan(), dir.path()).tally;
+    assert_eq!((tally.rows, tally.solved), (4000, 4000));
 }

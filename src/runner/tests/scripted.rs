@@ -81,6 +81,16 @@ impl Instance for Script {
                 budget.check()?;
                 std::thread::sleep(Duration::from_millis(1));
             },
+            // `limit:BOUND:ANSWER` reports both, or only the bound, and then reaches a limit.
+            "limit" => {
+                let (bound, answer) = object.split_once(':').unwrap_or((object, ""));
+                budget.report_lower_bound(bound.parse().unwrap());
+                if !answer.is_empty() {
+                    budget.report_solution(answer.into(), answer.len() as u64);
+                    budget.report_found_by("script");
+                }
+                return Err(Limit::Nodes);
+            }
             "none" => Outcome::Unsolvable("as scripted".into()),
             "best" => Outcome::Solved {
                 answer: object.into(),

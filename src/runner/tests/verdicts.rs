@@ -3,6 +3,7 @@
 use super::scripted::corpus;
 use super::{order, rows, run};
 use crate::family::Goal;
+use crate::results::Status;
 use crate::results::Verdict::{self, Correct, Unconfirmed, Wrong};
 
 fn verdicts(script: &str, algos: &[&str], goal: Goal, known: &str) -> Vec<Verdict> {
@@ -27,6 +28,11 @@ fn a_claim_is_held_against_the_replay_and_the_known_answer() {
         ("best:xxx", Goal::MinMoves, ",3", Correct),
         ("best:xxxx", Goal::MinMoves, ",3", Wrong),
         ("best:xxxx", Goal::MinPushes, ",3", Correct),
+        ("limit:3:xxxx", Goal::MinMoves, ",3", Correct),
+        ("limit:4:xxxx", Goal::MinMoves, ",3", Wrong),
+        ("limit:4", Goal::MinMoves, ",3", Wrong),
+        ("limit:3:xx", Goal::MinMoves, "", Wrong),
+        ("limit:1:xy", Goal::MinMoves, "", Wrong),
         ("none", Goal::Any, "", Unconfirmed),
         ("none", Goal::Any, "unsolvable", Correct),
         ("none", Goal::Any, ",,0", Correct),
@@ -58,6 +64,10 @@ fn variants_check_each_other() {
         ("none none", Goal::Any, [Unconfirmed, Unconfirmed]),
         ("x best:xx", Goal::MinMoves, [Correct, Wrong]),
         ("xx best:x", Goal::MinMoves, [Correct, Correct]),
+        ("limit:3 xx", Goal::MinMoves, [Wrong, Correct]),
+        ("limit:2:xxx best:xx", Goal::MinMoves, [Correct, Correct]),
+        ("limit:1:xx best:xxx", Goal::MinMoves, [Correct, Wrong]),
+        ("limit:1:xx none", Goal::MinMoves, [Correct, Wrong]),
         ("only:x x-and:xx", Goal::Unique, [Wrong, Correct]),
         ("count:2 count:3", Goal::Count, [Wrong, Wrong]),
         ("count:2 count:2", Goal::Count, [Unconfirmed, Unconfirmed]),
@@ -68,4 +78,23 @@ fn variants_check_each_other() {
             "{script}"
         );
     }
+}
+
+#[test]
+fn a_run_that_reaches_a_limit_keeps_its_status_its_best_answer_and_its_bound() {
+    let dir = tempfile::tempdir().unwrap();
+    let corpus = corpus(dir.path(), "limit:2:xxx\nlimit:2\nbest:xxxx\nnone");
+    run(order(corpus, &["auto"], Goal::MinMoves), dir.path());
+    let rows = rows(dir.path());
+    let found = rows.iter().map(|row| {
+        let answer = (row.verdict, row.optimal, row.moves, row.answer.as_str());
+        (row.status, answer, row.lower_bound, row.found_by.as_str())
+    });
+    #[rustfmt::skip]
+    assert_eq!(Vec::from_iter(found), [
+        (Status::NodeLimit, (Some(Correct), Some(false), Some(3), "xxx"), Some(2.0), "script"),
+        (Status::NodeLimit, (None, None, None, ""), Some(2.0), ""),
+        (Status::Solved, (Some(Correct), Some(true), Some(4), "xxxx"), Some(4.0), "auto"),
+        (Status::Unsolvable, (Some(Unconfirmed), None, None, ""), None, "auto"),
+    ]);
 }

@@ -55,7 +55,7 @@ const fn info(
         goals,
         parameters,
         complete: true,
-        parallel: false,
+        parallel: &[],
     }
 }
 

@@ -49,7 +49,7 @@ pub(super) static VARIANTS: &[Variant<Board>] = &[
             goals: GOALS,
             parameters: &[SAFE_MOVES, RELAXATION, RESTARTS, ORDERING],
             complete: true,
-            parallel: true,
+            parallel: &Goal::ALL,
         },
         solve: auto,
     },

@@ -27,7 +27,7 @@ const fn variant(name: &'static str, about: &'static str, solve: Solver) -> Vari
         goals: GOALS,
         parameters: &[],
         complete: true,
-        parallel: false,
+        parallel: &[],
     };
     Variant { info, solve }
 }
@@ -63,7 +63,7 @@ pub(super) static VARIANTS: &[Variant<Board>] = &[
             "breadth-first search, each wide layer across threads",
             |board, _, budget| squares::search(board, budget.threads(), budget),
         );
-        parallel.info.parallel = true;
+        parallel.info.parallel = &Goal::ALL;
         parallel
     },
     generic::astar(GOALS),

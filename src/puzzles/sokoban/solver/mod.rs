@@ -55,7 +55,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
                 SHORTEN,
             ],
             complete: true,
-            parallel: true,
+            parallel: &[Goal::Any],
         },
         solve: auto::solve,
     },

@@ -24,7 +24,7 @@ pub(super) static VARIANTS: &[Variant<Game>] = &[Variant {
         goals: &[Goal::Any],
         parameters: &[],
         complete: true,
-        parallel: false,
+        parallel: &[],
     },
     solve,
 }];

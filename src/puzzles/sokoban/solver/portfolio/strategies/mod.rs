@@ -62,7 +62,7 @@ impl Strategy {
                 goals: &[Goal::Any],
                 parameters: &[FREEZE, PI_CORRALS, CORRALS, SHORTEN],
                 complete: matches!(self.method, Method::Sweep(_)),
-                parallel: false,
+                parallel: &[],
             },
             solve: solve_alone,
         }

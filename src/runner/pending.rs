@@ -1,17 +1,21 @@
 //! The runs that a folder lacks, in the order in which they start.
 
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fs::File;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::done::Done;
+use super::planned_file::PlannedFile;
 use crate::corpus::{CorpusFile, Fault, Item, Reader, catch_panic};
 use crate::family::Rules;
 use crate::os::Interrupt;
-use crate::results::Shard;
+use crate::results::{RunSet, Shard};
 
 /// One run to do.
 pub(super) struct Task {
@@ -20,55 +24,60 @@ pub(super) struct Task {
     pub(super) series: usize,
 }
 
-pub(super) struct Work {
+pub(super) struct PendingRuns {
     pub(super) files: Vec<Arc<CorpusFile>>,
+    /// The plan's digest of each file, by its label.
+    pub(super) digests: BTreeMap<String, String>,
     pub(super) rules: Rules,
     pub(super) variants: usize,
     pub(super) repeats: usize,
     pub(super) shard: Option<Shard>,
-    pub(super) done: Done,
+    pub(super) done: RunSet,
     pub(super) interrupt: Interrupt,
 }
 
 /// What reading the whole corpus showed.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct CorpusScan {
     /// Instances, good or bad, in any shard.
     pub(super) instances: u64,
     pub(super) skipped_files: u64,
     pub(super) warnings: Vec<String>,
+    /// Files that were not read to their end, because they are no longer those of the plan.
+    pub(super) changed_files: Vec<String>,
 }
 
 /// How far the reader has come, from which the progress bar estimates the whole.
 #[derive(Default)]
-pub(super) struct Headway {
+pub(super) struct ReaderProgress {
     pub(super) bytes: AtomicU64,
     pub(super) tasks: AtomicU64,
 }
 
-impl Work {
+impl PendingRuns {
     /// Gives `start` each task, and with an instance's last one the bytes that it was read from.
     pub(super) fn stream(
         &self,
-        headway: &Headway,
+        progress: &ReaderProgress,
         mut start: impl FnMut(Task, u64) -> ControlFlow<()>,
-    ) -> Survey {
+    ) -> CorpusScan {
         let mut reader = Reader::new(&self.rules).with_expected();
         let (mut instances, mut tasks, mut bytes) = (0, 0, 0);
+        let mut changed_files = Vec::new();
         let _ = self.files.iter().try_for_each(|file| {
             let end = bytes + file.bytes;
-            reader.read(file, &mut |item| {
+            self.read_as_planned(&mut reader, file, &mut changed_files, &mut |item| {
                 if self.interrupt.is_set() {
                     return ControlFlow::Break(());
                 }
                 instances += u64::from(!matches!(item.instance, Err(Fault::Empty)));
                 bytes = end.min(bytes + item.bytes);
-                headway.bytes.store(bytes, Relaxed);
+                progress.bytes.store(bytes, Relaxed);
                 let item = Arc::new(item);
                 let mut lacking = self.lacking(&item, instances as usize).peekable();
                 while let Some(series) = lacking.next() {
                     tasks += 1;
-                    headway.tasks.store(tasks, Relaxed);
+                    progress.tasks.store(tasks, Relaxed);
                     if lacking.peek().is_none() {
                         drop(lacking);
                         let bytes = item.bytes;
@@ -88,20 +97,59 @@ impl Work {
                 ControlFlow::Continue(())
             })?;
             bytes = end;
-            headway.bytes.store(bytes, Relaxed);
+            progress.bytes.store(bytes, Relaxed);
             ControlFlow::Continue(())
         });
-        Survey {
+        CorpusScan {
             instances,
             skipped_files: reader.skipped,
             warnings: reader.warnings,
+            changed_files,
         }
+    }
+
+    /// Gives `sink` the items of `file` for as long as the file is the one that was planned. If it
+    /// is not, its label is added to `changed_files`.
+    fn read_as_planned(
+        &self,
+        reader: &mut Reader,
+        file: &Arc<CorpusFile>,
+        changed_files: &mut Vec<String>,
+        sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let is_as_planned = {
+            let planned = self.digests.get(&file.label).cloned();
+            let (file, rules) = (file.clone(), self.rules.clone());
+            move || planned.as_ref() == Some(&file.digest(&rules))
+        };
+        let changed = Rc::new(Cell::new(false));
+        let mut sink = |item| match changed.get() {
+            true => ControlFlow::Break(()),
+            false => sink(item),
+        };
+        let opened = (file.family).and_then(|family| Some((family, File::open(&file.path).ok()?)));
+        let flow = match opened {
+            Some((family, input)) => {
+                let input = PlannedFile::new(input, is_as_planned, changed.clone());
+                reader.read_stream(file, family, input, |source| source, &mut sink)
+            }
+            // A file that could not be read when the plan was made gets its `invalid` row.
+            None => {
+                changed.set(!is_as_planned());
+                reader.read(file, &mut sink)
+            }
+        };
+        if !changed.get() {
+            return flow;
+        }
+        changed_files.push(file.label.clone());
+        ControlFlow::Continue(())
     }
 
     /// The number of runs to do, or `most` if there are that many.
     pub(super) fn count_up_to(&self, most: usize) -> usize {
         let mut runs = 0;
-        self.stream(&Headway::default(), |task, _| {
+        self.stream(&ReaderProgress::default(), |task, _| {
             runs += usize::from(task.item.instance.is_ok());
             if runs < most {
                 ControlFlow::Continue(())
@@ -124,7 +172,10 @@ impl Work {
             let repeat = place / variants;
             repeat * variants + (place + repeat + turn) % variants
         });
-        series.filter(|&series| !self.done.contains(&item.file.label, item.index, series))
+        series.filter(move |&series| {
+            let (variant, repeat) = (series % variants, (series / variants) as u32 + 1);
+            !(self.done).contains(&item.file.label, item.index, variant, repeat)
+        })
     }
 }
 

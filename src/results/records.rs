@@ -1,0 +1,144 @@
+//! The records of a CSV file as we wrote it or as a spreadsheet saved it again, each with its line
+//! and with how it ends.
+
+use std::io::{Cursor, Read};
+
+use anyhow::{Result, bail};
+use csv::{ByteRecord, Terminator};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// Spreadsheets save with a semicolon where the comma is the decimal mark.
+const DELIMITERS: [u8; 3] = *b",;\t";
+/// The start of the file in which the header is sought.
+const HEAD_BYTES: u64 = 64 << 10;
+/// A title, or a spreadsheet's `sep=;`, may stand above the header in this many records.
+const MAX_TITLE_RECORDS: usize = 10;
+/// Follows the file's last byte, with a line end after it. The `csv` crate closes the last record
+/// silently, so the place where this turns up is what tells how the file ended.
+const END_MARK: &[u8] = b"\xffend\xff";
+
+/// What closes a record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum RecordEnd {
+    LineEnd,
+    FileEnd,
+    /// The file ends inside a quoted cell.
+    OpenQuote,
+}
+
+pub(super) struct Records {
+    reader: csv::Reader<Box<dyn Read>>,
+    terminator: u8,
+    pub(super) delimiter: u8,
+    pub(super) header: ByteRecord,
+    /// The record that was read last. After CRLF, its last cell ends with the CR.
+    pub(super) record: ByteRecord,
+}
+
+impl Records {
+    /// Reads up to the header, which is the first record that has all the columns `required`.
+    pub(super) fn new(input: impl Read + 'static, required: &[&str]) -> Result<Self> {
+        let mut decoded = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(input);
+        let mut head = Vec::new();
+        (&mut decoded).take(HEAD_BYTES).read_to_end(&mut head)?;
+        let terminator = if head.contains(&b'\n') { b'\n' } else { b'\r' };
+        let dialect = |delimiter| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.has_headers(false).flexible(true);
+            builder.delimiter(delimiter);
+            builder.terminator(Terminator::Any(terminator));
+            builder
+        };
+        let missing = |header: &ByteRecord| {
+            let lacks = |column: &&str| position(header, column).is_none();
+            Vec::from_iter(required.iter().copied().filter(lacks))
+        };
+        let mut candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
+            let records = dialect(delimiter).from_reader(&head[..]);
+            let records = records.into_byte_records().take(MAX_TITLE_RECORDS + 1);
+            (records.flatten().enumerate()).map(move |(above, header)| (delimiter, above, header))
+        });
+        let mut fewest_missing = required.to_vec();
+        let found = candidates.find(|(_, _, header)| {
+            let missing = missing(header);
+            if missing.len() < fewest_missing.len() {
+                fewest_missing = missing;
+            }
+            fewest_missing.is_empty()
+        });
+        drop(candidates);
+        let Some((delimiter, above, header)) = found else {
+            bail!("there is no column `{}`", fewest_missing[0]);
+        };
+        let mark = Cursor::new([END_MARK, &[terminator]].concat());
+        let whole: Box<dyn Read> = Box::new(Cursor::new(head).chain(decoded).chain(mark));
+        let mut reader = (dialect(delimiter).buffer_capacity(64 << 10)).from_reader(whole);
+        let mut record = ByteRecord::new();
+        for _ in 0..=above {
+            reader.read_byte_record(&mut record)?;
+        }
+        Ok(Self {
+            reader,
+            terminator,
+            delimiter,
+            header,
+            record,
+        })
+    }
+
+    /// Moves to the next record that is not blank; `None` at the end.
+    pub(super) fn advance(&mut self) -> Result<Option<RecordEnd>> {
+        while self.reader.read_byte_record(&mut self.record)? {
+            let bytes = self.record.as_slice();
+            let end = match bytes.strip_suffix(&[self.terminator]) {
+                Some(rest) if rest.ends_with(END_MARK) => return Ok(Some(RecordEnd::OpenQuote)),
+                _ if bytes.ends_with(END_MARK) => {
+                    let last = self.record.len() - 1;
+                    let cell = &self.record[last];
+                    let cell = cell.strip_suffix(END_MARK).unwrap_or(cell).to_vec();
+                    self.record.truncate(last);
+                    self.record.push_field(&cell);
+                    RecordEnd::FileEnd
+                }
+                _ => RecordEnd::LineEnd,
+            };
+            if !self.record.as_slice().trim_ascii().is_empty() {
+                return Ok(Some(end));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The line on which the record starts, which `end` closed.
+    pub(super) fn line(&self, end: RecordEnd) -> u64 {
+        let after = self.reader.position();
+        if self.terminator == b'\r' {
+            return after.record();
+        }
+        let inside = memchr::memchr_iter(b'\n', self.record.as_slice()).count() as u64;
+        after.line() - inside - u64::from(end != RecordEnd::OpenQuote)
+    }
+
+    /// The offset just past the record, if a line end closed it.
+    pub(super) fn offset(&self) -> u64 {
+        self.reader.position().byte()
+    }
+
+    /// Whether a cell spans lines and holds a row's worth of delimiters, as after a stray quote.
+    pub(super) fn has_swallowed_a_row(&self) -> bool {
+        let spans_lines = |text: &[u8]| memchr::memchr(self.terminator, text).is_some();
+        let delimiters = |cell| memchr::memchr_iter(self.delimiter, cell).count();
+        spans_lines(self.record.as_slice())
+            && (self.record.iter())
+                .any(|cell| spans_lines(cell) && delimiters(cell) + 1 >= self.header.len())
+    }
+}
+
+/// Where `header` has `column`, in any letter case.
+pub(super) fn position(header: &ByteRecord, column: &str) -> Option<usize> {
+    let mut names = header.iter().map(<[u8]>::trim_ascii);
+    names.position(|name| name.eq_ignore_ascii_case(column.as_bytes()))
+}
