@@ -56,6 +56,7 @@ pub use family::Registry;
 pub use puzzles::link::api as link;
 pub use puzzles::sokoban::api as sokoban;
 pub use puzzles::war_chess::api as war_chess;
+pub use runner::{RunOptions, Threads};
 
 /// Internals that benches/ measures. No part of the API.
 #[cfg(feature = "bench-hooks")]

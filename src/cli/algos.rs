@@ -73,7 +73,7 @@ pub(super) fn execute(registry: &Registry, Arguments { family: only }: Arguments
     }
     let (algorithms, parameters) = (algorithms.trim_fmt(), parameters.trim_fmt());
     print(&format!(
-        "{algorithms}\n\nSet a parameter as in --algo astar:weight=2\n\n{parameters}\n"
+        "{algorithms}\n\nSet a parameter as in --algo astar:weight=2, or sweep it as in astar:weight=1/1.5/2.\nEvery algorithm also takes seed=N and threads=N.\n\n{parameters}\n"
     ))?;
     Ok(0)
 }

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
+use clap::builder::{
+    PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser,
+};
 use clap::{Args, Command};
 
+use super::output::complain;
 use crate::family::{Family, Goal, Registry, Rules};
 use crate::runner::external::Solvers;
-use crate::runner::{Contender, Threads};
-
-/// The largest number that `run.toml` can hold.
-const MAX_NUMBER: u64 = i64::MAX as u64;
+use crate::runner::{
+    Contender, MAX_NUMBER, RunOptions, Threads, likely_mistake, parse_bytes, parse_duration,
+};
 
 #[derive(Args)]
 pub(super) struct RuleFlags {
@@ -42,27 +44,16 @@ pub(super) struct InputFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchFlags {
-    #[arg(
-        long,
-        value_name = "A[,B...]",
-        value_delimiter = ',',
-        default_value = "auto"
-    )]
+    #[arg(long, value_name = "A[,B...]", value_delimiter = ',')]
     algo: Vec<String>,
-    /// What to find
-    #[arg(
-        long,
-        value_name = "G",
-        value_parser = goal_parser(),
-        default_value_t,
-        ignore_case = true
-    )]
-    goal: Goal,
+    /// What to find [default: any]
+    #[arg(long, value_name = "G", value_parser = goal_parser(), ignore_case = true)]
+    goal: Option<Goal>,
     /// Wall time for one run: 250ms, 10s, 5m; a bare number is seconds [default: 10s for many instances, none for one]
-    #[arg(long, value_name = "D", value_parser = parse_duration, allow_negative_numbers = true)]
+    #[arg(long, value_name = "D", value_parser = with_warning("time-limit", parse_duration), allow_negative_numbers = true)]
     pub(super) time_limit: Option<Duration>,
     /// Memory for one run: 512MiB, 2GiB [default: a safe share of the machine's]
-    #[arg(long, value_name = "B", value_parser = parse_bytes)]
+    #[arg(long, value_name = "B", value_parser = with_warning("memory-limit", parse_bytes))]
     pub(super) memory_limit: Option<u64>,
     /// Expansions for one run; on one thread it stops at the same place on every machine
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_NUMBER))]
@@ -70,6 +61,9 @@ pub(super) struct SearchFlags {
     /// Threads inside one run, or `auto` for the spare cores [default: 1 for many instances, every core for one]
     #[arg(long, value_name = "N")]
     pub(super) threads: Option<Threads>,
+    /// Varies random choices; repeat R gets N + R - 1 [default: 0 in every repeat]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_NUMBER))]
+    seed: Option<u64>,
     /// A TOML file of outside solvers, which --algo may then name
     #[arg(long, value_name = "FILE")]
     solvers: Option<PathBuf>,
@@ -82,7 +76,25 @@ impl SearchFlags {
             .as_deref()
             .map(|path| Solvers::load(registry, path))
             .transpose()?;
-        Contender::parse_all(registry, &self.algo, self.goal, solvers.unwrap_or_default())
+        let (goal, solvers) = (self.goal.unwrap_or_default(), solvers.unwrap_or_default());
+        let mut contenders = Contender::parse_all(registry, &self.algo, goal, solvers)?;
+        (contenders.iter_mut()).for_each(|it| it.offer_seed(self.seed.unwrap_or(0)));
+        Ok(contenders)
+    }
+
+    /// The options of a run that has these flags and no others.
+    pub(super) fn options(&self) -> RunOptions {
+        RunOptions {
+            algos: self.algo.clone(),
+            goal: self.goal,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            node_limit: self.node_limit,
+            threads: self.threads,
+            seed: self.seed,
+            solvers: self.solvers.clone(),
+            ..RunOptions::default()
+        }
     }
 }
 
@@ -91,7 +103,8 @@ pub(super) fn from_registry<T>(_: &str) -> Result<T, &'static str> {
     Err("this flag has not been given the registry")
 }
 
-/// Gives `--family`, `--rule` and `--algo` of `command` the values and help that `registry` decides.
+/// Gives `--family`, `--rule` and `--algo` of `command` the values and help that `registry` decides,
+/// and `--out` its warning.
 pub(super) fn complete(registry: &Registry, command: Command) -> Command {
     let needs_contest = command.get_name() == "judge";
     let is_eligible = |family: &dyn Family| !needs_contest || family.contest_extension().is_some();
@@ -103,6 +116,10 @@ pub(super) fn complete(registry: &Registry, command: Command) -> Command {
                 .value_parser(move |typed: &str| Rules::from_pairs(&registry, Rules::split(typed)))
         }
         "algo" => argument.help(algo_help(registry)),
+        "out" => argument.value_parser(PathBufValueParser::new().map(|out| {
+            warn_of_mistake("out", &out.to_string_lossy());
+            out
+        })),
         _ => argument,
     })
 }
@@ -115,7 +132,7 @@ fn algo_help(registry: &Registry) -> String {
             .collect::<BTreeSet<_>>(),
     );
     format!(
-        "Variants to run, each `name` or `name:key=value`, of: {}; see `puzzlemill algos`",
+        "Variants to run, each `name`, `name:key=value` or a sweep `name:key=1/2/3`, of: {}; see `puzzlemill algos` [default: auto]",
         names.join(", ")
     )
 }
@@ -139,45 +156,16 @@ pub(super) fn jobs_parser() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u16).range(1..=4096).map(usize::from)
 }
 
-fn parse_duration(typed: &str) -> Result<Duration, String> {
-    let duration = match typed.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(typed).ok(),
-    };
-    let positive = duration.filter(|duration| !duration.is_zero());
-    positive.ok_or_else(|| "expected a time above zero, such as 250ms, 10s, 5m or 1.5".into())
+/// Adds to the parser of the long flag `flag` a warning of values that are seldom meant.
+fn with_warning<T: Clone + Send + Sync + 'static>(
+    flag: &'static str,
+    parse: fn(&str) -> Result<T, String>,
+) -> impl TypedValueParser<Value = T> {
+    move |typed: &str| parse(typed).inspect(|_| warn_of_mistake(flag, typed))
 }
 
-fn parse_bytes(typed: &str) -> Result<u64, String> {
-    let bytes = typed
-        .parse()
-        .ok()
-        .map(|size: bytesize::ByteSize| size.as_u64());
-    let positive = bytes.filter(|bytes| (1..=MAX_NUMBER).contains(bytes));
-    positive.ok_or_else(|| "expected a size above zero, such as 512MiB or 2GiB".into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn limits_are_read_as_people_type_them() {
-        for (typed, millis) in [
-            ("250ms", 250),
-            ("1.5", 1500),
-            ("0.5s", 500),
-            ("5m", 300_000),
-        ] {
-            assert_eq!(parse_duration(typed), Ok(Duration::from_millis(millis)));
-        }
-        assert_eq!(parse_bytes("1.5GiB"), Ok(3 << 29));
-        assert_eq!(parse_bytes("512mib"), Ok(512 << 20));
-        for typed in ["0", "-1", "nan", "inf", "soon", ""] {
-            assert!(
-                parse_duration(typed).is_err() && parse_bytes(typed).is_err(),
-                "{typed}"
-            );
-        }
+fn warn_of_mistake(flag: &str, typed: &str) {
+    if let Some(warning) = likely_mistake(flag, typed) {
+        complain("warning", warning);
     }
 }

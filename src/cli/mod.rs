@@ -117,6 +117,7 @@ impl Registry {
     pub fn main_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         crate::os::prepare_process();
         let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+        crate::os::invocation::record(&arguments);
         let parsed = command(self).try_get_matches_from(&arguments);
         let parsed =
             parsed.and_then(|matches| Ok((CommandLine::from_arg_matches(&matches)?, matches)));

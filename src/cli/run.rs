@@ -1,27 +1,23 @@
 //! `run`: a corpus into a results folder.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::flags::{InputFlags, SearchFlags, jobs_parser};
 use super::output::{complain, print, printable};
-use crate::corpus::Corpus;
 use crate::family::Registry;
 use crate::os::Interrupt;
 use crate::report::{self, Totals};
-use crate::results::Shard;
-use crate::runner::{Destination, Order, Session};
+use crate::results::{Indices, Shard};
+use crate::runner::{Destination, RunOptions, Session};
 use crate::search::Limit;
-
-const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub(super) struct Arguments {
     /// Do only what --out still lacks; start it if it does not exist
-    #[arg(long, requires = "out")]
+    #[arg(long)]
     resume: bool,
     /// Do the I-th of N disjoint parts, from 1
     #[arg(long, value_name = "I/N")]
@@ -35,19 +31,28 @@ pub(super) struct Arguments {
 pub(super) struct RunFlags {
     /// Files and folders of instances [default: the corpus built into the binary]
     #[arg(value_name = "PATH")]
-    pub(super) paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// The results folder; earlier results are never overwritten [default: a dated one under results/runs/]
     #[arg(long, value_name = "DIR")]
-    pub(super) out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Runs at once [default: the cores, divided by --threads]
     #[arg(short, long, value_name = "N", value_parser = jobs_parser())]
-    pub(super) jobs: Option<usize>,
-    /// Times to repeat each run
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    repeat: u32,
+    jobs: Option<usize>,
+    /// Times to repeat each run [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: Option<u32>,
+    /// Only these instances of each file, from 1
+    #[arg(long, value_name = "3,10-20")]
+    index: Vec<Indices>,
+    /// A TOML file whose keys are `paths` and these flags, or a results folder's run.toml; flags override it
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+    /// Copy this results folder's rows, and do its runs that reached a limit again under the limits given now
+    #[arg(long, value_name = "DIR")]
+    retry: Option<PathBuf>,
     /// No progress, no summary
     #[arg(short, long)]
-    pub(super) quiet: bool,
+    quiet: bool,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
@@ -55,44 +60,39 @@ pub(super) struct RunFlags {
 }
 
 impl RunFlags {
-    pub(super) fn order(&self, registry: &Registry, shard: Option<Shard>) -> Result<Order> {
-        let contenders = self.search.contenders(registry)?;
-        let plain = Order::new(
-            Corpus::find(registry, &self.paths, self.input.family)?,
-            contenders,
-        );
-        Ok(Order {
-            family: self.input.family,
-            rules: self.input.rules.rules(),
-            repeats: self.repeat,
-            time_limit: self.search.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
-            memory_limit: self.search.memory_limit,
-            node_limit: self.search.node_limit,
-            threads: self.search.threads.unwrap_or(plain.threads),
+    /// The options that these flags and their plan file give.
+    pub(super) fn options(&self, resume: bool, shard: Option<Shard>) -> Result<RunOptions> {
+        let index = Vec::from_iter(self.index.iter().map(Indices::to_string)).join(",");
+        let rules = self.input.rules.rules();
+        let typed = RunOptions {
+            paths: self.paths.clone(),
+            out: self.out.clone(),
+            resume,
+            plan: self.plan.clone(),
+            retry: self.retry.clone(),
             jobs: self.jobs,
-            shard,
-            ..plain
-        })
+            repeat: self.repeat,
+            index: Some(index).filter(|index| !index.is_empty()),
+            shard: shard.map(String::from),
+            family: self.input.family.map(|family| family.name().into()),
+            rules: Vec::from_iter(rules.iter().map(|(key, value)| (key.into(), value.into()))),
+            quiet: self.quiet,
+            ..self.search.options()
+        };
+        typed.with_plan()
     }
 }
 
-pub(super) fn execute(
-    registry: &Registry,
-    Arguments {
-        resume,
-        shard,
-        flags,
-    }: Arguments,
-) -> Result<u8> {
-    let order = flags.order(registry, shard)?;
+pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
+    let options = (arguments.flags).options(arguments.resume, arguments.shard)?;
+    let experiment = options.experiment(registry)?;
     let interrupt = Interrupt::on_signals()?;
     let destination = Destination {
-        out: flags.out.as_deref(),
-        resume,
-        show_progress: !flags.quiet,
+        show_progress: !options.quiet,
         warn: Some(|warning| complain("warning", warning)),
+        ..options.destination()
     };
-    let session = Session::run(order, &destination, &mut |_| (), &interrupt);
+    let session = Session::run(experiment, &destination, &mut |_| (), &interrupt);
     let stopped = || interrupt.exit_status().unwrap_or(super::COULD_NOT_RUN);
     let session = match session {
         Err(error) if error.is::<Limit>() => {
@@ -102,7 +102,7 @@ pub(super) fn execute(
         session => session?,
     };
     let (is_finished, out) = (session.manifest.finished, session.folder.path().to_owned());
-    let status = conclude(registry, session, flags.quiet)?;
+    let status = conclude(registry, session, options.quiet)?;
     if is_finished {
         return Ok(status);
     }

@@ -11,10 +11,7 @@ use super::output::{complain, print, printable};
 use super::run::RunFlags;
 use crate::family::Registry;
 use crate::results::{Folder, Manifest, Shard};
-use crate::runner::{Order, Submission, Threads};
-
-/// The sbatch options that would undo the array or the wait.
-const RESERVED: [&str; 5] = ["--array", "-a", "--wait", "-W", "--wrap"];
+use crate::runner::{Experiment, Submission, sbatch_options};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -28,7 +25,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     dry_run: bool,
     /// Submit again what the shards in --out still lack
-    #[arg(long, requires = "out")]
+    #[arg(long)]
     resume: bool,
     /// An option for sbatch, as in --sbatch=--partition=long; or put them all after `--`
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
@@ -54,7 +51,8 @@ pub(super) fn execute(
         flags,
         trailing,
     } = arguments;
-    if let Some(path) = flags
+    let options = flags.options(resume, None)?;
+    if let Some(path) = options
         .paths
         .iter()
         .find(|path| *path == "-" || path.exists() && !path.is_dir() && !path.is_file())
@@ -64,42 +62,30 @@ pub(super) fn execute(
             path.display()
         );
     }
-    let sbatch_options = [sbatch, trailing].concat();
-    if let Some(option) = sbatch_options.iter().find(|option| {
-        option
-            .split('=')
-            .next()
-            .is_some_and(|name| RESERVED.contains(&name))
-    }) {
-        bail!("`{option}` is not passed to sbatch; see --shards and --wait");
-    }
+    let sbatch_options = sbatch_options([sbatch, trailing].concat())?;
     // Mistakes show here, and not in every task's log.
-    let order = flags.order(registry, None)?;
-    ensure!(!order.corpus.files.is_empty(), "no instance found");
-    let out = match flags.out {
+    let experiment = options.experiment(registry)?;
+    ensure!(!experiment.corpus.files.is_empty(), "no instance found");
+    let out = match options.out {
         Some(out) => out,
         None if dry_run => Folder::dated(),
         None => Folder::create_dated()?,
     };
-    check_folder(&out, &order, shards, resume)?;
-    let threads = match order.threads {
-        Threads::Exactly(threads) => threads,
-        Threads::Auto => 1,
-    };
+    check_folder(&out, &experiment, shards, options.resume)?;
     let submission = Submission {
-        program: text(std::env::current_exe()?)?,
+        program: text(crate::os::invocation::program()?)?,
         directory: text(std::env::current_dir()?)?,
         out: text(std::path::absolute(&out)?)?,
         shards,
         run_arguments: run_arguments(matches)?,
-        cores_per_shard: order.jobs.unwrap_or(1) * threads,
+        cores_per_shard: experiment.inputs.jobs.unwrap_or(1) * experiment.most_threads(),
         sbatch_options,
     };
     if dry_run {
         return print(&submission.describe(wait)?).map(|()| 0);
     }
     let say = |text: &str| {
-        if flags.quiet {
+        if options.quiet {
             Ok(())
         } else {
             print(&printable(text))
@@ -107,10 +93,8 @@ pub(super) fn execute(
     };
     let arrays = submission.submit_shards()?;
     // The shards are queued by now, so nothing may keep their merge from following.
-    let _ = say(&format!(
-        "Submitted {shards} shards as job {}\n",
-        arrays.join(", ")
-    ));
+    let jobs = Vec::from_iter(arrays.iter().map(ToString::to_string)).join(", ");
+    let _ = say(&format!("Submitted {shards} shards as job {jobs}\n"));
     let (id, status) = submission.submit_merge(&arrays, wait)?;
     if !wait {
         return say(&format!(
@@ -136,20 +120,26 @@ pub(super) fn execute(
     }
 }
 
-fn check_folder(out: &Path, order: &Order, shards: u32, resume: bool) -> Result<()> {
+fn check_folder(out: &Path, experiment: &Experiment, shards: u32, resume: bool) -> Result<()> {
     let shown = out.display();
     Folder::ensure_unused(out, "")?;
     ensure!(
         resume || !Submission::folder(out).exists(),
         "{shown} has been submitted before; choose another --out, or continue with --resume"
     );
+    Submission::ensure_own_folder(out)?;
+    let mut warnings = experiment.corpus.warnings.clone();
+    let manifest = experiment.manifest(&mut warnings)?;
+    warnings
+        .iter()
+        .for_each(|warning| complain("warning", warning));
     let mut started = (1..=shards).map(|number| out.join(format!("shards/{number}")));
     if let Some((stored, dir)) = started.find_map(|dir| Some((Manifest::load(&dir).ok()?, dir))) {
         let shard = stored.shard.map(|shard| Shard {
             count: shards,
             ..shard
         });
-        stored.continued(Manifest::new(order.plan(), shard), &dir)?;
+        stored.continued(Manifest { shard, ..manifest }, &dir)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Everything that depends on the operating system.
 
+pub(crate) mod invocation;
 mod machine;
 pub(crate) mod process;
 mod signals;

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{MANIFEST_FILE, Plan, Shard, replace_file};
-use crate::os::Machine;
+use super::{Inputs, MANIFEST_FILE, Plan, Shard, replace_file};
+use crate::os::{Machine, invocation};
 
 /// Raised when an older release could misread a folder.
 const FORMAT_VERSION: u32 = 1;
@@ -19,7 +19,7 @@ pub(crate) struct Manifest {
     pub(crate) format_version: u32,
     pub(crate) version: String,
     pub(crate) commit: String,
-    /// The command line, without the program's name.
+    /// The command line, without the program's name. Empty for a run through the library.
     pub(crate) arguments: Vec<String>,
     /// The working directory, from which relative paths in the rows lead.
     pub(crate) directory: String,
@@ -38,6 +38,8 @@ pub(crate) struct Manifest {
     pub(crate) shard: Option<Shard>,
     pub(crate) machine: Machine,
     pub(crate) settings: Settings,
+    /// Release 0.1.0 did not store these; see [`Manifest::inputs`].
+    pub(crate) inputs: Option<Inputs>,
     pub(crate) plan: Plan,
 }
 
@@ -53,15 +55,12 @@ pub(crate) struct Settings {
 
 impl Manifest {
     /// The manifest of a run that this process starts now.
-    pub(crate) fn new(plan: Plan, shard: Option<Shard>) -> Self {
-        let arguments = std::env::args_os().skip(1);
+    pub(crate) fn new(plan: Plan, shard: Option<Shard>, inputs: Inputs) -> Self {
         Self {
             format_version: FORMAT_VERSION,
             version: env!("CARGO_PKG_VERSION").into(),
             commit: env!("PUZZLEMILL_COMMIT").into(),
-            arguments: arguments
-                .map(|argument| argument.to_string_lossy().into())
-                .collect(),
+            arguments: invocation::arguments(),
             directory: std::env::current_dir()
                 .unwrap_or_default()
                 .display()
@@ -69,6 +68,7 @@ impl Manifest {
             started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             shard,
             machine: Machine::this(),
+            inputs: Some(inputs),
             plan,
             ..Self::default()
         }
@@ -77,10 +77,13 @@ impl Manifest {
     /// Reads the manifest of the results folder `dir`.
     pub(crate) fn load(dir: &Path) -> Result<Self> {
         let path = dir.join(MANIFEST_FILE);
-        let cannot_read = || format!("cannot read {}", path.display());
-        let bytes = std::fs::read(&path).with_context(cannot_read)?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let manifest: Self = toml::from_str(&text).with_context(cannot_read)?;
+        let bytes = std::fs::read(&path).with_context(|| cannot_read(&path))?;
+        Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, &path)
+    }
+
+    /// Reads `text`, which is that of the file `path`.
+    pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
+        let manifest: Self = toml::from_str(text).with_context(|| cannot_read(path))?;
         ensure!(
             manifest.format_version == FORMAT_VERSION,
             "{} has format version {}, and this release reads version {FORMAT_VERSION}",
@@ -88,6 +91,11 @@ impl Manifest {
             manifest.format_version
         );
         Ok(manifest)
+    }
+
+    /// What the run was started from.
+    pub(crate) fn inputs(&self) -> Inputs {
+        (self.inputs.clone()).unwrap_or_else(|| Inputs::from_first_release(&self.arguments))
     }
 
     /// This manifest of the folder `dir`, if `now` asks for the same.
@@ -134,4 +142,8 @@ impl Manifest {
             Ok(file.write_all(text.as_bytes())?)
         })
     }
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
 }

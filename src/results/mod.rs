@@ -2,6 +2,8 @@
 
 mod folder;
 mod guard;
+mod indices;
+mod inputs;
 mod manifest;
 mod plan;
 mod read;
@@ -16,6 +18,8 @@ mod write;
 pub(crate) use folder::Folder;
 use folder::replace_file;
 pub(crate) use guard::{guard, unguard};
+pub(crate) use indices::Indices;
+pub(crate) use inputs::Inputs;
 pub(crate) use manifest::{Manifest, Settings};
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use read::{Rows, read_rows};

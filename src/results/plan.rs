@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Row;
+use super::{Indices, Row};
 use crate::family::{Registry, Rules};
 
 /// How many changed files a message names.
@@ -17,10 +17,13 @@ const NAMED_FILES: usize = 5;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Plan {
-    /// The variants as typed.
+    /// The variants as their rows name them.
     pub(crate) algos: Vec<String>,
     pub(crate) goal: String,
     pub(crate) repeats: u32,
+    /// That of the first repeat.
+    pub(crate) seed: Option<u64>,
+    pub(crate) index: Option<Indices>,
     pub(crate) time_limit_seconds: Option<f64>,
     pub(crate) memory_limit_bytes: Option<u64>,
     pub(crate) node_limit: Option<u64>,
@@ -62,7 +65,7 @@ impl Plan {
     }
 
     /// The plan but for its files, by the flag that sets each part.
-    fn flags(&self) -> [(&'static str, String); 9] {
+    fn flags(&self) -> [(&'static str, String); 11] {
         fn or_unset(value: Option<impl Display>, unit: &str) -> String {
             value.map_or("unset".into(), |value| format!("{value}{unit}"))
         }
@@ -79,6 +82,8 @@ impl Plan {
             ("--algo", algos.join(",")),
             ("--goal", self.goal.clone()),
             ("--repeat", self.repeats.to_string()),
+            ("--seed", or_unset(self.seed, "")),
+            ("--index", or_unset(self.index.as_ref(), "")),
             ("--time-limit", or_unset(self.time_limit_seconds, "s")),
             ("--memory-limit", or_unset(self.memory_limit_bytes, "B")),
             ("--node-limit", or_unset(self.node_limit, "")),
@@ -91,10 +96,15 @@ impl Plan {
     /// How `other` differs from this plan, a phrase for each difference.
     pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
         let flags = self.flags().into_iter().zip(other.flags());
-        let mut found: Vec<_> = flags
+        flags
             .filter(|(ours, theirs)| ours != theirs)
             .map(|((flag, ours), (_, theirs))| format!("{flag} was {ours} and is now {theirs}"))
-            .collect();
+            .chain(self.file_differences(other))
+            .collect()
+    }
+
+    /// How the files of `other` differ from this plan's, a phrase for each of the first few.
+    pub(crate) fn file_differences(&self, other: &Self) -> Vec<String> {
         let lost = self
             .files
             .iter()
@@ -108,7 +118,8 @@ impl Plan {
             .filter(|file| !self.files.contains_key(*file));
         let mut files = lost.chain(added.map(|file| (file, "are new")));
         let named = files.by_ref().take(NAMED_FILES);
-        found.extend(named.map(|(file, change)| format!("the instances of {file} {change}")));
+        let mut found =
+            Vec::from_iter(named.map(|(file, change)| format!("the instances of {file} {change}")));
         match files.count() {
             0 => {}
             more => found.push(format!("{more} more files differ")),

@@ -13,6 +13,7 @@ use crossbeam::channel::{self, Receiver, Sender, TryRecvError};
 use crossbeam::sync::{Parker, Unparker};
 use rayon::ThreadPool;
 
+use super::external::Program;
 use super::journal::Journal;
 use super::pending::{CorpusScan, PendingRuns, ReaderProgress, Task};
 use super::progress::ProgressDisplay;
@@ -28,7 +29,7 @@ const WAITING_ROWS: usize = 2048;
 /// Workers wake the writer early for this many, which leaves it little to do after the last run.
 const WAKING_ROWS: usize = 128;
 /// A line this long wakes the writer at once, and this much is written at a time.
-const WRITE_BYTES: usize = 256 << 10;
+pub(super) const WRITE_BYTES: usize = 256 << 10;
 /// How long runs get to notice a stop, and outside solvers to be killed.
 const STOP_GRACE: Duration = Duration::from_millis(400);
 /// Slurm and systemd signal the processes of a job one by one, so an outside solver may end of the
@@ -47,6 +48,8 @@ pub(super) struct Batch {
     pub(super) pending: PendingRuns,
     pub(super) contenders: Vec<Contender>,
     pub(super) limits: Limits,
+    /// That of the first repeat. Without one, every repeat has seed 0.
+    pub(super) seed: Option<u64>,
 }
 
 impl Batch {
@@ -112,6 +115,7 @@ impl Batch {
             }
             progress.show(&totals.tally, &read, reader.is_finished());
         }
+        (batch.contenders.iter().filter_map(Contender::solver)).for_each(Program::stop);
         written?;
         if interrupt.is_set() {
             return Ok(None);
@@ -129,11 +133,13 @@ impl Batch {
         let variants = contenders.len();
         while let Some(Task { item, series }) = tasks.take() {
             let contender = &mut contenders[series % variants];
+            let earlier_repeats = series / variants;
             contender.request.series = series;
+            contender.offer_seed(self.seed.map_or(0, |first| first + earlier_repeats as u64));
             let run = Run {
                 item: &item,
                 contender,
-                repeat: (series / variants) as u32 + 1,
+                repeat: earlier_repeats as u32 + 1,
                 limits: &limits,
             };
             if limits.interrupt.is_set() {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::external::Solvers;
-use super::{Contender, Destination, Order, Session};
+use super::{Contender, Destination, Experiment, Session};
 use crate::corpus::Corpus;
 use crate::family::{Fingerprint, Goal, Instance, Registry, Rules, Source};
 use crate::os::Interrupt;
@@ -14,13 +14,13 @@ use crate::os::Interrupt;
 pub fn run(path: &Path, out: &Path, jobs: usize) -> anyhow::Result<u64> {
     let registry = &Registry::built_in();
     let auto = Contender::parse_all(registry, &["auto".into()], Goal::Any, Solvers::default())?;
-    let mut order = Order::new(Corpus::find(registry, &[path.to_owned()], None)?, auto);
-    order.jobs = Some(jobs);
+    let mut experiment = Experiment::new(Corpus::find(registry, &[path.to_owned()], None)?, auto);
+    experiment.inputs.jobs = Some(jobs);
     let destination = Destination {
         out: Some(out),
         ..Destination::default()
     };
-    let session = Session::<()>::run(order, &destination, &mut |_| (), &Interrupt::default())?;
+    let session = Session::<()>::run(experiment, &destination, &mut |_| (), &Interrupt::default())?;
     Ok(session.tally.solved)
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-use super::external::Ending;
+use super::external::{Assignment, Ending};
 use super::{Contender, check};
 use crate::corpus::{Item, catch_panic};
 use crate::family::{Family, Instance, Outcome};
@@ -146,17 +146,27 @@ impl Run<'_> {
         let _ = write!(row.fingerprint, "{}", instance.fingerprint());
         row.seed = Some(request.seed);
         let threads = self.contender.threads(family, self.limits.threads);
-        let start = |row: &mut Row| {
+        row.threads = threads;
+        let start = || {
             let budget = Arc::new(self.limits.budget(threads));
-            row.threads = budget.threads();
             watch(&budget);
             budget
         };
         if let Some(solver) = self.contender.solver() {
-            let report = solver.run(family, instance, &start(row));
+            let assignment = Assignment {
+                family,
+                instance,
+                request,
+                limits: self.limits,
+                threads,
+            };
+            let report = solver.run(&assignment, start);
             row.wall_ms = Some(milliseconds(report.wall));
-            row.cpu_ms = Some(milliseconds(report.cpu));
-            row.peak_bytes = Some(report.peak_bytes);
+            row.cpu_ms = Some(milliseconds(report.resources.cpu));
+            row.setup_ms = report.setup.map(milliseconds);
+            row.expanded = report.counters.expanded;
+            row.generated = report.counters.generated;
+            row.peak_bytes = Some(report.resources.peak_bytes);
             // A signal that stops us may reach the program too, and is then why it ended as it did.
             let ending = match self.limits.interrupt.is_set() {
                 true => Ending::Limit(Limit::Interrupted),
@@ -166,7 +176,8 @@ impl Run<'_> {
         }
         row.setup_ms = instance.prepare(request).map(milliseconds);
         let (cpu, started) = (ThreadTime::now(), Instant::now());
-        let budget = start(row);
+        let budget = start();
+        row.threads = budget.threads();
         let result = self.contender.solve(family, instance, &budget);
         row.wall_ms = Some(milliseconds(started.elapsed()));
         row.cpu_ms = Some(milliseconds(cpu.elapsed() + budget.team_cpu()));

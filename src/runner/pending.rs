@@ -15,7 +15,10 @@ use super::planned_file::PlannedFile;
 use crate::corpus::{CorpusFile, Fault, Item, Reader, catch_panic};
 use crate::family::Rules;
 use crate::os::Interrupt;
-use crate::results::{RunSet, Shard};
+use crate::results::{Indices, RunSet, Shard};
+
+/// How many of the files that end before `--index` does are named in warnings.
+const NAMED_SHORT_FILES: usize = 5;
 
 /// One run to do.
 pub(super) struct Task {
@@ -31,6 +34,7 @@ pub(super) struct PendingRuns {
     pub(super) rules: Rules,
     pub(super) variants: usize,
     pub(super) repeats: usize,
+    pub(super) indices: Option<Indices>,
     pub(super) shard: Option<Shard>,
     pub(super) done: RunSet,
     pub(super) interrupt: Interrupt,
@@ -39,7 +43,7 @@ pub(super) struct PendingRuns {
 /// What reading the whole corpus showed.
 #[derive(Default)]
 pub(super) struct CorpusScan {
-    /// Instances, good or bad, in any shard.
+    /// Instances, good or bad, in any shard, but only those that `--index` names.
     pub(super) instances: u64,
     pub(super) skipped_files: u64,
     pub(super) warnings: Vec<String>,
@@ -63,10 +67,10 @@ impl PendingRuns {
     ) -> CorpusScan {
         let mut reader = Reader::new(&self.rules).with_expected();
         let (mut instances, mut tasks, mut bytes) = (0, 0, 0);
-        let mut changed_files = Vec::new();
+        let mut scan = CorpusScan::default();
         let _ = self.files.iter().try_for_each(|file| {
             let end = bytes + file.bytes;
-            self.read_as_planned(&mut reader, file, &mut changed_files, &mut |item| {
+            self.read_selected(&mut reader, file, &mut scan, &mut |item| {
                 if self.interrupt.is_set() {
                     return ControlFlow::Break(());
                 }
@@ -100,12 +104,44 @@ impl PendingRuns {
             progress.bytes.store(bytes, Relaxed);
             ControlFlow::Continue(())
         });
+        if let Some(more) = scan.warnings.len().checked_sub(NAMED_SHORT_FILES + 1) {
+            scan.warnings.truncate(NAMED_SHORT_FILES);
+            (scan.warnings).push(format!("{} more files end before --index does", more + 1));
+        }
+        scan.warnings.extend(reader.warnings);
         CorpusScan {
             instances,
             skipped_files: reader.skipped,
-            warnings: reader.warnings,
-            changed_files,
+            ..scan
         }
+    }
+
+    /// Gives `sink` the items of `file` that `--index` names, and reads no further than the last.
+    fn read_selected(
+        &self,
+        reader: &mut Reader,
+        file: &Arc<CorpusFile>,
+        scan: &mut CorpusScan,
+        sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(indices) = &self.indices else {
+            return self.read_as_planned(reader, file, &mut scan.changed_files, sink);
+        };
+        let (mut flow, mut warning) = (ControlFlow::Continue(()), None);
+        let _ = self.read_as_planned(reader, file, &mut scan.changed_files, &mut |item| {
+            // A broken `expected.csv` comes as an item of its own file, and is never left out.
+            let (is_own, index) = (Arc::ptr_eq(&item.file, file), item.index);
+            warning = ends_early(&item, indices).filter(|_| is_own);
+            if !is_own || indices.contains(index) {
+                flow = sink(item);
+            }
+            match is_own && indices.ends_before(index + 1) || self.interrupt.is_set() {
+                true => ControlFlow::Break(()),
+                false => flow,
+            }
+        });
+        scan.warnings.extend(warning);
+        flow
     }
 
     /// Gives `sink` the items of `file` for as long as the file is the one that was planned. If it
@@ -164,7 +200,7 @@ impl PendingRuns {
     /// so that neither drift nor a cache warmed by a rival favours one.
     fn lacking(&self, item: &Item, turn: usize) -> impl Iterator<Item = usize> {
         let (variants, repeats) = match self.shard {
-            Some(shard) if !shard.holds(shard_hash(item)) => (0, 0),
+            Some(shard) if !shard.holds(shard_hash(fingerprint(item), item.index)) => (0, 0),
             _ if item.instance.is_err() => (1, 1),
             _ => (self.variants, self.repeats),
         };
@@ -179,9 +215,20 @@ impl PendingRuns {
     }
 }
 
-/// The same on every machine and wherever the corpus lies. The index spreads copies of an instance.
-fn shard_hash(item: &Item) -> u64 {
-    let instance = item.instance.as_ref().ok();
-    let fingerprint = instance.and_then(|instance| catch_panic(|| instance.fingerprint().0).ok());
-    xxh3_64_with_seed(&fingerprint.unwrap_or(0).to_le_bytes(), item.index)
+/// Decides an instance's shard. It is the same on every machine and wherever the corpus lies, and
+/// the index spreads copies of an instance. Bad input has no fingerprint.
+pub(super) fn shard_hash(fingerprint: Option<u128>, index: u64) -> u64 {
+    xxh3_64_with_seed(&fingerprint.unwrap_or(0).to_le_bytes(), index)
+}
+
+fn fingerprint(item: &Item) -> Option<u128> {
+    let instance = item.instance.as_ref().ok()?;
+    catch_panic(|| instance.fingerprint().0).ok()
+}
+
+/// A warning if `item`, the last of its file, comes before an index that was asked for.
+fn ends_early(item: &Item, indices: &Indices) -> Option<String> {
+    let (file, last, wanted) = (&item.file.label, item.index, indices.last_named());
+    let cause = (item.instance().err()).map_or(String::new(), |(_, why)| format!(" ({why})"));
+    (last < wanted).then(|| format!("{file} has no instance {wanted}: its last is {last}{cause}"))
 }

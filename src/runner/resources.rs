@@ -12,17 +12,19 @@ use crate::os;
 /// limit does not count, and whatever else starts on the machine overnight.
 const MEMORY_SHARE: f64 = 0.6;
 /// Beyond this a thread count is a typing mistake.
-const MAX_THREADS: usize = 4096;
+pub(super) const MAX_THREADS: usize = 4096;
 /// As much as the main thread has, so that what works under `solve` works on a worker.
 const STACK_BYTES: usize = 8 << 20;
 /// The address space that a worker reserves: its stack, and the 64 MiB of an arena of glibc's.
 const WORKER_ADDRESS_BYTES: u64 = STACK_BYTES as u64 + (64 << 20);
 
-/// `--threads`.
+/// The threads that each run of a batch is offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Threads {
+#[non_exhaustive]
+pub enum Threads {
     /// The spare cores, when there are fewer runs than cores.
     Auto,
+    /// This many, from 1 to 4096.
     Exactly(usize),
 }
 

@@ -1,88 +1,24 @@
 //! `run` from start to end: taking the folder, recalling what it holds, doing the rest.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use rayon::ThreadPool;
 
-use super::batch::Batch;
+use super::batch::{Batch, WRITE_BYTES};
 use super::journal::Journal;
 use super::pending::PendingRuns;
 use super::progress::ProgressDisplay;
 use super::resources::start_workers;
 use super::totals::RunningTotals;
-use super::{Contender, Limits, Tally, Threads, default_memory_limit};
+use super::{Experiment, Limits, Tally, default_memory_limit};
 use crate::corpus::Corpus;
-use crate::family::{Family, Rules};
 use crate::os::{self, Interrupt};
 use crate::results::{
-    Folder, MANIFEST_FILE, Manifest, Plan, Row, RunSet, Settings, Shard, Summary,
+    Folder, MANIFEST_FILE, Manifest, Plan, Row, RowEncoder, RunSet, Settings, Summary,
 };
 use crate::search::Limit;
-
-/// What the command line asks for.
-pub(crate) struct Order {
-    pub(crate) corpus: Corpus,
-    pub(crate) family: Option<&'static dyn Family>,
-    pub(crate) rules: Rules,
-    /// At least one, all with the same goal.
-    pub(crate) contenders: Vec<Contender>,
-    pub(crate) repeats: u32,
-    pub(crate) time_limit: Option<Duration>,
-    pub(crate) memory_limit: Option<u64>,
-    pub(crate) node_limit: Option<u64>,
-    pub(crate) threads: Threads,
-    pub(crate) jobs: Option<usize>,
-    pub(crate) shard: Option<Shard>,
-}
-
-impl Order {
-    /// Runs each of `contenders` once on each instance, on one thread and with no limit but memory.
-    pub(crate) fn new(corpus: Corpus, contenders: Vec<Contender>) -> Self {
-        Self {
-            corpus,
-            family: None,
-            rules: Rules::default(),
-            contenders,
-            repeats: 1,
-            time_limit: None,
-            memory_limit: None,
-            node_limit: None,
-            threads: Threads::Exactly(1),
-            jobs: None,
-            shard: None,
-        }
-    }
-
-    pub(crate) fn plan(&self) -> Plan {
-        let solvers = self.contenders.iter().filter_map(|contender| {
-            Some((contender.label.clone(), contender.solver()?.definition()))
-        });
-        Plan {
-            algos: self
-                .contenders
-                .iter()
-                .map(|contender| contender.label.clone())
-                .collect(),
-            goal: self.contenders[0].request.goal.name().into(),
-            repeats: self.repeats,
-            time_limit_seconds: self.time_limit.map(|limit| limit.as_secs_f64()),
-            memory_limit_bytes: self.memory_limit,
-            node_limit: self.node_limit,
-            threads: self.threads.to_string(),
-            family: self.family.map(|family| family.name().into()),
-            built_in: self.corpus.is_built_in,
-            rules: self
-                .rules
-                .iter()
-                .map(|(key, value)| (key.into(), value.into()))
-                .collect(),
-            solvers: solvers.collect(),
-            files: self.corpus.digests(&self.rules),
-        }
-    }
-}
 
 /// Where a run's results go, and what it says meanwhile.
 #[derive(Clone, Copy, Default)]
@@ -106,22 +42,22 @@ pub(crate) struct Session<S> {
 }
 
 impl<S: Summary> Session<S> {
-    /// Does `order`, and shows `on_row` each row that it adds, before other variants have
+    /// Does `experiment`, and shows `on_row` each row that it adds, before other variants have
     /// cross-checked it. A stop that comes while earlier rows are still being read changes
     /// nothing, and is the error [`Limit::Interrupted`].
     pub(crate) fn run(
-        order: Order,
+        experiment: Experiment,
         destination: &Destination,
         on_row: &mut dyn FnMut(&Row),
         interrupt: &Interrupt,
     ) -> Result<Self> {
         let started = Instant::now();
         ensure!(
-            !order.corpus.files.is_empty(),
-            no_instance(&order.corpus, 0)
+            !experiment.corpus.files.is_empty(),
+            no_instance(&experiment.corpus, 0)
         );
-        let mut warnings = order.corpus.warnings.clone();
-        let (folder, mut manifest) = take_folder(&order, destination, &mut warnings)?;
+        let mut warnings = experiment.corpus.warnings.clone();
+        let (folder, mut manifest) = take_folder(&experiment, destination, &mut warnings)?;
         let (path, plan) = (folder.path(), manifest.plan.clone());
 
         let (mut done, mut totals) = (RunSet::new(&plan), RunningTotals::new(&plan));
@@ -141,25 +77,31 @@ impl<S: Summary> Session<S> {
                 manifest.rows
             ));
         }
-        let (batch, pool) = schedule(&order, &plan, done, interrupt, &mut warnings)?;
-        if earlier == 0 {
+        // The plan is stored before any row, or a kill could leave rows that nothing explains.
+        manifest.save(path)?;
+        if !manifest.finished {
+            journal.prepare()?;
+            copy_kept_rows(&experiment, &mut done, &mut journal, |row| {
+                totals.add(row);
+                on_row(row);
+            })?;
+        }
+        let (batch, pool) = schedule(&experiment, &plan, done, interrupt, &mut warnings)?;
+        if earlier == 0 || manifest.settings == Settings::default() {
             manifest.settings = Settings {
                 jobs: pool.current_num_threads(),
                 threads: batch.limits.threads,
                 memory_limit_bytes: batch.limits.memory,
             };
+            manifest.save(path)?;
         }
         if let Some(warn) = destination.warn {
             warnings.drain(..).for_each(|warning| warn(&warning));
         }
-        // The plan is stored before any row, or a kill could leave rows that nothing explains.
-        manifest.save(path)?;
-        if !manifest.finished {
-            journal.prepare()?;
-        }
 
-        let corpus_bytes = order.corpus.files.iter().map(|file| file.bytes).sum();
-        let progress = ProgressDisplay::new(destination.show_progress, corpus_bytes, earlier);
+        let corpus_bytes = experiment.corpus.files.iter().map(|file| file.bytes).sum();
+        let progress =
+            ProgressDisplay::new(destination.show_progress, corpus_bytes, totals.tally.rows);
         let scan = batch.run(pool, &mut journal, &mut totals, on_row, &progress)?;
         drop((journal, progress));
         let (tally, totals) = totals.finish(path, &plan)?;
@@ -169,11 +111,14 @@ impl<S: Summary> Session<S> {
         if let Some(scan) = scan.filter(|_| changed.is_none()) {
             if scan.instances == 0 && earlier == 0 {
                 folder.discard();
-                bail!(no_instance(&order.corpus, scan.skipped_files));
+                match &experiment.indices {
+                    Some(indices) => bail!("no instance found at --index {indices}"),
+                    None => bail!(no_instance(&experiment.corpus, scan.skipped_files)),
+                }
             }
             manifest.finished = true;
             manifest.rows = tally.rows;
-            manifest.skipped_files = order.corpus.skipped + scan.skipped_files;
+            manifest.skipped_files = experiment.corpus.skipped + scan.skipped_files;
             warnings.extend(scan.warnings);
         }
         if !was_finished || tally.rows > earlier {
@@ -199,11 +144,11 @@ impl<S: Summary> Session<S> {
 
 /// Locks the results folder, and returns it with its manifest, which is not yet saved.
 fn take_folder(
-    order: &Order,
+    experiment: &Experiment,
     destination: &Destination,
     warnings: &mut Vec<String>,
 ) -> Result<(Folder, Manifest)> {
-    let manifest = Manifest::new(order.plan(), order.shard);
+    let manifest = experiment.manifest(warnings)?;
     let path: PathBuf =
         (destination.out).map_or_else(Folder::create_dated, |out| Ok(out.into()))?;
     let folder = Folder::lock(&path)?;
@@ -217,27 +162,55 @@ fn take_folder(
     Ok((folder, stored.continued(manifest, &path)?))
 }
 
+/// Under `--retry`: adds the rows that are taken over and not yet `done`, showing each to `visit`.
+/// Every sitting does this, so one that is killed while it copies is completed by the next.
+fn copy_kept_rows(
+    experiment: &Experiment,
+    done: &mut RunSet,
+    journal: &mut Journal,
+    mut visit: impl FnMut(&Row),
+) -> Result<()> {
+    let Some(earlier) = &experiment.earlier else {
+        return Ok(());
+    };
+    let (mut encoder, mut buffer) = (RowEncoder::default(), Vec::new());
+    earlier.each_kept_row(experiment, |row| {
+        if done.insert(row) {
+            buffer.extend_from_slice(encoder.encode(row));
+            visit(row);
+        }
+        if buffer.len() >= WRITE_BYTES {
+            journal.append(&std::mem::take(&mut buffer))?;
+        }
+        Ok(())
+    })?;
+    journal.append(&buffer)
+}
+
 /// Shares the machine among the runs that are not `done`, and starts their workers.
 fn schedule(
-    order: &Order,
+    experiment: &Experiment,
     plan: &Plan,
     done: RunSet,
     interrupt: &Interrupt,
     warnings: &mut Vec<String>,
 ) -> Result<(Batch, ThreadPool)> {
     let pending = PendingRuns {
-        files: order.corpus.files.clone(),
+        files: experiment.corpus.files.clone(),
         digests: plan.files.clone(),
-        rules: order.rules.clone(),
-        variants: order.contenders.len(),
-        repeats: order.repeats as usize,
-        shard: order.shard,
+        rules: experiment.rules.clone(),
+        variants: experiment.contenders.len(),
+        repeats: experiment.repeats as usize,
+        indices: experiment.indices.clone(),
+        shard: experiment.shard,
         done,
         interrupt: interrupt.clone(),
     };
-    let (wanted, threads) = order
+    // By default no more runs go at once than the cores can give the widest variant its threads.
+    let jobs = (experiment.inputs.jobs).unwrap_or((os::cores() / experiment.most_threads()).max(1));
+    let (wanted, threads) = experiment
         .threads
-        .share(os::cores(), order.jobs, |most| pending.count_up_to(most));
+        .share(os::cores(), Some(jobs), |most| pending.count_up_to(most));
     let pool = start_workers(wanted)?;
     let jobs = pool.current_num_threads();
     if jobs < wanted {
@@ -246,18 +219,19 @@ fn schedule(
         ));
     }
     let limits = Limits {
-        time: order.time_limit,
-        memory: order
+        time: experiment.time_limit,
+        memory: experiment
             .memory_limit
             .unwrap_or_else(|| default_memory_limit(jobs)),
-        nodes: order.node_limit,
+        nodes: experiment.node_limit,
         threads,
         interrupt: interrupt.clone(),
     };
     let batch = Batch {
         pending,
-        contenders: order.contenders.clone(),
+        contenders: experiment.contenders.clone(),
         limits,
+        seed: experiment.seed,
     };
     Ok((batch, pool))
 }

@@ -8,13 +8,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::ExitStatus;
 
 use anyhow::{Context, Result, ensure};
+
+use super::sbatch::{Job, Unidentified, cancel, submit};
 
 /// Slurm's default `MaxArraySize` allows task numbers up to this. More shards take more arrays.
 const ARRAY_TASKS: u32 = 1000;
 const SHARD_SCRIPT: &str = "shard.sh";
+/// What the shards' script runs, by which it is known as ours.
+const SHARD_COMMAND: &str = "run --resume --shard";
 const MERGE_SCRIPT: &str = "merge.sh";
 const MERGE_LOG: &str = "merge.out";
 
@@ -35,6 +39,22 @@ impl Submission {
     /// Where the scripts and logs of a run into `out` are.
     pub(crate) fn folder(out: &Path) -> PathBuf {
         out.join("slurm")
+    }
+
+    /// Fails if `out` has such a folder that we did not make, whose files would be overwritten.
+    pub(crate) fn ensure_own_folder(out: &Path) -> Result<()> {
+        let folder = Self::folder(out);
+        let script = fs::read_to_string(folder.join(SHARD_SCRIPT)).unwrap_or_default();
+        let is_free = |name: &str| folder.join(name).symlink_metadata().is_err();
+        ensure!(
+            script.contains(SHARD_COMMAND)
+                || [SHARD_SCRIPT, MERGE_SCRIPT, MERGE_LOG]
+                    .into_iter()
+                    .all(is_free),
+            "{} holds files that `submit` did not make, which are never overwritten; choose another --out",
+            folder.display()
+        );
+        Ok(())
     }
 
     fn file(&self, name: &str) -> String {
@@ -58,7 +78,7 @@ impl Submission {
             "#!/bin/sh\n\
              cd {directory} || exit 2\n\
              shard=$(($1 + SLURM_ARRAY_TASK_ID))\n\
-             exec {program} run --resume --shard \"$shard/{count}\" --out {out}/shards/\"$shard\" {arguments}\n"
+             exec {program} {SHARD_COMMAND} \"$shard/{count}\" --out {out}/shards/\"$shard\" {arguments}\n"
         );
         let merge = format!(
             "#!/bin/sh\n\
@@ -92,7 +112,13 @@ impl Submission {
         .concat()
     }
 
-    fn arrays(&self) -> impl Iterator<Item = Vec<String>> {
+    /// How many shards come before each array.
+    fn array_offsets(&self) -> impl Iterator<Item = u32> {
+        (0..self.shards).step_by(ARRAY_TASKS as usize)
+    }
+
+    /// The array of the shards that follow the first `before`.
+    fn array(&self, before: u32, first: Option<&Job>) -> Vec<String> {
         let cores = format!("--cpus-per-task={}", self.cores_per_shard);
         let defaults = [
             "--job-name=puzzlemill",
@@ -101,22 +127,21 @@ impl Submission {
             &cores,
         ]
         .map(String::from);
-        (0..self.shards)
-            .step_by(ARRAY_TASKS as usize)
-            .map(move |before| {
-                let tasks = format!("--array=1-{}", ARRAY_TASKS.min(self.shards - before));
-                self.sbatch(
-                    "shard-%A_%a.out",
-                    &defaults,
-                    &[tasks, self.file(SHARD_SCRIPT), before.to_string()],
-                )
-            })
+        let mut rest = Vec::from_iter(first.and_then(Job::cluster_option));
+        rest.push(format!(
+            "--array=1-{}",
+            ARRAY_TASKS.min(self.shards - before)
+        ));
+        rest.extend([self.file(SHARD_SCRIPT), before.to_string()]);
+        self.sbatch("shard-%A_%a.out", &defaults, &rest)
     }
 
     /// It follows the shards however they end: a wrong answer or invalid input is a result, and
     /// `merge` names a shard that is unfinished.
-    fn merge(&self, arrays: &[String], wait: bool) -> Vec<String> {
-        let mut rest = vec![format!("--dependency=afterany:{}", arrays.join(":"))];
+    fn merge(&self, arrays: &[Job], wait: bool) -> Vec<String> {
+        let ids = Vec::from_iter(arrays.iter().map(|array| array.id.as_str())).join(":");
+        let mut rest = Vec::from_iter(arrays.first().and_then(Job::cluster_option));
+        rest.push(format!("--dependency=afterany:{ids}"));
         rest.extend(wait.then(|| "--wait".into()));
         rest.push(self.file(MERGE_SCRIPT));
         self.sbatch(MERGE_LOG, &["--job-name=puzzlemill-merge".into()], &rest)
@@ -128,73 +153,44 @@ impl Submission {
         for (path, script) in self.scripts()? {
             text += &format!("# {}\n{script}\n", path.escape_debug());
         }
-        let ids: Vec<_> = (1..=self.arrays().count())
-            .map(|number| format!("ARRAY_{number}"))
-            .collect();
-        for arguments in self.arrays().chain([self.merge(&ids, wait)]) {
+        let stand_in = |number| Job {
+            id: format!("ARRAY_{number}"),
+            cluster: None,
+        };
+        let jobs = Vec::from_iter((1..=self.array_offsets().count()).map(stand_in));
+        let arrays = self.array_offsets().map(|before| self.array(before, None));
+        for arguments in arrays.chain([self.merge(&jobs, wait)]) {
             text += &format!("sbatch {}\n", quoted(&arguments)?);
         }
         Ok(text)
     }
 
-    /// Writes the scripts and submits the shards. Returns the arrays' job ids.
-    pub(crate) fn submit_shards(&self) -> Result<Vec<String>> {
+    /// Writes the scripts and submits the shards. Returns the arrays.
+    pub(crate) fn submit_shards(&self) -> Result<Vec<Job>> {
         let folder = Self::folder(self.out.as_ref());
         let is_new = !folder.exists();
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         for (path, script) in self.scripts()? {
             fs::write(&path, script).with_context(|| format!("cannot write {path}"))?;
         }
-        let mut ids = Vec::new();
-        for arguments in self.arrays() {
-            let (id, _) = sbatch(&arguments).inspect_err(|_| {
-                cancel(&ids);
+        let mut jobs = Vec::new();
+        for before in self.array_offsets() {
+            let (job, _) = submit(&self.array(before, jobs.first())).inspect_err(|error| {
+                cancel(&jobs);
                 // So that the command can be corrected and given again.
-                if is_new {
+                if is_new && !error.is::<Unidentified>() {
                     let _ = fs::remove_dir_all(&folder);
                     let _ = fs::remove_dir(&self.out);
                 }
             })?;
-            ids.push(id);
+            jobs.push(job);
         }
-        Ok(ids)
+        Ok(jobs)
     }
 
-    /// Returns the job's id, and under `wait` its exit status.
-    pub(crate) fn submit_merge(
-        &self,
-        arrays: &[String],
-        wait: bool,
-    ) -> Result<(String, ExitStatus)> {
-        sbatch(&self.merge(arrays, wait)).inspect_err(|_| cancel(arrays))
-    }
-}
-
-fn sbatch(arguments: &[String]) -> Result<(String, ExitStatus)> {
-    let output = (Command::new("sbatch")
-        .args(arguments)
-        .stderr(Stdio::inherit())
-        .output())
-    .context("cannot run sbatch; is Slurm installed on this machine?")?;
-    // `--parsable` prints `id` or `id;cluster`.
-    let printed = String::from_utf8_lossy(&output.stdout);
-    let id = printed
-        .lines()
-        .last()
-        .and_then(|line| line.split(';').next())
-        .unwrap_or_default();
-    ensure!(
-        id.parse::<u64>().is_ok(),
-        "sbatch did not accept the job ({})",
-        output.status
-    );
-    Ok((id.to_owned(), output.status))
-}
-
-/// Takes back the part of a submission that went through.
-fn cancel(ids: &[String]) {
-    if !ids.is_empty() {
-        let _ = Command::new("scancel").args(ids).status();
+    /// Returns the job, and under `wait` its exit status.
+    pub(crate) fn submit_merge(&self, arrays: &[Job], wait: bool) -> Result<(Job, ExitStatus)> {
+        submit(&self.merge(arrays, wait)).inspect_err(|_| cancel(arrays))
     }
 }
 

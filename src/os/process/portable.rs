@@ -30,6 +30,10 @@ impl Group {
         0
     }
 
+    pub(crate) fn take_resources(&mut self) -> Resources {
+        Resources::default()
+    }
+
     pub(crate) fn finish(mut self) -> io::Result<(ExitStatus, Resources)> {
         self.0.kill()?;
         Ok((self.0.wait()?, Resources::default()))

@@ -50,23 +50,28 @@ impl Group {
         }
         let members = Members::before_spawn();
         let own_bytes = members::own_resident_bytes();
-        let leader = command.spawn()?.id() as pid_t;
         let (while_running, running) = channel::bounded(0);
-        let group = Self {
-            leader,
+        let (announce, started) = channel::bounded(1);
+        // The parent whose death kills the program is the thread that started it (prctl(2)). That
+        // has to be this one, because a persistent program outlives the worker that wanted it.
+        std::thread::Builder::new().spawn(move || {
+            let spawned = command.spawn().map(|child| child.id() as pid_t);
+            // Our ends of the program's pipes close with the command.
+            drop(command);
+            let leader = spawned.as_ref().ok().copied();
+            let _ = announce.send(spawned);
+            if let Some(leader) = leader {
+                await_end(leader);
+            }
+            drop(while_running);
+        })?;
+        Ok(Self {
+            leader: started.recv().map_err(io::Error::other)??,
             members,
             running,
             inherited_bytes: own_bytes.max(members::own_resident_bytes()),
             peak_bytes: 0,
-        };
-        let waiter = std::thread::Builder::new().spawn(move || {
-            await_end(leader);
-            drop(while_running);
-        });
-        match waiter {
-            Ok(_) => Ok(group),
-            Err(error) => group.finish().and(Err(error)),
-        }
+        })
     }
 
     pub(crate) fn ends_within(&mut self, time: Duration) -> bool {
@@ -75,10 +80,25 @@ impl Group {
 
     /// Looks at the group's memory, and returns the most that it has been seen to hold.
     pub(crate) fn measure_peak_bytes(&mut self) -> u64 {
+        self.measure().peak_bytes
+    }
+
+    /// The processor time of the living members so far, and the most memory seen since the last
+    /// call, for a program that does several runs.
+    pub(crate) fn take_resources(&mut self) -> Resources {
+        let resources = self.measure();
+        self.peak_bytes = 0;
+        resources
+    }
+
+    fn measure(&mut self) -> Resources {
         let members = self.members.list(self.leader);
         let held = members.iter().map(|member| member.resident_bytes).sum();
         self.peak_bytes = self.peak_bytes.max(held);
-        self.peak_bytes
+        Resources {
+            cpu: members.iter().map(|member| member.cpu).sum(),
+            peak_bytes: self.peak_bytes,
+        }
     }
 
     /// Kills whatever still runs, and reaps the leader.

@@ -8,6 +8,8 @@ use walkdir::WalkDir;
 
 /// How much of the end of an output is kept: room for an answer of millions of steps.
 pub(super) const KEPT_BYTES: usize = 8 << 20;
+/// How much of a program's line goes into `detail`.
+const QUOTED_CHARS: usize = 200;
 
 /// The end of the last file written under `dir` whose name matches; empty if there is none.
 pub(super) fn read_newest(dir: &Path, name: &glob::Pattern) -> String {
@@ -38,6 +40,19 @@ pub(super) fn last_block(text: &str, is_notation: impl Fn(&str) -> bool) -> Vec<
         .collect();
     block.reverse();
     block
+}
+
+/// A program's line as it goes into `detail`.
+pub(super) fn quote(line: &str) -> String {
+    let printable = line.trim().chars().filter(|c| !c.is_control());
+    printable.take(QUOTED_CHARS).collect()
+}
+
+/// A colon and the last line of `outputs` that is not blank, to end a message; empty without one.
+pub(super) fn last_words(outputs: &[&str]) -> String {
+    let mut lines = outputs.iter().flat_map(|output| output.lines());
+    let last = lines.rfind(|line| !line.trim().is_empty());
+    last.map_or(String::new(), |line| format!(": {}", quote(line)))
 }
 
 #[cfg(test)]

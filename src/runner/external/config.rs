@@ -2,21 +2,27 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use regex_lite::RegexBuilder;
+use anyhow::{Context, Error, Result, bail, ensure};
+use regex_lite::{Regex, RegexBuilder};
 use serde::Deserialize;
-use toml::Spanned;
+use toml::{Spanned, Value};
 
-use super::Solver;
-use crate::family::{Registry, Source};
+use super::program::PLACEHOLDERS;
+use super::solver::Solver;
+use crate::family::Registry;
+use crate::runner::parse_duration;
+use crate::runner::toml_file::{TomlFile, scalar_text};
 
-/// Far above any list of commands. It bounds what naming the wrong file can cost.
-const MAX_FILE_BYTES: usize = 1 << 20;
+/// Enough to load a large model. A program that forgets to say that it is ready costs this much
+/// for each instance.
+const DEFAULT_LOAD_LIMIT: Duration = Duration::from_secs(30);
 
 /// The outside solvers that `--algo` may name.
 #[derive(Default)]
-pub(crate) struct Solvers(BTreeMap<String, Solver>);
+pub(crate) struct Solvers(BTreeMap<String, Arc<Solver>>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,56 +32,52 @@ struct SolversFile {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Entry {
     family: String,
     command: Vec<String>,
     answer: Option<String>,
     unsolvable: Option<String>,
+    #[serde(default)]
+    parameters: BTreeMap<String, Value>,
+    #[serde(default)]
+    counters: CounterPatterns,
+    #[serde(default)]
+    persistent: bool,
+    load_limit: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CounterPatterns {
+    expanded: Option<String>,
+    generated: Option<String>,
 }
 
 impl Solvers {
     pub(crate) fn load(registry: &Registry, path: &Path) -> Result<Self> {
-        let source = Source::open(path)
-            .with_context(|| format!("cannot read the solvers file {}", path.display()))?;
-        Self::read(registry, source)
+        Self::read(registry, &TomlFile::open(path, "solvers file")?)
     }
 
-    fn read(registry: &Registry, mut source: Source) -> Result<Self> {
-        let path = source.path().to_owned();
-        let shown = path.display();
-        let mut text = String::new();
-        while source
-            .advance()
-            .map_err(|error| anyhow!("{shown}:{error}"))?
-        {
-            text.extend([source.line(), "\n"]);
-            ensure!(
-                text.len() <= MAX_FILE_BYTES,
-                "{shown}: a solvers file holds at most 1 MiB"
-            );
-        }
-        let line_at = |offset| text.bytes().take(offset).filter(|&b| b == b'\n').count() + 1;
-        let file: SolversFile = toml::from_str(&text).map_err(|error| {
-            let line = line_at(error.span().map_or(0, |span| span.start));
-            anyhow!("{shown}:{line}: {}", error.message())
-        })?;
+    fn read(registry: &Registry, file: &TomlFile) -> Result<Self> {
+        let SolversFile { solver: entries } = file.parse()?;
         ensure!(
-            !file.solver.is_empty(),
-            "{shown}: there is no [solver.NAME] table"
+            !entries.is_empty(),
+            "{}: there is no [solver.NAME] table",
+            file.path.display()
         );
-        let absolute = std::path::absolute(&path)?;
+        let absolute = std::path::absolute(&file.path)?;
         let home = absolute.parent().unwrap_or(&absolute);
-        let solvers = file.solver.into_iter().map(|(name, entry)| {
-            let line = line_at(entry.span().start);
+        let solvers = entries.into_iter().map(|(name, entry)| {
+            let span = entry.span();
             let solver = (entry.into_inner().into_solver(registry, &name, home))
-                .map_err(|error| anyhow!("{shown}:{line}: solver `{name}`: {error:#}"))?;
-            Ok((name, solver))
+                .map_err(|error| file.error(span, format!("solver `{name}`: {error:#}")))?;
+            Ok((name, Arc::new(solver)))
         });
         solvers.collect::<Result<_>>().map(Self)
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Solver> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Arc<Solver>> {
         self.0.get(name)
     }
 
@@ -95,6 +97,7 @@ impl Entry {
             "that is the name of a built-in algorithm"
         );
         let family = registry.family(&self.family).map_err(anyhow::Error::msg)?;
+        let (parameters, load_limit) = (self.defaults()?, self.load_limit()?);
         let Some((program, arguments)) = self.command.split_first() else {
             bail!("`command` is empty");
         };
@@ -102,12 +105,8 @@ impl Entry {
             let relative = pattern.trim_start_matches("{dir}/");
             glob::Pattern::new(relative.trim_start_matches("./"))
         });
-        let unsolvable = (self.unsolvable).map(|pattern| {
-            RegexBuilder::new(&pattern)
-                .multi_line(true)
-                .crlf(true)
-                .build()
-        });
+        let unsolvable = self.unsolvable.as_deref().map(regex);
+        let counter = |pattern: Option<String>| pattern.as_deref().map(counter_regex).transpose();
         Ok(Solver {
             name: name.to_owned(),
             family,
@@ -116,8 +115,67 @@ impl Entry {
             arguments: arguments.to_vec(),
             answer: answer.transpose().context("`answer`")?,
             unsolvable: unsolvable.transpose().context("`unsolvable`")?,
+            parameters,
+            expanded: counter(self.counters.expanded).context("`counters.expanded`")?,
+            generated: counter(self.counters.generated).context("`counters.generated`")?,
+            load_limit,
         })
     }
+
+    fn defaults(&self) -> Result<BTreeMap<String, String>> {
+        let defaults = self.parameters.iter().map(|(key, value)| {
+            ensure!(
+                !key.is_empty() && !key.contains([',', ':', '=', '{', '}']),
+                "`--algo` could not set the parameter `{key}`: leave out `,`, `:`, `=` and braces"
+            );
+            ensure!(
+                !PLACEHOLDERS.contains(&key.as_str()),
+                "every command has `{{{key}}}` already, so it cannot be among `parameters`"
+            );
+            let default = scalar_text(value).map_err(Error::msg);
+            Ok((key.clone(), default.with_context(|| format!("`{key}`"))?))
+        });
+        defaults.collect()
+    }
+
+    /// How long the program may take to load, if it is persistent.
+    fn load_limit(&self) -> Result<Option<Duration>> {
+        if !self.persistent {
+            ensure!(
+                self.load_limit.is_none(),
+                "`load-limit` needs `persistent = true`"
+            );
+            return Ok(None);
+        }
+        let takes_a_file = self.command.iter().any(|word| word.contains("{input}"));
+        ensure!(
+            !takes_a_file && self.answer.is_none() && self.unsolvable.is_none(),
+            "a persistent solver reads and prints JSON lines, so leave out `{{input}}`, `answer` and `unsolvable`"
+        );
+        let typed = (self.load_limit.as_ref()).map(|limit| parse_duration(&scalar_text(limit)?));
+        let limit = typed
+            .transpose()
+            .map_err(Error::msg)
+            .context("`load-limit`")?;
+        Ok(limit.or(Some(DEFAULT_LOAD_LIMIT)))
+    }
+}
+
+/// `^` and `$` match at each line.
+fn regex(pattern: &str) -> Result<Regex> {
+    Ok(RegexBuilder::new(pattern)
+        .multi_line(true)
+        .crlf(true)
+        .build()?)
+}
+
+fn counter_regex(pattern: &str) -> Result<Regex> {
+    let regex = regex(pattern)?;
+    ensure!(
+        regex.captures_len() == 2,
+        r"it needs exactly one group, around the number, as in 'nodes: (\d+)'"
+    );
+    Ok(regex)
 }
 
 #[cfg(test)]
@@ -130,7 +188,8 @@ mod tests {
     const FILE: &str = "# ours\n[solver.x]\nfamily = \"sokoban\"\ncommand = [\"x\", \"{input}\"]\n";
 
     fn read(bytes: impl AsRef<[u8]>) -> Result<Solvers, String> {
-        Solvers::read(&Registry::built_in(), Source::from_text("s.toml", bytes))
+        TomlFile::read(crate::family::Source::from_text("s.toml", bytes))
+            .and_then(|file| Solvers::read(&Registry::built_in(), &file))
             .map_err(|error| error.to_string())
     }
 
@@ -144,6 +203,13 @@ mod tests {
     }
 
     #[test]
+    fn an_entry_without_later_keys_keeps_the_definition_that_stored_plans_hold() {
+        let solvers = read(format!("{FILE}answer = '*.sok'\nunsolvable = '^No'")).unwrap();
+        let stored = r#"sokoban ["x", "{input}"] answer=*.sok unsolvable=^No"#;
+        assert_eq!(solvers.0["x"].definition(), stored);
+    }
+
+    #[test]
     fn mistakes_are_named_with_their_line() {
         for (text, message) in [
             (FILE.replace("command", "comand"), "s.toml:4: unknown field"),
@@ -151,6 +217,10 @@ mod tests {
             (FILE.replace("\"x\", \"{input}\"", ""), "s.toml:2: solver"),
             (FILE.replace(".x", ".\"a,b\""), "leave out `,`"),
             (format!("{FILE}unsolvable = \"(\""), "`unsolvable`"),
+            (format!("{FILE}counters.expanded = 'n'"), "one group"),
+            (format!("{FILE}counters.nodes = '(n)'"), "s.toml:5: unknown"),
+            (format!("{FILE}parameters.dir = 1"), "`{dir}` already"),
+            (format!("{FILE}persistent = true"), "leave out `{input}`"),
             (String::new(), "no [solver.NAME]"),
         ] {
             let error = read(text).err().unwrap();

@@ -2,8 +2,11 @@
 
 mod answer;
 mod config;
+mod persistent;
+mod program;
 mod solver;
 mod watch;
 
 pub(crate) use config::Solvers;
-pub(crate) use solver::{Ending, Solver};
+pub(crate) use program::{Assignment, Program};
+pub(crate) use solver::Ending;

@@ -1,25 +1,18 @@
-//! One outside solver, and one run of it.
+//! An entry of the solvers file, and what it makes of its program's output.
 
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use regex_lite::Regex;
 
 use super::answer;
-use super::watch::{self, Watched};
+use super::watch::Watched;
 use crate::family::{Family, Instance, Outcome};
-use crate::os::process::{self, Resources};
-use crate::search::{Budget, Limit};
-
-/// What `{seconds}` and `{mebibytes}` say when there is no limit. Programs multiply these by
-/// about a thousand, which must still fit 32 bits.
-const UNLIMITED: u64 = 1_000_000;
-/// How much of a program's last words goes into `detail`.
-const QUOTED_CHARS: usize = 200;
+use crate::os::process;
+use crate::search::Limit;
 
 pub(crate) struct Solver {
     pub(super) name: String,
@@ -30,9 +23,16 @@ pub(crate) struct Solver {
     pub(super) arguments: Vec<String>,
     pub(super) answer: Option<glob::Pattern>,
     pub(super) unsolvable: Option<Regex>,
+    /// Each parameter's default.
+    pub(super) parameters: BTreeMap<String, String>,
+    /// Each has one group, which matches the number.
+    pub(super) expanded: Option<Regex>,
+    pub(super) generated: Option<Regex>,
+    /// For a persistent solver: how long it may take to become ready.
+    pub(super) load_limit: Option<Duration>,
 }
 
-/// How a run of an outside solver ended. An answer is only a claim until it is verified.
+/// How a run ended. An answer is only a claim until it is verified.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Ending {
     Outcome(Outcome),
@@ -40,45 +40,56 @@ pub(crate) enum Ending {
     Crashed(String),
 }
 
-/// A run of an outside solver, as the operating system measured it.
-#[derive(Debug)]
-pub(crate) struct Report {
-    pub(crate) ending: Ending,
-    /// Until the program ended. Killing its children and reading its answer come after.
-    pub(crate) wall: Duration,
-    pub(crate) cpu: Duration,
-    pub(crate) peak_bytes: u64,
+/// What a program says of its own work.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counters {
+    pub(crate) expanded: Option<u64>,
+    pub(crate) generated: Option<u64>,
 }
 
-impl Report {
-    fn unstarted(ending: Ending) -> Self {
+impl Counters {
+    /// Reads a count as programs print it: `1234567`, `1,234,567` or `1.2e6`.
+    pub(super) fn read(printed: &str) -> Option<u64> {
+        let digits = printed.replace([',', '_', '\'', ' '], "");
+        let real = || {
+            digits
+                .parse()
+                .ok()
+                .filter(|real: &f64| (0.0..1e19).contains(real))
+        };
+        (digits.parse().ok()).or_else(|| real().map(|real| real.round() as u64))
+    }
+
+    pub(super) fn or(self, other: Self) -> Self {
         Self {
-            ending,
-            wall: Duration::ZERO,
-            cpu: Duration::ZERO,
-            peak_bytes: 0,
+            expanded: self.expanded.or(other.expanded),
+            generated: self.generated.or(other.generated),
         }
     }
 }
 
 impl Solver {
-    /// What the solvers file says of it, for the plan of a results folder.
-    pub(crate) fn definition(&self) -> String {
-        let command = std::iter::once(&self.program).chain(&self.arguments);
-        let answer = (self.answer.iter()).map(|name| format!(" answer={name}"));
-        let claim = (self.unsolvable.iter()).map(|claim| format!(" unsolvable={claim}"));
-        let options: String = answer.chain(claim).collect();
-        let (family, command) = (self.family.name(), Vec::from_iter(command));
-        format!("{family} {command:?}{options}")
-    }
-
-    /// Fails if there is no such program, so that a run can stop before it starts.
-    pub(crate) fn check_program(&self) -> Result<()> {
-        self.find_program().map(drop)
+    /// What the solvers file says of it, for the plan of a results folder. A key that is left out
+    /// adds nothing, so the text for an entry stays the same from release to release.
+    pub(super) fn definition(&self) -> String {
+        let command = Vec::from_iter(std::iter::once(&self.program).chain(&self.arguments));
+        let pattern = |regex: &Option<Regex>| regex.as_ref().map(Regex::to_string);
+        let parameters = Some(&self.parameters).filter(|defaults| !defaults.is_empty());
+        let options = [
+            ("answer", self.answer.as_ref().map(ToString::to_string)),
+            ("unsolvable", pattern(&self.unsolvable)),
+            ("parameters", parameters.map(|it| format!("{it:?}"))),
+            ("expanded", pattern(&self.expanded)),
+            ("generated", pattern(&self.generated)),
+            ("persistent", self.load_limit.map(|_| "true".into())),
+        ];
+        let options = options.map(|(key, value)| value.map(|value| format!(" {key}={value}")));
+        let options: String = options.into_iter().flatten().collect();
+        format!("{} {command:?}{options}", self.family.name())
     }
 
     /// The program runs in a folder of its own, so its path is made absolute first.
-    fn find_program(&self) -> Result<PathBuf> {
+    pub(super) fn find_program(&self) -> Result<PathBuf> {
         let typed = Path::new(&self.program);
         let typed = typed
             .strip_prefix("{here}")
@@ -98,65 +109,42 @@ impl Solver {
         Ok(std::path::absolute(found)?)
     }
 
-    /// Runs the program on `instance` until it ends or `budget` stops it.
-    pub(crate) fn run(
-        &self,
-        family: &dyn Family,
-        instance: &dyn Instance,
-        budget: &Budget,
-    ) -> Report {
-        if family.name() != self.family.name() {
-            let why = format!("`{}` solves only {}", self.name, self.family.name());
-            return Report::unstarted(Ending::Outcome(Outcome::Unsupported(why)));
+    /// The counters in `outputs`. The last match counts, since programs print running totals.
+    pub(super) fn count(&self, outputs: &[&str]) -> Counters {
+        let count = |pattern: &Option<Regex>| {
+            let pattern = pattern.as_ref()?;
+            let last = (outputs.iter()).find_map(|output| pattern.captures_iter(output).last())?;
+            Counters::read(last.get(1)?.as_str())
+        };
+        Counters {
+            expanded: count(&self.expanded),
+            generated: count(&self.generated),
         }
-        self.try_run(instance, budget)
-            .unwrap_or_else(|error| Report::unstarted(Ending::Crashed(format!("{error:#}"))))
     }
 
-    fn try_run(&self, instance: &dyn Instance, budget: &Budget) -> Result<Report> {
-        let started = Instant::now();
-        let folder = tempfile::tempdir().context("cannot make a working folder")?;
-        let dir = std::path::absolute(folder.path())?;
-        let input = dir
-            .join("level")
-            .with_extension(self.family.extensions()[0]);
-        fs::write(&input, instance.plain()).context("cannot write the instance")?;
-
-        let seconds =
-            (budget.time_left()).map_or(UNLIMITED, |left| left.as_secs_f64().ceil() as u64);
-        let mebibytes = (budget.memory_limit()).map_or(UNLIMITED, |bytes| bytes as u64 >> 20);
-        let values = [
-            ("{input}", input.into()),
-            ("{dir}", dir.clone().into()),
-            ("{here}", self.home.clone().into()),
-            ("{seconds}", seconds.to_string().into()),
-            ("{mebibytes}", mebibytes.to_string().into()),
-            ("{threads}", budget.threads().to_string().into()),
+    /// How a program that ran in `dir` for `instance` alone has ended, and what it had counted.
+    pub(super) fn interpret(
+        &self,
+        watched: &Watched,
+        dir: &Path,
+        instance: &dyn Instance,
+    ) -> (Ending, Counters) {
+        let written = (self.answer.as_ref()).map(|name| answer::read_newest(dir, name));
+        let counted = [
+            &watched.stdout,
+            &watched.stderr,
+            written.as_deref().unwrap_or(""),
         ];
-        let mut command = Command::new(self.find_program()?);
-        command.args(self.arguments.iter().map(|typed| fill(typed, &values)));
-        command.current_dir(&dir);
-        let watched = watch::run(command, budget)
-            .with_context(|| format!("cannot run `{}`", self.program))?;
-        let Resources { cpu, peak_bytes } = watched.resources;
-        Ok(Report {
-            ending: self.interpret(&watched, &dir, instance),
-            wall: watched.ended - started,
-            cpu,
-            peak_bytes,
-        })
+        let text = written.as_deref().unwrap_or(&watched.stdout);
+        (self.ending(watched, text, instance), self.count(&counted))
     }
 
-    fn interpret(&self, watched: &Watched, dir: &Path, instance: &dyn Instance) -> Ending {
+    /// `text` is the output in which the answer is sought.
+    fn ending(&self, watched: &Watched, text: &str, instance: &dyn Instance) -> Ending {
         let status = match watched.end {
             Ok(status) => status,
             Err(limit) => return Ending::Limit(limit),
         };
-        let written = self
-            .answer
-            .as_ref()
-            .map(|name| answer::read_newest(dir, name));
-        let text = written.as_deref().unwrap_or(&watched.stdout);
         let block = answer::last_block(text, |line| self.family.is_notation(line));
         if !block.is_empty() {
             // Lines are either wrapped in the middle of a word, or hold a few steps each.
@@ -170,48 +158,15 @@ impl Solver {
         let claim = (self.unsolvable.as_ref())
             .and_then(|pattern| outputs.iter().find_map(|output| pattern.find(output)));
         if let Some(claim) = claim {
-            let why = format!("the program says: {}", quote(claim.as_str()));
+            let why = format!("the program says: {}", answer::quote(claim.as_str()));
             return Ending::Outcome(Outcome::Unsolvable(why));
         }
-        let mut lines = watched.stdout.lines().chain(watched.stderr.lines());
-        let last_words = lines.rfind(|line| !line.trim().is_empty());
-        let last_words = last_words.map_or(String::new(), |line| format!(": {}", quote(line)));
+        let last_words = answer::last_words(&[&watched.stdout, &watched.stderr]);
         let why = format!("no answer ({status}){last_words}");
         if status.success() {
             Ending::Outcome(Outcome::GaveUp(why))
         } else {
             Ending::Crashed(why)
         }
-    }
-}
-
-/// Replaces the placeholders in one pass, so that braces in a folder's name stay as they are.
-fn fill(mut typed: &str, values: &[(&str, OsString)]) -> OsString {
-    let mut filled = OsString::new();
-    while let Some((at, key, value)) = (values.iter())
-        .filter_map(|(key, value)| Some((typed.find(key)?, key, value)))
-        .min()
-    {
-        filled.push(&typed[..at]);
-        filled.push(value);
-        typed = &typed[at + key.len()..];
-    }
-    filled.push(typed);
-    filled
-}
-
-fn quote(line: &str) -> String {
-    let printable = line.trim().chars().filter(|c| !c.is_control());
-    printable.take(QUOTED_CHARS).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_filled_in_value_is_not_searched_for_placeholders() {
-        let values = [("{dir}", "/{input}".into()), ("{input}", "a b".into())];
-        assert_eq!(fill("-o={dir}/{input}{x}", &values), "-o=/{input}/a b{x}");
     }
 }

@@ -19,7 +19,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// The first look comes this early, so that a short run has its memory measured too.
 const FIRST_POLL: Duration = Duration::from_micros(500);
 /// How long a pipe may stay open once the program is dead. Only a daemon that it left holds one.
-const DRAIN_TIME: Duration = Duration::from_millis(200);
+pub(super) const DRAIN_TIME: Duration = Duration::from_millis(200);
 
 pub(super) struct Watched {
     pub(super) end: Result<ExitStatus, Limit>,
@@ -37,44 +37,63 @@ pub(super) fn run(mut command: Command, budget: &Budget) -> io::Result<Watched> 
     command.stdout(stdout_writer).stderr(stderr_writer);
     let mut group = Group::spawn(command)?;
 
-    let memory_limit = budget.memory_limit().map_or(u64::MAX, |bytes| bytes as u64);
-    let mut interval = FIRST_POLL;
-    let limit = loop {
-        if group.ends_within(
-            budget
-                .time_left()
-                .map_or(interval, |left| left.min(interval)),
-        ) {
-            break None;
-        } else if let Err(limit) = budget.check() {
-            break Some(limit);
-        } else if group.measure_peak_bytes() > memory_limit {
-            break Some(Limit::Memory);
-        }
-        interval = POLL_INTERVAL.min(interval * 2);
-    };
+    let end = wait_under(budget, &mut group, |group, time| {
+        group.ends_within(time).then_some(())
+    });
     let ended = Instant::now();
     let (status, resources) = group.finish()?;
-    let limit = limit.or((resources.peak_bytes > memory_limit).then_some(Limit::Memory));
     let deadline = Instant::now() + DRAIN_TIME;
     Ok(Watched {
-        end: limit.map_or(Ok(status), Err),
+        end: end
+            .and(check_memory(budget, resources.peak_bytes))
+            .map(|()| status),
         ended,
         resources,
-        stdout: stdout.into_text(deadline),
-        stderr: stderr.into_text(deadline),
+        stdout: stdout.take_text(deadline),
+        stderr: stderr.take_text(deadline),
     })
 }
 
+/// Waits for an event of `group` for as long as the group stays within `budget`. `wait` returns the
+/// event if it comes within the time that it is given.
+pub(super) fn wait_under<T>(
+    budget: &Budget,
+    group: &mut Group,
+    mut wait: impl FnMut(&mut Group, Duration) -> Option<T>,
+) -> Result<T, Limit> {
+    let mut interval = FIRST_POLL;
+    loop {
+        let event = wait(
+            group,
+            (budget.time_left()).map_or(interval, |left| left.min(interval)),
+        );
+        // The clock is read even after the event. While we are suspended, as by Ctrl-Z, the program
+        // runs on, and an answer that we see only after the limit may have taken any time.
+        budget.check()?;
+        if let Some(event) = event {
+            return Ok(event);
+        }
+        check_memory(budget, group.measure_peak_bytes())?;
+        interval = POLL_INTERVAL.min(interval * 2);
+    }
+}
+
+pub(super) fn check_memory(budget: &Budget, bytes: u64) -> Result<(), Limit> {
+    match budget.memory_limit() {
+        Some(limit) if bytes > limit as u64 => Err(Limit::Memory),
+        _ => Ok(()),
+    }
+}
+
 /// The last [`KEPT_BYTES`] of a pipe, which a thread keeps empty so that the program never blocks.
-struct Tail {
+pub(super) struct Tail {
     kept: Arc<Mutex<VecDeque<u8>>>,
     /// Disconnects when the pipe closes.
     open: Receiver<()>,
 }
 
 impl Tail {
-    fn follow(mut pipe: io::PipeReader) -> io::Result<Self> {
+    pub(super) fn follow(mut pipe: io::PipeReader) -> io::Result<Self> {
         let kept = Arc::new(Mutex::new(VecDeque::new()));
         let (while_open, open) = channel::bounded(0);
         let shared = Arc::clone(&kept);
@@ -96,9 +115,11 @@ impl Tail {
         Ok(Self { kept, open })
     }
 
-    fn into_text(self, deadline: Instant) -> String {
+    /// Takes what has been kept, once the pipe has closed or `deadline` has passed.
+    pub(super) fn take_text(&self, deadline: Instant) -> String {
         self.open.recv_deadline(deadline).ok();
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept =
+            std::mem::take(&mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner));
         // Some programs colour their output even for a pipe.
         console::strip_ansi_codes(&String::from_utf8_lossy(kept.make_contiguous())).into_owned()
     }

@@ -2,26 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use super::{order, rows, run};
+use super::{experiment, rows, run};
 use crate::corpus::Corpus;
 use crate::family::{Family, Goal, Registry};
 use crate::results::{Row, Status, Verdict};
-use crate::runner::Order;
+use crate::runner::Experiment;
 
 /// Enough for every variant to decide its family's easy instances, and quick on the hard ones.
 const NODE_LIMIT: u64 = 2000;
 
 fn outcomes(family: &'static dyn Family, algos: &[&str], goal: Goal) -> Vec<Row> {
     let dir = tempfile::tempdir().unwrap();
-    let order = order(
+    let experiment = experiment(
         Corpus::find(&Registry::built_in(), &[], Some(family)).unwrap(),
         algos,
         goal,
     );
     run(
-        Order {
+        Experiment {
             node_limit: Some(NODE_LIMIT),
-            ..order
+            ..experiment
         },
         dir.path(),
     );

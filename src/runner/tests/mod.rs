@@ -8,34 +8,37 @@ mod verdicts;
 use std::path::Path;
 
 use super::external::Solvers;
-use super::{Contender, Destination, Order, Session};
+use super::{Contender, Destination, Experiment, Session};
 use crate::corpus::Corpus;
 use crate::family::{Goal, Registry};
 use crate::os::Interrupt;
 use crate::results::{self, Row};
 
-fn order(corpus: Corpus, algos: &[&str], goal: Goal) -> Order {
+fn experiment(corpus: Corpus, algos: &[&str], goal: Goal) -> Experiment {
     let algos: Vec<_> = algos.iter().map(|&algo| algo.to_owned()).collect();
     let contenders =
         Contender::parse_all(&Registry::built_in(), &algos, goal, Solvers::default()).unwrap();
-    Order {
-        jobs: Some(2),
-        ..Order::new(corpus, contenders)
-    }
+    let mut experiment = Experiment::new(corpus, contenders);
+    experiment.inputs.jobs = Some(2);
+    experiment
 }
 
-fn run(order: Order, out: &Path) -> Session<()> {
-    run_until(order, out, &Interrupt::default()).unwrap()
+fn run(experiment: Experiment, out: &Path) -> Session<()> {
+    run_until(experiment, out, &Interrupt::default()).unwrap()
 }
 
 /// Starts or resumes the folder `out`.
-fn run_until(order: Order, out: &Path, interrupt: &Interrupt) -> anyhow::Result<Session<()>> {
+fn run_until(
+    experiment: Experiment,
+    out: &Path,
+    interrupt: &Interrupt,
+) -> anyhow::Result<Session<()>> {
     let destination = Destination {
         out: Some(out),
         resume: true,
         ..Destination::default()
     };
-    Session::run(order, &destination, &mut |_| (), interrupt)
+    Session::run(experiment, &destination, &mut |_| (), interrupt)
 }
 
 /// In the order of file, index, variant and repeat.

@@ -4,11 +4,11 @@ use std::fs;
 use std::time::Duration;
 
 use super::scripted::corpus;
-use super::{order, rows, run, run_until};
+use super::{experiment, rows, run, run_until};
 use crate::family::Goal;
 use crate::os::Interrupt;
 use crate::results::{self, RUNS_FILE, Shard, Status};
-use crate::runner::{Order, merge};
+use crate::runner::{Experiment, merge};
 
 #[test]
 fn a_panic_in_a_solver_a_verifier_or_a_reader_costs_one_row() {
@@ -17,7 +17,7 @@ fn a_panic_in_a_solver_a_verifier_or_a_reader_costs_one_row() {
         dir.path(),
         "panic\npanic-verifying\ninvalid\nx\npanic-reading",
     );
-    let session = run(order(corpus, &["auto"], Goal::Any), dir.path());
+    let session = run(experiment(corpus, &["auto"], Goal::Any), dir.path());
     let found: Vec<_> = rows(dir.path())
         .into_iter()
         .map(|row| (row.status, row.detail))
@@ -42,14 +42,14 @@ fn a_panic_in_a_solver_a_verifier_or_a_reader_costs_one_row() {
 fn rows_reach_the_disk_while_a_hard_instance_runs_and_a_stop_gives_it_none() {
     let dir = tempfile::tempdir().unwrap();
     let easy = "x\n".repeat(1000);
-    let order = order(
+    let experiment = experiment(
         corpus(dir.path(), &format!("{easy}hard\n{easy}")),
         &["auto"],
         Goal::Any,
     );
     let interrupt = Interrupt::default();
     let session = std::thread::scope(|scope| {
-        let session = scope.spawn(|| run_until(order, dir.path(), &interrupt));
+        let session = scope.spawn(|| run_until(experiment, dir.path(), &interrupt));
         let _ = (0..6000).find(|_| {
             std::thread::sleep(Duration::from_millis(10));
             results::read_rows(dir.path()).is_ok_and(|rows| rows.count() == 2000)
@@ -64,15 +64,9 @@ fn rows_reach_the_disk_while_a_hard_instance_runs_and_a_stop_gives_it_none() {
 #[test]
 fn variants_take_turns_at_going_first() {
     let dir = tempfile::tempdir().unwrap();
-    let order = order(corpus(dir.path(), "x\nx"), &["auto", "bfs"], Goal::Any);
-    run(
-        Order {
-            repeats: 2,
-            jobs: Some(1),
-            ..order
-        },
-        dir.path(),
-    );
+    let mut experiment = experiment(corpus(dir.path(), "x\nx"), &["auto", "bfs"], Goal::Any);
+    (experiment.repeats, experiment.inputs.jobs) = (2, Some(1));
+    run(experiment, dir.path());
     let initials = results::read_rows(dir.path())
         .unwrap()
         .map(|row| row.unwrap().algo.remove(0));
@@ -80,11 +74,11 @@ fn variants_take_turns_at_going_first() {
 }
 
 /// With a liar, a row that cannot be repeated, and a cell that spans lines.
-fn comparison(dir: &std::path::Path) -> Order {
+fn comparison(dir: &std::path::Path) -> Experiment {
     let scripts = "none xx\ninvalid\nxxx best:x\nbest:xxx xx\né\"";
     let mut corpus = corpus(dir, scripts);
     std::sync::Arc::get_mut(&mut corpus.files[0]).unwrap().label = "=a,\nb".into();
-    order(corpus, &["auto", "bfs"], Goal::MinMoves)
+    experiment(corpus, &["auto", "bfs"], Goal::MinMoves)
 }
 
 fn outcomes(out: &std::path::Path) -> Vec<results::Row> {
@@ -122,8 +116,8 @@ fn resuming_from_any_byte_gives_the_rows_of_an_undisturbed_run() {
 #[test]
 fn a_row_from_before_a_resume_is_refuted_by_one_from_after() {
     let dir = tempfile::tempdir().unwrap();
-    let order = || order(corpus(dir.path(), "none xx"), &["auto", "bfs"], Goal::Any);
-    run(order(), dir.path());
+    let experiment = || experiment(corpus(dir.path(), "none xx"), &["auto", "bfs"], Goal::Any);
+    run(experiment(), dir.path());
     let claim = results::Row {
         verdict: Some(results::Verdict::Unconfirmed),
         ..rows(dir.path()).remove(0)
@@ -134,7 +128,7 @@ fn a_row_from_before_a_resume_is_refuted_by_one_from_after() {
     ]
     .concat();
     fs::write(dir.path().join(RUNS_FILE), lines).unwrap();
-    assert_eq!(run(order(), dir.path()).tally.failed, 1);
+    assert_eq!(run(experiment(), dir.path()).tally.failed, 1);
     assert!(rows(dir.path())[0].detail.contains("bfs found a solution"));
 }
 
@@ -150,7 +144,7 @@ fn merged_shards_give_the_rows_of_one_run() {
             Some(Shard { number, count: 7 }),
         );
         run(
-            Order {
+            Experiment {
                 shard,
                 ..comparison(dir.path())
             },
@@ -168,7 +162,7 @@ fn merged_shards_give_the_rows_of_one_run() {
 #[test]
 fn a_stop_while_earlier_rows_are_read_leaves_the_folder_as_it_was() {
     let dir = tempfile::tempdir().unwrap();
-    let plan = || order(corpus(dir.path(), "x\ny"), &["auto"], Goal::Any);
+    let plan = || experiment(corpus(dir.path(), "x\ny"), &["auto"], Goal::Any);
     let files =
         || [RUNS_FILE, results::MANIFEST_FILE].map(|name| fs::read(dir.path().join(name)).unwrap());
     run(plan(), dir.path());
@@ -184,7 +178,7 @@ fn a_file_that_is_rewritten_during_a_run_leaves_it_unfinished_with_rows_of_the_p
     let dir = tempfile::tempdir().unwrap();
     // Far more than the reader takes in before the first row is stored.
     let scripts = format!("{}\n", "x".repeat(255)).repeat(4000);
-    let plan = || order(corpus(dir.path(), &scripts), &["auto"], Goal::Any);
+    let plan = || experiment(corpus(dir.path(), &scripts), &["auto"], Goal::Any);
     let destination = crate::runner::Destination {
         out: Some(dir.path()),
         ..Default::default()

@@ -1,7 +1,7 @@
 //! What the replay, known answers and rivals make of each claim.
 
 use super::scripted::corpus;
-use super::{order, rows, run};
+use super::{experiment, rows, run};
 use crate::family::Goal;
 use crate::results::Status;
 use crate::results::Verdict::{self, Correct, Unconfirmed, Wrong};
@@ -10,7 +10,10 @@ fn verdicts(script: &str, algos: &[&str], goal: Goal, known: &str) -> Vec<Verdic
     let dir = tempfile::tempdir().unwrap();
     let expected = format!("file,index,status,min_moves,count\na.script,1,{known}");
     std::fs::write(dir.path().join("expected.csv"), expected).unwrap();
-    run(order(corpus(dir.path(), script), algos, goal), dir.path());
+    run(
+        experiment(corpus(dir.path(), script), algos, goal),
+        dir.path(),
+    );
     rows(dir.path())
         .iter()
         .map(|row| row.verdict.unwrap())
@@ -84,7 +87,7 @@ fn variants_check_each_other() {
 fn a_run_that_reaches_a_limit_keeps_its_status_its_best_answer_and_its_bound() {
     let dir = tempfile::tempdir().unwrap();
     let corpus = corpus(dir.path(), "limit:2:xxx\nlimit:2\nbest:xxxx\nnone");
-    run(order(corpus, &["auto"], Goal::MinMoves), dir.path());
+    run(experiment(corpus, &["auto"], Goal::MinMoves), dir.path());
     let rows = rows(dir.path());
     let found = rows.iter().map(|row| {
         let answer = (row.verdict, row.optimal, row.moves, row.answer.as_str());
