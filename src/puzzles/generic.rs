@@ -111,11 +111,15 @@ impl<'a> Search<'a> {
             Algorithm::Astar if self.request.number(&WEIGHT) <= 1.0 => true,
             _ => problem.bound(&problem.start()).map(u64::from) == Some(path.cost),
         };
-        let goal = self.request.goal;
         Outcome::Solved {
-            optimal: matches!(goal, Goal::MinMoves | Goal::MinPushes | Goal::MinCost) && proved(),
+            optimal: self.asks_for_minimum() && proved(),
             answer: notation(&path.moves),
         }
+    }
+
+    fn asks_for_minimum(self) -> bool {
+        use Goal::{MinCost, MinMoves, MinPushes};
+        matches!(self.request.goal, MinMoves | MinPushes | MinCost)
     }
 
     fn find<P: Problem<State: 'static, Move: 'static>>(self, problem: &P) -> Found<P::Move> {
@@ -125,7 +129,16 @@ impl<'a> Search<'a> {
             Algorithm::ParBfs => search::par_bfs(problem, budget),
             Algorithm::MemoDfs => search::memo_dfs(problem, budget),
             Algorithm::Astar => {
-                search::weighted_astar(problem, self.request.number(&WEIGHT), budget)
+                let (weight, mut reported) = (self.request.number(&WEIGHT), 0);
+                search::watched_astar(problem, weight, budget, |bound| {
+                    if bound > reported && self.asks_for_minimum() {
+                        // After a limit, a problem may have cut an expansion short.
+                        budget.check()?;
+                        budget.report_lower_bound(bound);
+                        reported = bound;
+                    }
+                    Ok(())
+                })
             }
             Algorithm::Greedy => search::greedy(problem, budget),
         }

@@ -12,7 +12,7 @@ use crate::corpus::{Item, catch_panic};
 use crate::family::{Family, Instance, Outcome};
 use crate::os::Interrupt;
 use crate::results::{Row, Status};
-use crate::search::{Budget, Limit, Progress};
+use crate::search::{self, Budget, Limit, Progress};
 
 /// What each run is allowed.
 #[derive(Clone, Debug)]
@@ -174,13 +174,18 @@ impl Run<'_> {
             };
             return (ending, Progress::default());
         }
-        row.setup_ms = instance.prepare(request).map(milliseconds);
+        search::finish_freeing();
+        let prepared = instance.prepare(request);
         let (cpu, started) = (ThreadTime::now(), Instant::now());
         let budget = start();
         row.threads = budget.threads();
         let result = self.contender.solve(family, instance, &budget);
-        row.wall_ms = Some(milliseconds(started.elapsed()));
-        row.cpu_ms = Some(milliseconds(cpu.elapsed() + budget.team_cpu()));
+        let (wall, cpu, setup) = (started.elapsed(), cpu.elapsed(), budget.setup());
+        row.setup_ms = prepared.or(setup.spent).map(milliseconds);
+        row.wall_ms = Some(milliseconds(wall.saturating_sub(setup.wall)));
+        row.cpu_ms = Some(milliseconds(
+            (cpu + budget.team_cpu()).saturating_sub(setup.cpu),
+        ));
         let usage = budget.usage();
         row.expanded = Some(usage.expanded);
         row.generated = Some(usage.generated);

@@ -1,6 +1,6 @@
 //! What benches/ measures.
 
-use super::{Budget, Limit, Mark, Memo};
+use super::{Budget, Limit, Memo};
 
 /// Has each of the budget's threads enter the keys that `keys` gives it into one memo, and returns
 /// how many were new.
@@ -9,7 +9,7 @@ pub fn fill_memo<I: Iterator<Item = u64>>(
     keys: impl Fn(usize) -> I + Sync,
 ) -> Result<u64, Limit> {
     let memo = Memo::new(budget);
-    let enter = |key| Ok(u64::from(memo.enter(&key, 0)? == Mark::Unseen));
+    let enter = |key| Ok(u64::from(memo.insert(&key, 0)?));
     let counts = budget.team(|member| keys(member).map(enter).sum::<Result<u64, Limit>>());
     counts.into_iter().sum()
 }

@@ -3,17 +3,21 @@
 //!
 //! A state is opened again whenever a cheaper way to it turns up, so a bound need only be
 //! admissible, not consistent.
+//!
+//! A* is from Hart, Nilsson and Raphael, "A formal basis for the heuristic determination of minimum
+//! cost paths" (1968), and its weight from Pohl, "Heuristic search viewed as path finding in a
+//! graph" (1970).
 
 use super::open_list::{OpenList, Priority};
 use super::store::{Arrival, NO_PARENT, Store, hash_of};
-use super::{Budget, BudgetedVec, Cost, Found, Path, Problem};
+use super::{Budget, BudgetedVec, Cost, Found, Limit, Path, Problem};
 
 /// Weights are whole multiples of one over this, so that priorities compare exactly.
 const WEIGHT_UNIT: u64 = 1024;
 
 /// Finds a path of the least cost.
 pub fn astar<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(problem, Weights { cost: 1, bound: 1 }, budget)
+    best_first(problem, Weights { cost: 1, bound: 1 }, budget, |_| Ok(()))
 }
 
 /// A* with the bound multiplied by `weight`. Above 1 it is usually quicker, and its path costs at
@@ -23,18 +27,39 @@ pub fn weighted_astar<P: Problem<State: 'static>>(
     weight: f64,
     budget: &Budget,
 ) -> Found<P::Move> {
+    watched_astar(problem, weight, budget, |_| Ok(()))
+}
+
+/// [`weighted_astar`] that calls `watch` before each expansion, with a cost that no path is below.
+/// An error from `watch` ends the search.
+pub(crate) fn watched_astar<P: Problem<State: 'static>, E: From<Limit>>(
+    problem: &P,
+    weight: f64,
+    budget: &Budget,
+    mut watch: impl FnMut(u64) -> Result<(), E>,
+) -> Result<Option<Path<P::Move>>, E> {
     let weights = Weights {
         cost: WEIGHT_UNIT,
         bound: (weight * WEIGHT_UNIT as f64) as u64,
     };
-    best_first(problem, weights, budget)
+    // Some node of a cheapest path is always open at its least cost. Its estimate is at most the
+    // greater weight times that path's cost, and the estimate of the node in hand is no higher.
+    let scale = weights.cost.max(weights.bound);
+    let (mut last, mut bound) = (0, 0);
+    best_first(problem, weights, budget, |estimate| {
+        if estimate > last {
+            (last, bound) = (estimate, estimate.div_ceil(scale));
+        }
+        watch(bound)
+    })
 }
 
 /// Finds some path, always expanding the state with the least bound.
 pub fn greedy<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(problem, Weights { cost: 0, bound: 1 }, budget)
+    best_first(problem, Weights { cost: 0, bound: 1 }, budget, |_| Ok(()))
 }
 
+/// What the cost so far and the bound on the rest each count for in a node's estimate.
 #[derive(Clone, Copy)]
 struct Weights {
     cost: u64,
@@ -51,11 +76,13 @@ impl Weights {
     }
 }
 
-fn best_first<P: Problem<State: 'static>>(
+/// Calls `watch` with the estimate of each node that is about to be expanded.
+fn best_first<P: Problem<State: 'static>, E: From<Limit>>(
     problem: &P,
     weights: Weights,
     budget: &Budget,
-) -> Found<P::Move> {
+    mut watch: impl FnMut(u64) -> Result<(), E>,
+) -> Result<Option<Path<P::Move>>, E> {
     let (mut store, mut open) = (Store::new(budget), OpenList::new(budget));
     // The cheapest known way to each node; zero for a dead one, so that none is ever cheaper.
     let mut costs = BudgetedVec::<u64>::new(budget);
@@ -78,20 +105,24 @@ fn best_first<P: Problem<State: 'static>>(
                 open.push(weights.priority(cost, bound), id)?;
             }
         }
-        parent = loop {
+        let estimate;
+        (parent, estimate) = loop {
             let Some((priority, id)) = open.pop() else {
                 return Ok(None);
             };
             // Otherwise the node was pushed again with a lower cost, and has had its turn.
             if priority == weights.priority(costs[id as usize], priority.bound) {
-                break id;
+                break (id, priority.estimate);
             }
             meter.pulse()?;
         };
         let (state, cost) = (&store.states[parent as usize], costs[parent as usize]);
         if problem.is_goal(state) {
-            return Path::trace(problem, budget, store.node(parent), |id| store.node(id)).map(Some);
+            let path = Path::trace(problem, budget, store.node(parent), |id| store.node(id))?;
+            debug_assert!(path.cost <= cost, "a parent's cost can only have fallen");
+            return Ok(Some(path));
         }
+        watch(estimate)?;
         meter.expand()?;
         problem.successors(state, |_, child, price| {
             children.push((hash_of(&child), child, cost + u64::from(price)));

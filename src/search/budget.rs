@@ -8,6 +8,14 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 
 use super::progress::SharedProgress;
+use super::{reclaim, shared_table};
+
+/// What a thread may hold that is in no table: its stack, and what the allocator keeps for it.
+const THREAD_BYTES: usize = 4 << 20;
+/// So many threads of a run fall under the process's fixed allowance, and not under its limit.
+const FREE_THREADS: usize = 4;
+/// The other threads may take one part in so many of the limit.
+const THREAD_SHARE: usize = 4;
 
 /// Why a search stopped without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,6 +45,17 @@ pub struct Usage {
     pub generated: u64,
     /// The most bytes that the search's tables held at once.
     pub peak_bytes: usize,
+}
+
+/// The time that a run spent on tables that other runs share, which is not part of its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup {
+    /// How long it built them, if it built any.
+    pub(crate) spent: Option<Duration>,
+    /// How long its clock stood still, which includes waiting for another run to build them.
+    pub(crate) wall: Duration,
+    /// The processor time of building them.
+    pub(crate) cpu: Duration,
 }
 
 /// The limits of one run, shared by its threads. The default has none, and one thread.
@@ -74,8 +93,14 @@ pub struct Budget {
     pub(super) generated: AtomicU64,
     bytes: AtomicUsize,
     peak_bytes: AtomicUsize,
-    team_cpu_nanos: AtomicU64,
+    team_cpu: TimeSum,
+    /// How long the clock has stood still, by which the deadline is put off.
+    stopped: TimeSum,
+    setup_wall: TimeSum,
+    setup_cpu: TimeSum,
     pub(super) progress: SharedProgress,
+    #[cfg(test)]
+    pub(super) faults: super::faults::Faults,
 }
 
 impl Budget {
@@ -124,14 +149,16 @@ impl Budget {
         }
     }
 
-    /// How many threads the run may use, the calling one included.
+    /// How many threads the run may use, the calling one included. Threads take memory too, so
+    /// under a small memory limit these are fewer than [`Self::with_threads`] allowed.
     pub fn threads(&self) -> usize {
-        self.extra_threads + 1
+        let share = self.memory_limit.unwrap_or(usize::MAX) / THREAD_SHARE;
+        (self.extra_threads + 1).min(FREE_THREADS + share / THREAD_BYTES)
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.deadline
-            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
+            .map(|deadline| deadline.saturating_duration_since(Instant::now() - self.stopped.get()))
     }
 
     pub(crate) fn memory_limit(&self) -> Option<usize> {
@@ -148,13 +175,17 @@ impl Budget {
     }
 
     pub(super) fn check_at(&self, now: Instant) -> Result<(), Limit> {
+        #[cfg(test)]
+        self.faults.read_clock().ok_or(Limit::Time)?;
         if self
             .interrupt
             .as_ref()
             .is_some_and(|flag| flag.load(Relaxed))
         {
             Err(Limit::Interrupted)
-        } else if self.deadline.is_some_and(|deadline| now >= deadline) {
+        } else if (self.deadline)
+            .is_some_and(|deadline| now >= deadline && now - deadline >= self.stopped.get())
+        {
             Err(Limit::Time)
         } else {
             Ok(())
@@ -179,57 +210,91 @@ impl Budget {
         claimed.map(drop).map_err(|_| Limit::Nodes)
     }
 
-    /// Runs `work(0)` here and `work(1)`... on the run's other threads, and returns the results in
-    /// that order. A panic in any of them is raised again here once all have ended.
-    pub(crate) fn team<R: Send>(&self, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
-        let work = &work;
-        std::thread::scope(|scope| {
-            let others: Vec<_> = (1..self.threads())
-                .map(|member| {
-                    scope.spawn(move || {
-                        let started = ThreadTime::now();
-                        let result = work(member);
-                        self.add_team_cpu(started.elapsed());
-                        result
-                    })
-                })
-                .collect();
-            let mut results = vec![work(0)];
-            for other in others {
-                results.push(
-                    other
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                );
-            }
-            results
-        })
-    }
-
     /// Books processor time that was spent off the thread that owns the run.
     pub(crate) fn add_team_cpu(&self, spent: Duration) {
-        self.team_cpu_nanos
-            .fetch_add(spent.as_nanos() as u64, Relaxed);
+        self.team_cpu.add(spent);
     }
 
     pub(crate) fn team_cpu(&self) -> Duration {
-        Duration::from_nanos(self.team_cpu_nanos.load(Relaxed))
+        self.team_cpu.get()
+    }
+
+    /// Stops the run's clock while `work` goes on. No other thread of the run may be searching.
+    pub(super) fn off_the_clock<R>(&self, work: impl FnOnce() -> R) -> R {
+        let started = Instant::now();
+        let result = work();
+        self.stopped.add(started.elapsed());
+        result
+    }
+
+    /// Does `work` as set-up, under a budget that has the memory that this one has left, the same
+    /// interrupt flag, and no other limit. Call it [off the clock](Self::off_the_clock).
+    pub(super) fn set_up<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+        let budget = Self {
+            memory_limit: self.memory_limit.map(|_| self.room()),
+            interrupt: self.interrupt.clone(),
+            ..Self::default()
+        };
+        let (cpu, started) = (ThreadTime::now(), Instant::now());
+        let result = work(&budget);
+        self.setup_wall.add(started.elapsed());
+        self.setup_cpu.add(cpu.elapsed());
+        result
+    }
+
+    /// The time that went into tables that other runs share.
+    pub(crate) fn setup(&self) -> Setup {
+        Setup {
+            spent: Some(self.setup_wall.get()).filter(|spent| !spent.is_zero()),
+            wall: self.stopped.get(),
+            cpu: self.setup_cpu.get(),
+        }
+    }
+
+    /// The bytes that can still be booked.
+    pub(super) fn room(&self) -> usize {
+        self.table_limit().saturating_sub(self.bytes.load(Relaxed))
+    }
+
+    /// The memory limit, less what is set aside for threads.
+    fn table_limit(&self) -> usize {
+        self.memory_limit.map_or(isize::MAX as usize, |limit| {
+            limit - self.threads().saturating_sub(FREE_THREADS) * THREAD_BYTES
+        })
     }
 
     pub(super) fn take_bytes(&self, bytes: usize) -> Result<(), Limit> {
-        let limit = self.memory_limit.unwrap_or(isize::MAX as usize);
-        let before = self
-            .bytes
-            .fetch_update(Relaxed, Relaxed, |held| {
-                held.checked_add(bytes).filter(|&total| total <= limit)
-            })
-            .map_err(|_| Limit::Memory)?;
-        self.peak_bytes.fetch_max(before + bytes, Relaxed);
+        let limit = self.table_limit();
+        let add = |held: usize| held.checked_add(bytes).filter(|&total| total <= limit);
+        let before = self.bytes.fetch_update(Relaxed, Relaxed, add);
+        let held = before.map_err(|_| Limit::Memory)? + bytes;
+        self.peak_bytes.fetch_max(held, Relaxed);
+        // A small run adds too little to what is resident to be worth holding up.
+        if held > reclaim::SLACK_BYTES {
+            shared_table::fit_into(limit - held);
+            reclaim::fit_into(limit - held, self);
+        }
         Ok(())
     }
 
     pub(super) fn return_bytes(&self, bytes: usize) {
-        self.bytes.fetch_sub(bytes, Relaxed);
+        let held = self.bytes.fetch_sub(bytes, Relaxed);
+        debug_assert!(held >= bytes, "{bytes} bytes returned, of {held} booked");
+        reclaim::note_freed(bytes);
+    }
+}
+
+/// A sum of durations that any thread can add to.
+#[derive(Debug, Default)]
+struct TimeSum(AtomicU64);
+
+impl TimeSum {
+    fn add(&self, time: Duration) {
+        self.0.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+
+    fn get(&self) -> Duration {
+        Duration::from_nanos(self.0.load(Relaxed))
     }
 }
 
@@ -255,10 +320,15 @@ mod tests {
     }
 
     #[test]
-    fn a_team_returns_its_results_in_order() {
+    fn threads_past_the_first_few_share_the_memory_limit_with_the_tables() {
+        let budget = |mebibytes: usize| {
+            let budget = Budget::default().with_threads(64);
+            budget.with_memory_limit(mebibytes << 20)
+        };
         assert_eq!(
-            Budget::default().with_threads(3).team(|member| member),
-            [0, 1, 2]
+            [0, 16, 64, 1024].map(|limit| budget(limit).threads()),
+            [4, 5, 8, 64]
         );
+        assert_eq!(budget(64).room(), 48 << 20);
     }
 }

@@ -1,53 +1,117 @@
-//! A vector that books its memory and does not hold its run up when it is freed.
+//! Growing arrays that book their memory, and that do not hold a run up when they are freed.
 //!
-//! Returning a gigabyte to the system takes longer than a run may outlast its time limit, and
-//! dropping millions of states one by one takes seconds, so large tables go to another thread.
+//! [`Arena`] is the array itself, which is told at each push where to book. [`BudgetedVec`] is an
+//! arena with an account of its own, for everything that need not outlive its budget.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::LazyLock;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use super::memory::{footprint, grown_capacity};
+use super::reclaim::INLINE_BYTES;
+use super::{Account, Budget, Limit, discard_vec};
 
-use super::{Account, Budget, Limit};
-
-/// Less than this is freed at once. A search may end with a hundred such tables.
-const INLINE_BYTES: usize = 1 << 20;
 /// How much longer small blocks take to free than one large one of the same bytes.
 const SCATTER_COST: usize = 16;
-/// Unmapping blocks every other thread's large allocations, so it is done this much at a time.
-const RELEASE_BYTES: usize = 16 << 20;
-/// What the allocator keeps beside each block that it hands out.
-const BLOCK_OVERHEAD: usize = 16;
+/// What an arena that serves run after run books first, which spares a tiny run several bookings.
+const FIRST_BYTES: usize = 4096;
 
-/// Drops `table`, which holds about `bytes`, without making the caller wait if that is much.
-pub(crate) fn discard<T: Send + 'static>(table: T, bytes: usize) {
-    if bytes > INLINE_BYTES {
-        static SWEEPERS: LazyLock<Option<ThreadPool>> =
-            LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
-        // Without threads the table is dropped here, which is only slower.
-        if let Some(sweepers) = &*SWEEPERS {
-            sweepers.spawn(move || drop(table));
+/// An array whose room can serve run after run.
+///
+/// Only the memory is reused. Each run finds the array empty and books it as it would a new one,
+/// and so does the same work whatever ran before.
+pub(crate) struct Arena<T: Send + 'static> {
+    items: Vec<T>,
+    /// How many items this run has booked room for.
+    booked: usize,
+}
+
+impl<T: Send> Arena<T> {
+    pub(crate) const fn new() -> Self {
+        Self {
+            items: Vec::new(),
+            booked: 0,
         }
     }
-}
 
-/// [`discard`] for a vector, which can be unmapped in pieces. In one piece, it would keep the run's
-/// other threads from ending meanwhile.
-pub(crate) fn discard_vec<T: Send + 'static>(items: Vec<T>, bytes: usize) {
-    discard(Gradual(items), bytes);
-}
+    /// Appends `item`, whose index always fits into an `i32`. All of a run's pushes must book in
+    /// the same account.
+    #[inline]
+    pub(crate) fn push(&mut self, item: T, memory: &mut Account) -> Result<(), Limit> {
+        if self.items.len() == self.booked {
+            self.grow(FIRST_BYTES / size_of::<T>(), i32::MAX as usize, memory)?;
+        }
+        self.items.push(item);
+        Ok(())
+    }
 
-/// What a value that owns `heap_bytes` really takes from the allocator.
-pub(super) fn footprint(heap_bytes: usize) -> usize {
-    match heap_bytes {
-        0 => 0,
-        bytes => bytes.next_multiple_of(BLOCK_OVERHEAD) + BLOCK_OVERHEAD,
+    /// Books and allocates room for more items: at `least` so many in all, and at `most` so many.
+    #[cold]
+    fn grow(&mut self, least: usize, most: usize, memory: &mut Account) -> Result<(), Limit> {
+        let more = grown_capacity::<T>(self.booked).max(least).min(most) - self.booked;
+        if more == 0 {
+            return Err(Limit::Memory);
+        }
+        memory.take(more.saturating_mul(size_of::<T>()))?;
+        (self.items.try_reserve_exact(more)).map_err(|_| Limit::Memory)?;
+        self.booked += more;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    /// Ends a run. Small room is kept. Large room is freed, so one hard run does not tax the rest.
+    pub(crate) fn release(&mut self) {
+        self.release_owning(0);
+    }
+
+    /// The same for items that own `heap_bytes` in all.
+    fn release_owning(&mut self, heap_bytes: usize) {
+        let bytes = self.items.capacity() * size_of::<T>() + heap_bytes * SCATTER_COST;
+        if bytes > INLINE_BYTES {
+            discard_vec(std::mem::take(&mut self.items), bytes);
+        }
+        self.items.clear();
+        self.booked = 0;
     }
 }
 
-/// A growing array whose memory counts against a budget.
+impl<T: Send> Drop for Arena<T> {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
+impl<T: Send> Deref for Arena<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T: Send> DerefMut for Arena<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+/// A growing array whose memory, and whatever its items own, counts against a budget.
 pub(crate) struct BudgetedVec<'a, T: Send + 'static> {
-    items: Vec<T>,
+    arena: Arena<T>,
     account: Account<'a>,
     /// Heap memory that the items own, and how much of it has been booked.
     owned: usize,
@@ -56,12 +120,7 @@ pub(crate) struct BudgetedVec<'a, T: Send + 'static> {
 
 impl<'a, T: Send + 'static> BudgetedVec<'a, T> {
     pub(crate) fn new(budget: &'a Budget) -> Self {
-        Self {
-            items: Vec::new(),
-            account: budget.account(),
-            owned: 0,
-            owned_booked: 0,
-        }
+        Self::of(Vec::new(), budget.account())
     }
 
     /// `len` copies of `value`. Zeroed integers cost no time until they are touched.
@@ -69,29 +128,37 @@ impl<'a, T: Send + 'static> BudgetedVec<'a, T> {
     where
         T: Clone,
     {
-        let mut pile = Self::new(budget);
-        pile.items = pile.account.filled(value, len)?;
-        Ok(pile)
+        let mut account = budget.account();
+        Ok(Self::of(account.filled(value, len)?, account))
     }
 
-    /// The same pile with each item wrapped in a type of the same size. For atomics this compiles
-    /// to nothing, so zeroed memory stays untouched.
+    /// Wraps `items`, which own nothing and whose room is booked in `account`.
+    fn of(items: Vec<T>, account: Account<'a>) -> Self {
+        let booked = items.len();
+        Self {
+            arena: Arena { items, booked },
+            account,
+            owned: 0,
+            owned_booked: 0,
+        }
+    }
+
+    /// A [`Self::filled`] array with each item wrapped in a type of the same size. For atomics this
+    /// compiles to nothing, so zeroed memory stays untouched.
     pub(super) fn map<U: Send>(mut self, wrap: impl FnMut(T) -> U) -> BudgetedVec<'a, U> {
         const { assert!(size_of::<T>() == size_of::<U>()) };
-        BudgetedVec {
-            items: std::mem::take(&mut self.items)
-                .into_iter()
-                .map(wrap)
-                .collect(),
-            account: self.account.split_off(),
-            owned: self.owned,
-            owned_booked: self.owned_booked,
-        }
+        debug_assert!(self.arena.booked == self.len() && self.owned_booked == 0);
+        let items = std::mem::take(&mut self.arena.items).into_iter().map(wrap);
+        BudgetedVec::of(items.collect(), self.account.split_off())
     }
 
     #[inline]
     pub(crate) fn push(&mut self, item: T) -> Result<(), Limit> {
-        self.account.push(&mut self.items, item)
+        if self.arena.items.len() == self.arena.booked {
+            self.arena.grow(0, usize::MAX, &mut self.account)?;
+        }
+        self.arena.items.push(item);
+        Ok(())
     }
 
     /// Pushes an item that owns `heap_bytes`.
@@ -110,19 +177,20 @@ impl<'a, T: Send + 'static> BudgetedVec<'a, T> {
     /// Pops an item; `heap_bytes` tells what it was pushed with.
     #[inline]
     pub(crate) fn pop_owning(&mut self, heap_bytes: impl FnOnce(&T) -> usize) -> Option<T> {
-        let item = self.items.pop()?;
+        let item = self.arena.pop()?;
         self.owned = self.owned.saturating_sub(footprint(heap_bytes(&item)));
         Some(item)
     }
 
-    /// Shortens a pile of items that own nothing.
+    /// Shortens an array of items that own nothing.
     pub(crate) fn truncate(&mut self, len: usize) {
-        self.items.truncate(len);
+        debug_assert_eq!(self.owned, 0);
+        self.arena.truncate(len);
     }
 
-    /// Empties the pile, which keeps its room and its booking.
+    /// Empties the array, which keeps its room and its booking.
     pub(crate) fn clear(&mut self) {
-        self.items.clear();
+        self.arena.clear();
         self.owned = 0;
     }
 }
@@ -132,34 +200,19 @@ impl<T: Send + 'static> Deref for BudgetedVec<'_, T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        &self.items
+        &self.arena
     }
 }
 
 impl<T: Send + 'static> DerefMut for BudgetedVec<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.items
+        &mut self.arena
     }
 }
 
 impl<T: Send + 'static> Drop for BudgetedVec<'_, T> {
     fn drop(&mut self) {
-        let bytes = self.items.capacity() * size_of::<T>() + self.owned * SCATTER_COST;
-        discard_vec(std::mem::take(&mut self.items), bytes);
-    }
-}
-
-/// A vector that is freed from its end, a piece at a time.
-struct Gradual<T>(Vec<T>);
-
-impl<T> Drop for Gradual<T> {
-    fn drop(&mut self) {
-        let piece = RELEASE_BYTES.div_ceil(size_of::<T>().max(1));
-        // Other allocators may copy a block to shrink it.
-        while cfg!(target_os = "linux") && self.0.len() > piece {
-            self.0.truncate(self.0.len() - piece);
-            self.0.shrink_to_fit();
-        }
+        self.arena.release_owning(self.owned);
     }
 }

@@ -4,10 +4,12 @@
 //! jobs whenever it waits inside rayon, which would put a stranger's run inside this one's time
 //! limit. So the pool is entered from a plain thread, and the run's thread sleeps on that.
 
-use cpu_time::ThreadTime;
+use std::io::ErrorKind;
+
 use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
+use super::team::join;
 use super::{Budget, Limit};
 
 /// Who does a step's tasks.
@@ -21,27 +23,31 @@ pub(crate) enum Executor {
 
 impl Executor {
     /// Runs `work` with all of the budget's threads at its call, and books their processor time.
+    /// If the system has too few threads to give, `work` runs on the calling thread alone.
     pub(crate) fn with_pool<R: Send>(
         budget: &Budget,
         work: impl FnOnce(Self) -> Result<R, Limit> + Send,
     ) -> Result<R, Limit> {
-        if budget.threads() == 1 {
-            return work(Self::Sequential);
+        let mut work = Some(work);
+        let mut run = |executor| work.take().expect("the work is done once")(executor);
+        if budget.threads() > 1 {
+            let enter = || {
+                std::thread::scope(|scope| {
+                    let start = |thread: ThreadBuilder| {
+                        let started = budget.spawn(scope, || thread.run());
+                        started.map(drop).ok_or(ErrorKind::OutOfMemory.into())
+                    };
+                    let pool = ThreadPoolBuilder::new().num_threads(budget.threads());
+                    // Dropping the pool ends its threads, which the scope then waits for.
+                    let pool = pool.spawn_handler(start).build().ok()?;
+                    Some(pool.install(|| run(Self::Pool)))
+                })
+            };
+            if let Some(result) = std::thread::scope(|scope| join(budget.spawn(scope, enter)?)) {
+                return result;
+            }
         }
-        let member = |thread: ThreadBuilder| {
-            let started = ThreadTime::now();
-            thread.run();
-            budget.add_team_cpu(started.elapsed());
-        };
-        let enter = || {
-            ThreadPoolBuilder::new()
-                .num_threads(budget.threads())
-                .build_scoped(member, |pool| pool.install(|| work(Self::Pool)))
-                // The system had no room for the threads.
-                .unwrap_or(Err(Limit::Memory))
-        };
-        std::thread::scope(|scope| scope.spawn(enter).join())
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        run(Self::Sequential)
     }
 
     /// Does `task` for each item and its position, up to the first that returns something.

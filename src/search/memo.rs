@@ -1,12 +1,10 @@
-//! What the threads of one depth-first search know about states.
+//! A set of states that the threads of one depth-first search share.
 //!
-//! The contract: keys are compared whole and never evicted, so a mark can back a proof. Of all
-//! threads that [`Memo::enter`] a state, exactly one is told [`Mark::Unseen`], and must search it.
-//! A state may be called dead only when each of its successors is dead. One that is being visited,
-//! by this thread or another, is not: its search may yet reach a goal.
+//! Keys are compared whole and never evicted, so being in the set can back a proof. What it means
+//! is the caller's choice: that a state has been taken by some thread, or that it is dead.
 //!
-//! Entries go in through the map's shards, because only there can a table's growth be booked
-//! before it happens. Shards are many so that none takes long to grow.
+//! Keys go in through the map's shards, because only there can a table's growth be booked before
+//! it happens. Shards are many so that none takes long to grow.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::AtomicUsize;
@@ -15,25 +13,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use dashmap::{DashMap, SharedValue};
 use rustc_hash::FxBuildHasher;
 
-use super::budgeted_vec::footprint;
+use super::memory::footprint;
 use super::{Budget, Limit, discard};
 
 /// More shards grow in shorter pauses and are less fought over, but make an empty memo dearer.
 const SHARDS: usize = 256;
 
-/// What is known of a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    Unseen,
-    /// Some thread has taken it, and it is not known to be dead.
-    Visiting,
-    /// No goal can be reached from it.
-    Dead,
-}
-
 pub(crate) struct Memo<'a, K: Eq + Hash + Send + Sync + 'static> {
-    /// Only `None` while it is dropped.
-    map: Option<DashMap<K, Mark, FxBuildHasher>>,
+    /// It is `None` only while the memo is dropped.
+    map: Option<DashMap<K, (), FxBuildHasher>>,
     budget: &'a Budget,
     booked: AtomicUsize,
 }
@@ -48,29 +36,26 @@ impl<'a, K: Clone + Eq + Hash + Send + Sync + 'static> Memo<'a, K> {
     }
 
     #[inline]
-    pub(crate) fn mark(&self, key: &K) -> Mark {
-        self.map().get(key).map_or(Mark::Unseen, |mark| *mark)
+    pub(crate) fn contains(&self, key: &K) -> bool {
+        self.map().contains_key(key)
     }
 
-    /// Returns the mark that `key` had. If that is unseen, it is now being visited, by the caller.
-    /// `heap_bytes` is what a copy of the key owns.
+    /// Adds a copy of `key`, which owns `heap_bytes`, and returns whether it is new. Of all threads
+    /// that insert one key, exactly one is told so.
     #[inline]
-    pub(crate) fn enter(&self, key: &K, heap_bytes: usize) -> Result<Mark, Limit> {
+    pub(crate) fn insert(&self, key: &K, heap_bytes: usize) -> Result<bool, Limit> {
         let map = self.map();
         let hash = FxBuildHasher.hash_one(key);
         let mut shard = map.shards()[map.determine_shard(hash as usize)].write();
-        if let Some((_, mark)) = shard.get_mut(hash, |(known, _)| known == key) {
-            let mark = mark.get_mut();
-            return Ok(match *mark {
-                Mark::Unseen => std::mem::replace(mark, Mark::Visiting),
-                known => known,
-            });
+        if shard.find(hash, |(known, _)| known == key).is_some() {
+            return Ok(false);
         }
         let rehash = |(known, _): &(K, _)| FxBuildHasher.hash_one(known);
         if shard.len() == shard.capacity() {
             self.budget.check()?;
-            // The old table and the doubled one are both alive while the entries move.
-            let bucket = size_of::<(K, Mark)>() + 1;
+            // A bucket is a key and a control byte. The old table and the doubled one are both
+            // alive while the keys move.
+            let bucket = size_of::<K>() + 1;
             let old = if shard.is_empty() { 0 } else { shard.buckets() };
             self.book((2 * old).max(4) * bucket)?;
             shard.try_reserve(1, rehash).map_err(|_| Limit::Memory)?;
@@ -80,28 +65,12 @@ impl<'a, K: Clone + Eq + Hash + Send + Sync + 'static> Memo<'a, K> {
         if heap_bytes > 0 {
             self.book(footprint(heap_bytes))?;
         }
-        shard.insert(
-            hash,
-            (key.clone(), SharedValue::new(Mark::Visiting)),
-            rehash,
-        );
-        Ok(Mark::Unseen)
-    }
-
-    /// Ends the visit of an entered state: with `Dead`, or with `Unseen` to give it up unfinished.
-    #[inline]
-    pub(crate) fn leave(&self, key: &K, mark: Mark) {
-        if let Some(mut known) = self
-            .map()
-            .get_mut(key)
-            .filter(|known| **known != Mark::Dead)
-        {
-            *known = mark;
-        }
+        shard.insert(hash, (key.clone(), SharedValue::new(())), rehash);
+        Ok(true)
     }
 
     #[inline]
-    fn map(&self) -> &DashMap<K, Mark, FxBuildHasher> {
+    fn map(&self) -> &DashMap<K, (), FxBuildHasher> {
         self.map.as_ref().expect("the memo is alive")
     }
 
@@ -115,7 +84,7 @@ impl<'a, K: Clone + Eq + Hash + Send + Sync + 'static> Memo<'a, K> {
 impl<K: Eq + Hash + Send + Sync + 'static> Drop for Memo<'_, K> {
     fn drop(&mut self) {
         let booked = *self.booked.get_mut();
-        self.budget.return_bytes(booked);
         discard(self.map.take(), booked);
+        self.budget.return_bytes(booked);
     }
 }

@@ -10,6 +10,25 @@ use super::{Budget, Limit};
 /// Up to this size a vector doubles. Past it, it grows by a quarter, which books less memory that
 /// is never touched.
 const DOUBLING_BYTES: usize = 16 << 20;
+/// What the allocator keeps beside each block that it hands out.
+const BLOCK_OVERHEAD: usize = 16;
+
+/// The room for items that a full array of `old` grows to.
+pub(super) fn grown_capacity<T>(old: usize) -> usize {
+    if old * size_of::<T>() < DOUBLING_BYTES {
+        old + old.max(4)
+    } else {
+        old + old.div_ceil(4)
+    }
+}
+
+/// What a value that owns `heap_bytes` really takes from the allocator.
+pub(super) fn footprint(heap_bytes: usize) -> usize {
+    match heap_bytes {
+        0 => 0,
+        bytes => bytes.next_multiple_of(BLOCK_OVERHEAD) + BLOCK_OVERHEAD,
+    }
+}
 
 /// The bytes that one owner holds of a run's memory. They are returned when it is dropped.
 #[derive(Debug)]
@@ -55,13 +74,13 @@ impl Account<'_> {
         }
     }
 
-    /// `vec![value; len]`, booked.
+    /// Books and makes `vec![value; len]`.
     pub(crate) fn filled<T: Clone>(&mut self, value: T, len: usize) -> Result<Vec<T>, Limit> {
         self.take(len.saturating_mul(size_of::<T>()))?;
         Ok(vec![value; len])
     }
 
-    /// `vec.push(item)`, booked.
+    /// Pushes `item` onto `vec`, whose growth is booked first.
     #[inline]
     pub(crate) fn push<T>(&mut self, vec: &mut Vec<T>, item: T) -> Result<(), Limit> {
         self.reserve(vec, 1)?;
@@ -81,12 +100,7 @@ impl Account<'_> {
     #[cold]
     fn grow<T>(&mut self, vec: &mut Vec<T>, more: usize) -> Result<(), Limit> {
         let old = vec.capacity();
-        let step = if old * size_of::<T>() < DOUBLING_BYTES {
-            old.max(4)
-        } else {
-            old / 4
-        };
-        let new = (old + step).max(vec.len().saturating_add(more));
+        let new = grown_capacity::<T>(old).max(vec.len().saturating_add(more));
         self.take((new - old).saturating_mul(size_of::<T>()))?;
         vec.try_reserve_exact(new - vec.len())
             .map_err(|_| Limit::Memory)
@@ -128,14 +142,17 @@ impl Account<'_> {
     fn rehash(&mut self, old: usize, grow: impl FnOnce() -> usize) -> Result<(), Limit> {
         self.take(2 * old)?;
         let new = grow();
-        self.give_back(3 * old);
-        self.take(new)
+        // Booking the whole of the new table again would count it as freed in between.
+        self.give_back((3 * old).saturating_sub(new));
+        self.take(new.saturating_sub(3 * old))
     }
 }
 
 impl Drop for Account<'_> {
     fn drop(&mut self) {
-        self.budget.return_bytes(self.held);
+        if self.held > 0 {
+            self.budget.return_bytes(self.held);
+        }
     }
 }
 

@@ -77,7 +77,7 @@ impl Meter<'_> {
         }
         let now = Instant::now();
         let since = self.pulsed.replace(now).unwrap_or(self.polled);
-        self.pulse_stride = next_stride(self.pulse_stride, now - since);
+        self.pulse_stride = self.next_stride(self.pulse_stride, now - since);
         self.pulses_left = self.pulse_stride;
         self.budget.check_at(now)
     }
@@ -105,20 +105,24 @@ impl Meter<'_> {
         }
         let now = Instant::now();
         self.budget.check_at(now)?;
-        self.stride = next_stride(self.stride, now - self.polled);
+        self.stride = self.next_stride(self.stride, now - self.polled);
         self.polled = now;
         self.granted = u64::from(self.stride).min(left) as u32;
         self.credit = self.granted;
         Ok(())
     }
-}
 
-/// How many steps to take before the next reading of the clock, if `stride` of them `took` so long.
-fn next_stride(stride: u32, took: Duration) -> u32 {
-    if took < POLL_INTERVAL {
-        (stride * 2).min(MAX_STRIDE)
-    } else {
-        (stride / 4).max(1)
+    /// How many steps to take before the next reading of the clock, if `stride` `took` so long.
+    fn next_stride(&self, stride: u32, took: Duration) -> u32 {
+        #[cfg(test)]
+        if self.budget.faults.has_stepped_clock() {
+            return 1;
+        }
+        if took < POLL_INTERVAL {
+            (stride * 2).min(MAX_STRIDE)
+        } else {
+            (stride / 4).max(1)
+        }
     }
 }
 

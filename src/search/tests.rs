@@ -190,20 +190,33 @@ fn layers_and_paths_are_the_same_at_any_thread_count() {
 }
 
 #[test]
-fn the_memo_calls_only_dead_states_dead() {
-    let mut buried = 0;
-    for graph in graphs() {
-        let budget = threads(3);
-        let memo = Memo::new(&budget);
-        memo_dfs::search(&graph, &memo, &budget).unwrap();
-        for (node, distance) in graph.distances(|_| 1).into_iter().enumerate() {
-            if memo.mark(&Box::new(node)) == Mark::Dead {
-                assert_eq!(distance, None);
-                buried += 1;
-            }
-        }
+fn threads_that_cannot_start_change_no_result() {
+    let graph = Graph::random(3, LARGE, 0);
+    let sizes = Ok(graph.layers());
+    for starts in 0..4 {
+        let budget = || threads(3).with_spare_threads(starts);
+        assert_eq!(layers(&graph, &budget()), sizes);
+        assert_eq!(memo_dfs(&graph, &budget()), Ok(None));
     }
-    assert!(buried > 100);
+}
+
+#[test]
+fn a_watched_search_is_told_only_true_bounds() {
+    let mut raised = 0;
+    for (graph, weight) in graphs().skip(7).zip([0.5, 1.0, 3.0].into_iter().cycle()) {
+        let Some(cheapest) = graph.distances(|cost| cost)[0] else {
+            continue;
+        };
+        let mut greatest = 0;
+        let watch = |bound: u64| {
+            greatest = bound.max(greatest);
+            Ok::<_, Limit>(())
+        };
+        watched_astar(&graph, weight, &threads(1), watch).unwrap();
+        assert!(greatest <= cheapest.into());
+        raised += usize::from(Some(greatest as Cost) > graph.bounds[0]);
+    }
+    assert!(raised > 20, "{raised}");
 }
 
 #[test]
@@ -240,7 +253,7 @@ fn a_run_inside_another_pool_keeps_to_its_own_threads() {
     let (graph, budget) = (Graph::random(3, LARGE, 0), threads(2));
     assert_eq!(runner.install(|| par_bfs(&graph, &budget)), Ok(None));
     let ours = graph.expanders.into_inner().unwrap();
-    let (owner, executor): (Vec<&_>, Vec<_>) = ours.iter().partition(|id| theirs.contains(id));
-    assert!(owner.len() == 1 && (1..=2).contains(&executor.len()));
+    let (owner, others): (Vec<&_>, Vec<_>) = ours.iter().partition(|id| theirs.contains(id));
+    assert!(owner.len() == 1 && (1..=2).contains(&others.len()));
     assert!(!budget.team_cpu().is_zero());
 }

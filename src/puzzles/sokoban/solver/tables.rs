@@ -1,13 +1,13 @@
-//! Tables that serve level after level without being cleared.
+//! A hash table that serves level after level without being cleared.
 //!
-//! Only their memory is reused: each run sees them empty, books them as it would new ones, and so
-//! does the same work whatever ran before.
+//! Only its memory is reused: each run sees it empty, books it as it would a new one, and so does
+//! the same work whatever ran before.
 
 use std::hash::{BuildHasher, Hash};
-use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxBuildHasher;
 
+pub(super) use crate::search::Arena;
 use crate::search::{Account, Budget, Limit, discard_vec};
 
 /// A table larger than this is freed after its run, so one hard level does not tax the rest.
@@ -16,88 +16,6 @@ const KEPT_BYTES: usize = 1 << 20;
 const FIRST_SLOTS: usize = 1 << 12;
 /// Entries moved between two looks at the clock while the index grows.
 const REHASH_STRIDE: usize = 1 << 16;
-
-/// A vector whose room outlives a run.
-pub(super) struct Arena<T: Send + 'static> {
-    items: Vec<T>,
-    booked: usize,
-}
-
-impl<T: Send> Arena<T> {
-    pub(super) const fn new() -> Self {
-        Self {
-            items: Vec::new(),
-            booked: 0,
-        }
-    }
-
-    #[inline]
-    pub(super) fn push(&mut self, item: T, memory: &mut Account) -> Result<(), Limit> {
-        if self.items.len() == self.booked {
-            self.grow(memory)?;
-        }
-        self.items.push(item);
-        Ok(())
-    }
-
-    #[cold]
-    fn grow(&mut self, memory: &mut Account) -> Result<(), Limit> {
-        let more = (self.booked / 2).max(FIRST_SLOTS / size_of::<T>()).max(1);
-        // Items are named by 32-bit numbers.
-        if self.booked + more > i32::MAX as usize {
-            return Err(Limit::Memory);
-        }
-        memory.take(more * size_of::<T>())?;
-        self.booked += more;
-        self.items
-            .try_reserve_exact(more)
-            .map_err(|_| Limit::Memory)
-    }
-
-    pub(super) fn pop(&mut self) -> Option<T> {
-        self.items.pop()
-    }
-
-    pub(super) fn truncate(&mut self, len: usize) {
-        self.items.truncate(len);
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.items.clear();
-    }
-
-    /// Ends a run.
-    pub(super) fn release(&mut self) {
-        self.items.clear();
-        self.booked = 0;
-        let bytes = self.items.capacity() * size_of::<T>();
-        if bytes > KEPT_BYTES {
-            discard_vec(std::mem::take(&mut self.items), bytes);
-        }
-    }
-}
-
-impl<T: Send> Drop for Arena<T> {
-    fn drop(&mut self) {
-        self.release();
-    }
-}
-
-impl<T: Send> Deref for Arena<T> {
-    type Target = [T];
-
-    #[inline]
-    fn deref(&self) -> &[T] {
-        &self.items
-    }
-}
-
-impl<T: Send> DerefMut for Arena<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.items
-    }
-}
 
 /// A hash map that numbers its keys in the order of their arrival.
 pub(super) struct Table<K: Send + 'static, V: Send + 'static> {

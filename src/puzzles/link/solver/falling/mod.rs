@@ -22,7 +22,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Switches;
 use crate::puzzles::link::board::{Board, Pair};
 use crate::puzzles::link::position::{PairFinder, Position, Tile};
-use crate::search::{Account, Budget, Limit, Mark, Memo, luby};
+use crate::search::{Account, Budget, Limit, Memo, luby};
 
 /// Dead ends before a restart, times Luby's sequence. Fewer leave traps sooner, and replay more.
 const PATIENCE: u64 = 16;
@@ -78,6 +78,7 @@ struct Diver<'a> {
     finder: PairFinder,
     random: ChaCha8Rng,
     switches: Switches,
+    /// The states that are known to be dead.
     memo: &'a Memo<'a, Removed>,
     budget: &'a Budget,
     account: Account<'a>,
@@ -133,8 +134,7 @@ impl<'a> Diver<'a> {
                 } else {
                     0
                 };
-                self.memo.enter(&self.removed, heap_bytes)?;
-                self.memo.leave(&self.removed, Mark::Dead);
+                self.memo.insert(&self.removed, heap_bytes)?;
                 self.retreat();
                 patience = patience.saturating_sub(1);
                 if patience == 0 && self.switches.restarts && !self.path.is_empty() {
@@ -159,7 +159,7 @@ impl<'a> Diver<'a> {
         };
         let tiles = pair.map(|cell| self.position.tile(cell));
         self.toggle(tiles);
-        if self.memo.mark(&self.removed) == Mark::Dead {
+        if self.memo.contains(&self.removed) {
             self.toggle(tiles);
             return Ok(());
         }

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize};
 
 use crossbeam::channel::{Receiver, Sender, unbounded};
 
-/// It starts with one job, which some thread already holds.
-pub(super) struct Handover<J> {
+/// Jobs that wait for a thread. The pool starts with one unfinished job, which some thread
+/// already holds.
+pub(super) struct WorkPool<J> {
     /// `None` says that it is all over, and is passed on by each thread that gets it.
     channel: (Sender<Option<J>>, Receiver<Option<J>>),
     /// Jobs being done or waiting.
@@ -16,7 +17,7 @@ pub(super) struct Handover<J> {
     closed: AtomicBool,
 }
 
-impl<J> Handover<J> {
+impl<J> WorkPool<J> {
     pub(super) fn new() -> Self {
         Self {
             channel: unbounded(),
@@ -26,10 +27,12 @@ impl<J> Handover<J> {
         }
     }
 
+    /// Whether some thread is idle and no job waits for it.
     pub(super) fn is_wanted(&self) -> bool {
         self.demand.load(Relaxed) > 0
     }
 
+    /// Whether some thread has ended, after which the others should too.
     pub(super) fn is_closed(&self) -> bool {
         self.closed.load(Relaxed)
     }
@@ -61,7 +64,8 @@ impl<J> Handover<J> {
     }
 }
 
-pub(super) struct Closer<'a, J>(&'a Handover<J>);
+/// Closes its pool when it is dropped.
+pub(super) struct Closer<'a, J>(&'a WorkPool<J>);
 
 impl<J> Drop for Closer<'_, J> {
     fn drop(&mut self) {
