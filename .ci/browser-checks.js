@@ -1,72 +1,207 @@
-// Uses the report as a reader would, then replaces it with a line for each check. Run by .ci/browser.
+// Uses the reports that .ci/browser made as a reader would, and prints a line for each check.
+// Usage: node browser-checks.js CHROMIUM WORK [PICTURES]
 "use strict";
-{
-  const [verdicts, errors] = [[], []];
-  addEventListener("error", (event) => errors.push(event.message));
-  addEventListener("securitypolicyviolation", (event) => errors.push(event.blockedURI));
+const { chromium } = require("playwright-core");
 
-  const check = (name, holds) => verdicts.push(`${holds ? "ok" : "FAILED"}: ${name}`);
-  const one = (selector) => document.querySelector(selector);
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const visibleRows = () => all("#runs tbody tr").filter((row) => row.checkVisibility());
-  const type = (input, text) => {
-    input.value = text;
-    input.dispatchEvent(new Event("input"));
-  };
+const [executablePath, work, pictures] = process.argv.slice(2);
+const FAMILIES = ["grid", "jugs", "link", "maze", "ring", "river", "sokoban", "tiles", "war-chess"];
+const [DESKTOP, PHONE, A4] = [[1280, 800], [390, 844], [688, 1000]].map(([width, height]) => ({ width, height }));
 
-  const checkLayout = () => {
-    check("problems come first", one("section").id === "problems" && one("#problems").innerText.includes("two boxes"));
-    check("the table opens with them", visibleRows()[0].innerText.includes("invalid"));
-    check("the summary has each variant", ["bfs", "astar", "greedy"].every((it) => one("#summary").innerText.includes(it)));
-    check("the cactus plot is drawn", one("#cactus svg").getBoundingClientRect().width > 500);
-    check("each pair's plot has each level", all("#scatter svg").map((it) => it.querySelectorAll("circle").length).join() === "31,31,31");
-    check("the page does not scroll sideways", document.documentElement.scrollWidth <= innerWidth);
-    check("the page refers to no other file", all("[src], [href]:not([href^='#'])").length === 0);
-  };
+const check = (name, holds) => {
+  console.log(`${holds ? "ok" : "FAILED"}: ${name}`);
+  if (!holds) process.exitCode = 1;
+};
+const text = (page, selector) => page.locator(selector).first().innerText();
+const visible = (page, selector) => page.locator(`${selector}:visible`).count();
+const picture = (page, name) => pictures && page.screenshot({ path: `${pictures}/${name}.png`, fullPage: true });
+const fitsWidth = (page) => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
+const blankBoards = (page) => page.$$eval("#listed canvas", (all) => all.filter((canvas) => (
+  canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.every((byte) => byte === 0)
+)).length);
 
-  const checkTable = () => {
-    const heading = all("#runs th").find((it) => it.textContent === "moves");
-    const column = () => visibleRows().map((row) => row.cells[heading.cellIndex].textContent).filter(Boolean).map(Number);
-    const isSorted = (values) => values.length === 93 && values.every((it, at) => at === 0 || values[at - 1] <= it);
-    heading.click();
-    check("a click sorts by value", isSorted(column()));
-    heading.click();
-    check("a second click reverses", isSorted(column().reverse()));
-    type(one("#filter"), "=1+1 ASTAR");
-    check("the filter keeps rows with every word", visibleRows().length === 1);
-    check("a title stays text", visibleRows()[0].innerText.includes("=1+1<script") && !window.injected);
-  };
+const checkOpening = async (page) => {
+  const { y, height } = await page.locator("#ranking table").boundingBox();
+  check("the verdict and the ranking are on the first screen", /ranks first/.test(await text(page, "#verdict")) && y + height < 400);
+  check("the banner names the skipped file", (await text(page, "#skipped")).includes("notes.txt"));
+  const first = await text(page, "#listed li");
+  check("invalid input comes first, with its text and reason", first.includes("#@$$.#") && first.includes("boxes (2) and goals (1)"));
+  const listed = await text(page, "#listed ul");
+  check("unsolved and unsolvable levels are listed", ["unsolved", "node-limit", "unsolvable cornered"].every((it) => listed.includes(it)));
+  check("each listed level has its board", (await blankBoards(page)) === 0);
+  check("the page does not scroll sideways", await fitsWidth(page));
+  check("the page refers to no other file", (await page.locator("[src], [href]:not([href^='#'])").count()) === 0);
+};
 
-  const checkViewer = async () => {
-    const colourAt = (column) => {
-      const size = one("#board").width / 7;
-      return one("#board").getContext("2d").getImageData((column + 0.5) * size, 1.5 * size, 1, 1).data.join();
-    };
-    const position = () => one("#position").value;
-    visibleRows()[0].querySelector("button").click();
-    const [player, floor, goal] = [1, 2, 5].map(colourAt);
-    check("view opens that row's solution", position() === "step 0 of 3" && player !== floor);
-    one("#next").click();
-    check("a step moves the player", position() === "step 1 of 3: r" && colourAt(2) === player && colourAt(1) === floor);
-    type(one("#step"), 3);
-    check("the last step fills the goal", colourAt(4) === player && colourAt(5) !== goal);
-    one("#board").dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
-    check("an arrow key steps back", colourAt(3) === player && colourAt(5) === goal);
-    one("#first").click();
-    one("#play").click();
-    await new Promise((resolve) => setTimeout(resolve, 2000));
-    check("play runs to the end and stops", position() === "step 3 of 3: R" && one("#play").textContent === "Play");
-  };
+const checkLinks = async (page) => {
+  const [all, count] = [await visible(page, "#listed li"), page.locator("#pairs a").first()];
+  await count.click();
+  const only = Number(await count.innerText());
+  check("a pair's count leads to its instances", only < all && (await visible(page, "#listed li")) === only);
+  await page.goBack();
+  check("Back undoes that, in the controls too", (await visible(page, "#listed li")) === all && (await page.inputValue("[name=by]")) === "");
 
-  addEventListener("load", async () => {
-    try {
-      checkLayout();
-      checkTable();
-      await checkViewer();
-    } catch (error) {
-      errors.push(error);
-    }
-    check(`no script failed ${errors}`, errors.length === 0);
-    document.documentElement.textContent = ["", ...verdicts, "finished", ""].join("\n");
+  const limited = page.locator("#summary a[href*=node-limit]").first();
+  await limited.click();
+  check("a summary's count leads to its runs", (await visible(page, "#runs tbody tr")) === Number(await limited.innerText()));
+  await page.goBack();
+
+  const point = page.locator("#scatter circle").last();
+  await point.click({ force: true });
+  check("a scatter point opens its instance", (await page.inputValue("#instance")) === (await point.getAttribute("data-at")));
+};
+
+const checkTable = async (page) => {
+  const rowsFor = async (words) => (await page.fill("#runs [name=words]", words), visible(page, "#runs tbody tr"));
+  check("a word does not match a folder's name", (await rowsFor("folder7")) === 0 && (await rowsFor("generated")) === 90);
+  check("a number matches an index, and no time", (await rowsFor("17")) === 3);
+  await rowsFor("");
+
+  const moves = () => page.$eval("#runs table", ({ rows: [head, ...rows] }) => {
+    const column = [...head.cells].findIndex((cell) => cell.textContent === "moves");
+    return rows.map((row) => row.cells[column].textContent).filter(Boolean).map(Number);
   });
-}
+  const isSorted = (values) => values.length > 10 && values.every((it, at) => at === 0 || values[at - 1] <= it);
+  await page.$eval("#runs .scroll", (frame) => (frame.scrollTop = 500));
+  await page.click("#runs th >> text=moves");
+  check("a click sorts, and shows the top row", isSorted(await moves()) && (await page.$eval("#runs .scroll", (it) => it.scrollTop)) === 0);
+  await page.click("#runs th >> text=moves");
+  check("a second click reverses", isSorted((await moves()).reverse()));
+
+  await page.selectOption("#runs [name=variant]", { label: "astar" });
+  check("a menu and a word filter together", (await rowsFor("=1+1")) === 1);
+  check("a title stays text", (await text(page, "#runs tbody")).includes("=1+1</script>") && !(await page.evaluate("window.injected")));
+};
+
+const checkViewer = async (page) => {
+  // The middle of a square of the level `#@ $ .#`, or a point near its left edge.
+  const colourAt = (column, across = 0.5) => page.$eval("#board", (canvas, x) => {
+    const size = canvas.width / 7;
+    return canvas.getContext("2d").getImageData(x * size, 1.5 * size, 1, 1).data.join();
+  }, column + across);
+  const isAt = async (step) => (await text(page, "#position")).startsWith(`step ${step} of 3`);
+  await page.click("#runs tbody a");
+  const [player, floor] = [await colourAt(1), await colourAt(2)];
+  check("a row's link opens its solution, with a key", (await isAt(0)) && player !== floor && (await text(page, "#key")).includes("box on a goal"));
+  for (const control of ["#board", "#instance", "#run", "#first", "#speed", "#step"]) {
+    await page.focus(control);
+    for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
+    const stepped = (await isAt(1)) && (await colourAt(2)) === player && (await colourAt(1)) === floor;
+    await page.keyboard.press("Space");
+    const played = (await text(page, "#play")) === "Pause" || (await isAt(3));
+    check(`the arrows and Space work from ${control}`, stepped && played);
+  }
+  await page.selectOption("#speed", "4");
+  await page.click("#first");
+  await page.click("#play");
+  await page.waitForFunction(() => document.getElementById("play").textContent === "Play");
+  check("play runs to the end and stops", (await isAt(3)) && (await colourAt(4)) === player);
+
+  await page.click("#back");
+  await page.waitForFunction(() => history.state?.viewer?.step === 2);
+  await page.goto("about:blank");
+  await page.goBack();
+  check("after Back from another page, the controls agree with the drawing",
+    (await isAt(2)) && (await page.inputValue("#step")) === "2" && (await colourAt(3)) === player
+    && (await page.inputValue("#runs [name=words]")) === "=1+1" && (await visible(page, "#runs tbody tr")) === 1);
+};
+
+const checkMedia = async (page) => {
+  await page.setViewportSize(PHONE);
+  await page.emulateMedia({ colorScheme: "dark" });
+  const smallest = await page.$$eval("svg text", (all) => Math.min(...all.filter((it) => it.checkVisibility()).map((it) => (
+    parseFloat(getComputedStyle(it).fontSize) * it.ownerSVGElement.getScreenCTM().a
+  ))));
+  check(`at 390 px the page fits, and the plots' text is ${smallest.toFixed(1)} px high`, (await fitsWidth(page)) && smallest >= 11);
+  const red = (selector, property) => page.$eval(selector, (it, name) => parseInt(getComputedStyle(it)[name].slice(4)), property);
+  check("in dark mode the plots' text is light", (await red("body", "backgroundColor")) < 60 && (await red("#cactus text", "fill")) > 200);
+  await picture(page, "phone-dark");
+
+  await page.selectOption("#listed [name=group]", "invalid");
+  await page.setViewportSize(A4);
+  await page.emulateMedia({ media: "print" });
+  check("print lists every instance, on white, within A4", (await visible(page, "#listed li")) === (await page.locator("#listed li").count())
+    && (await red("body", "backgroundColor")) === 255 && (await fitsWidth(page)));
+  if (pictures) await page.pdf({ path: `${pictures}/print.pdf`, format: "A4" });
+  await page.emulateMedia({ media: null, colorScheme: "light" });
+};
+
+/** Runs in the page. Plays every answer with a pen that notes its strokes, and names what is amiss. */
+const replayAll = () => {
+  const strokes = (scene, step, method) => {
+    const [layout, calls] = [scene.layout({ width: 360, height: 360 }), []];
+    const pen = new Pen(document.createElement("canvas"), layout, LIGHT, 0.25);
+    pen[method] = (...given) => calls.push(given);
+    layout.paint(pen, step);
+    return calls;
+  };
+  const nothingMisplaced = (scene) => strokes(scene, scene.length, "tile").every(([, , colour]) => colour === "placed");
+  const endsOnTarget = (scene) => {
+    const discs = strokes(scene, scene.length, "disc");
+    const place = (colour) => discs.findLast((disc) => disc[3] === colour).slice(0, 2).join();
+    return place("actor") === place("goal");
+  };
+  const texts = (scene, step = scene.length) => strokes(scene, step, "text").map(([words]) => String(words));
+  const endsWell = {
+    sokoban: nothingMisplaced,
+    tiles: nothingMisplaced,
+    grid: endsOnTarget,
+    maze: (scene) => endsOnTarget(scene) && texts(scene).includes("layer 1"),
+    link: (scene, { setup }) => setup.queries !== null || strokes(scene, scene.length, "tile").length === 0,
+    ring: (scene, { layers: [layer] }) => (
+      new Set(strokes(scene, scene.length, "line")[0][0].map(String)).size === symbolsOf(layer).replaceAll("#", "").length
+    ),
+    jugs: (scene, { setup }) => setup.goal.every((goal, jug) => (
+      goal === null || texts(scene).includes(`${grouped(goal)} of ${grouped(setup.capacities[jug])}`)
+    )),
+    river: (scene, { setup }) => {
+      const [near, far] = texts(scene).join("\n").split("far bank");
+      return near === "near bank\n" && setup.kinds.every((kind) => far.includes(kind.name));
+    },
+    "war-chess": (scene, { setup }) => setup.width > 10 || setup.height > 10 || texts(scene, 0).includes(`HP ${setup.characters[0][2]}`),
+  };
+  const runs = instances.flatMap((instance) => instance.runs).filter((run) => run.result === "solved");
+  const isAmiss = ({ instance, steps }) => {
+    if (!instance.board) return true;
+    const scene = sceneOf(instance, steps);
+    return scene.key.length === 0 || (scene.length > 0 && !scene.words(scene.length)) || !endsWell[instance.family](scene, instance.board);
+  };
+  return {
+    families: [...new Set(runs.filter((run) => run.steps).map((run) => run.instance.family))].sort(),
+    amiss: runs.filter(isAmiss).map(({ instance }) => `${instance.file} #${instance.index}`),
+  };
+};
+
+const checkFamilies = async (page) => {
+  const { families, amiss } = await page.evaluate(replayAll);
+  check("every family has solutions to play", families.join() === FAMILIES.join());
+  check(`each ends on its solved board ${amiss.slice(0, 9)}`, amiss.length === 0);
+  await page.selectOption("#runs [name=family]", "maze");
+  await page.fill("#runs [name=words]", "large");
+  await page.click("#runs tbody a");
+  check("an 80×80 maze is drawn whole", (await text(page, "#remarks")).includes("80×80 cells.") && (await visible(page, "#play")) === 1);
+  await page.setViewportSize(PHONE);
+  await page.waitForFunction(() => document.getElementById("board").clientWidth < 390);
+  check("and fits a phone", await fitsWidth(page));
+};
+
+(async () => {
+  const browser = await chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND"] });
+  const errors = [];
+  const open = async (folder) => {
+    const page = await browser.newPage({ viewport: DESKTOP });
+    page.on("pageerror", (error) => errors.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await page.goto(`file://${work}/${folder}/report.html`);
+    await picture(page, folder);
+    return page;
+  };
+  try {
+    const page = await open("compared");
+    for (const checks of [checkOpening, checkLinks, checkTable, checkViewer, checkMedia]) await checks(page);
+    await checkFamilies(await open("families"));
+  } catch (error) {
+    errors.push(error.stack);
+  }
+  check(`no script failed ${errors}`, errors.length === 0);
+  await browser.close();
+})();

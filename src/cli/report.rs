@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::output;
 use crate::family::Registry;
-use crate::report;
+use crate::report::{self, Comparison, TableFormat};
 use crate::results::RUNS_FILE;
 
 #[derive(Args)]
@@ -18,20 +18,33 @@ pub(super) struct Arguments {
     /// Where to write the report [default: DIR, if there is only one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Compare each variant with this one only
+    #[arg(long, value_name = "VARIANT")]
+    baseline: Option<String>,
+    /// Print the ranking as a table, in place of the summary
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    table: Option<TableFormat>,
     /// Also export the Sokoban levels with their solutions, for other programs to open
     #[arg(long, value_name = "FILE")]
     sok: Option<PathBuf>,
+    /// Overwrite files that puzzlemill did not make
+    #[arg(long)]
+    force: bool,
     /// No summary
     #[arg(short, long)]
     quiet: bool,
 }
 
 impl Arguments {
-    /// A results folder's summary and page must stay those of its own rows.
-    fn out(&self) -> Result<&PathBuf> {
+    /// A results folder's summary and page must stay those of its own rows. A table of
+    /// several folders needs no place for a report.
+    fn out(&self) -> Result<Option<&PathBuf>> {
         match (&self.folders[..], &self.out) {
-            ([only], None) => Ok(only),
-            ([only], Some(out)) if only.canonicalize().ok() == out.canonicalize().ok() => Ok(out),
+            ([only], None) => Ok(Some(only)),
+            ([only], Some(out)) if only.canonicalize().ok() == out.canonicalize().ok() => {
+                Ok(Some(out))
+            }
+            (_, None) if self.table.is_some() => Ok(None),
             (_, None) => bail!("a report on several folders needs --out DIR"),
             (_, Some(out)) => {
                 let shown = out.display();
@@ -39,7 +52,13 @@ impl Arguments {
                     !out.join(RUNS_FILE).exists(),
                     "{shown} holds results of its own; choose another --out"
                 );
-                Ok(out)
+                if let Some(file) = report::foreign_file(out).filter(|_| !self.force) {
+                    bail!(
+                        "{} is not from a puzzlemill report; choose another --out, or add --force",
+                        file.display()
+                    );
+                }
+                Ok(Some(out))
             }
         }
     }
@@ -47,11 +66,12 @@ impl Arguments {
 
 pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
     let out = arguments.out()?;
-    let summary = report::rebuild(registry, &arguments.folders, out)?;
-    let mut said = format!(
-        "{summary}\n\nReport: {}\n",
-        out.join(report::PAGE_FILE).display()
-    );
+    let comparison = Comparison::new(&arguments.folders, arguments.baseline.as_deref())?;
+    let mut said = comparison.for_terminal() + "\n\n";
+    if let Some(out) = out {
+        comparison.write(registry, out)?;
+        said += &format!("Report: {}\n", out.join(report::PAGE_FILE).display());
+    }
     if let Some(path) = &arguments.sok {
         let export = report::export_sok(registry, &arguments.folders, path)?;
         said += &format!("Solutions: {}, with {}\n", path.display(), export.written);
@@ -59,7 +79,9 @@ pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
             output::complain("warning", lost);
         }
     }
-    if !arguments.quiet {
+    if let Some(format) = arguments.table {
+        output::print(&comparison.table(format)?)?;
+    } else if !arguments.quiet {
         output::print(&output::printable(&said))?;
     }
     Ok(0)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::{CorpusFile, Reader, built_in};
-use crate::family::{Instance, Registry, Rules};
+use crate::family::{Instance, Registry, Rules, Source};
 use crate::results::{Manifest, Row};
 
 /// Knows where a results folder's files are, and under which rules they were read.
@@ -49,17 +49,9 @@ impl Reopener {
         }
         for ((label, family), mut rows) in by_file {
             rows.sort_by_key(|row| row.index);
-            let file = Arc::new(CorpusFile {
-                label: label.clone(),
-                path: self.locate(Path::new(label)),
-                family: self.registry.family(family).ok(),
-                named: false,
-                bytes: 0,
-            });
-            // A row may name a pipe or a device, which would never end.
-            if !file.path.is_file() {
+            let Some(file) = self.file(label, family).map(Arc::new) else {
                 continue;
-            }
+            };
             let mut rows = rows.into_iter().peekable();
             let _ = Reader::new(&self.rules).read(&file, &mut |item| {
                 while let Some(row) = rows.next_if(|row| row.index <= item.index) {
@@ -73,6 +65,24 @@ impl Reopener {
                     .map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
             });
         }
+    }
+
+    /// The lines of a file, if it still has the `digest` that the plan noted.
+    pub(crate) fn unchanged(&self, label: &str, family: &str, digest: &str) -> Option<Source> {
+        let file = self.file(label, family)?;
+        (file.digest(&self.rules) == digest).then(|| Source::open(&file.path).ok())?
+    }
+
+    fn file(&self, label: &str, family: &str) -> Option<CorpusFile> {
+        let file = CorpusFile {
+            label: label.to_owned(),
+            path: self.locate(Path::new(label)),
+            family: self.registry.family(family).ok(),
+            named: false,
+            bytes: 0,
+        };
+        // A row may name a pipe or a device, which would never end.
+        file.path.is_file().then_some(file)
     }
 
     /// The run's working directory comes first; a folder that has moved is tried from ours.

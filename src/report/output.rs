@@ -2,9 +2,31 @@
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+
+use super::PAGE_FILE;
+use super::page::TITLE_END;
+
+/// Whatever a report may write into its folder.
+const NAMES: [&str; 7] = [
+    PAGE_FILE,
+    "summary.csv",
+    "ranking.csv",
+    "pairs.csv",
+    "seeds.csv",
+    "pairs",
+    "plots",
+];
+
+/// A file in `out` that a report could overwrite, unless the folder holds an earlier report.
+pub(crate) fn foreign_file(out: &Path) -> Option<PathBuf> {
+    let page = fs::read_to_string(out.join(PAGE_FILE));
+    let is_ours = page.is_ok_and(|page| page.contains(&format!("{TITLE_END}</title>")));
+    let mut paths = NAMES.iter().map(|name| out.join(name));
+    paths.find(|path| !is_ours && path.exists())
+}
 
 pub(super) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
@@ -29,4 +51,13 @@ where
         writer.write_record(record)?;
     }
     write_file(path, writer.into_inner()?)
+}
+
+/// As [`write_csv`], under a header.
+pub(super) fn write_records<const N: usize>(
+    path: &Path,
+    header: [&str; N],
+    records: impl IntoIterator<Item = [String; N]>,
+) -> Result<()> {
+    write_csv(path, [header.map(String::from)].into_iter().chain(records))
 }

@@ -1,125 +1,131 @@
 //! The table of each family and variant, which the terminal and the page both show.
 
-use comfy_table::{CellAlignment, Table, presets};
-
+use super::ranking::Ranking;
 use super::study::Study;
-use super::tally::Tally;
-use super::units::{self, cell, clip};
+use super::table::{Cell, Table};
+use super::tally::{Against, Outcomes, Tally};
+use super::units::{self, clip, percent};
 use crate::results::{Status, Verdict};
 
-/// The columns that name a line. The rest hold figures.
-pub(super) const NAME_COLUMNS: usize = 2;
-
-pub(super) struct Overview {
-    pub(super) header: Vec<&'static str>,
-    pub(super) lines: Vec<Vec<String>>,
+/// The family, the series and the tally of each line.
+pub(super) fn lines(study: &Study) -> impl Iterator<Item = (&str, usize, &Tally)> {
+    study.overall.iter().flat_map(|(family, tallies)| {
+        (tallies.iter()).map(|(&series, tally)| (family.as_str(), series, tally))
+    })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Detail {
-    /// Narrow enough for a terminal.
-    Brief,
-    Full,
-}
-
-impl Overview {
-    /// Leaves out the columns that would say nothing.
-    pub(super) fn new(study: &Study, detail: Detail) -> Self {
-        let mut lines = Vec::new();
-        for (family, tallies) in &study.overall {
-            for (&series, tally) in tallies {
-                // Invalid input has one row, of no variant.
-                let is_input = study.series[series].algo.is_empty();
-                let variant = if is_input {
-                    "(input)"
-                } else {
-                    study.label(series)
-                };
-                let mut line = vec![
-                    ("family", Some(clip(family, 20))),
-                    ("variant", Some(variant.to_owned())),
-                ];
-                line.extend(counts(tally));
-                line.extend(figures(tally, study.time_limit_ms(series), detail));
-                lines.push(line);
-            }
-        }
-        let first = lines.first().map_or(&[][..], Vec::as_slice);
-        let telling = |&column: &usize| lines.iter().any(|line| line[column].1.is_some());
-        let columns: Vec<_> = (0..first.len()).filter(telling).collect();
-        let cells = |line: &Vec<Cell>| {
-            columns
-                .iter()
-                .map(|&at| cell(line[at].1.as_ref()))
-                .collect()
-        };
-        Self {
-            header: columns.iter().map(|&at| first[at].0).collect(),
-            lines: lines.iter().map(cells).collect(),
-        }
+/// Counts runs, and is narrow enough for a terminal.
+pub(super) fn brief(study: &Study) -> String {
+    let table = Table::new(lines(study).map(|(family, series, tally)| {
+        let mut line = names(study, family, series);
+        line.extend(counts("runs", tally.runs(), &tally.outcomes));
+        line.extend(times(tally));
+        line.extend(progress(tally));
+        line
+    }));
+    if table.lines.is_empty() {
+        return "No run has finished.".to_owned();
     }
-
-    pub(super) fn for_terminal(&self) -> String {
-        if self.lines.is_empty() {
-            return "No run has finished.".to_owned();
-        }
-        let mut table = Table::new();
-        table.load_style(presets::NOTHING);
-        table.set_header(&self.header).add_rows(&self.lines);
-        for (at, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, 2));
-            if at >= NAME_COLUMNS {
-                column.set_cell_alignment(CellAlignment::Right);
-            }
-        }
-        table.trim_fmt()
-    }
+    table.for_terminal()
 }
 
-/// A column's heading, and what a line has under it.
-type Cell = (&'static str, Option<String>);
-
-fn any(count: u64) -> Option<String> {
-    (count > 0).then(|| units::count(count))
+/// For the page. Counts instances, as the ranking and the plots do.
+pub(super) fn outcomes(study: &Study, ranking: &Ranking) -> Table {
+    Table::new(lines(study).map(|(family, series, tally)| {
+        let mut outcomes = ranking.outcomes(family, series);
+        outcomes.by_status[Status::Unsupported as usize] = tally.declined;
+        outcomes.by_status[Status::Invalid as usize] = tally.outcomes.with_status(Status::Invalid);
+        let instances = outcomes.by_status.iter().sum::<u64>() + outcomes.wrong;
+        let mut line = names(study, family, series);
+        line.extend(counts("instances", instances, &outcomes));
+        line.push(Cell::nonzero("optimal", outcomes.optimal));
+        line
+    }))
 }
 
-fn counts(tally: &Tally) -> Vec<Cell> {
-    let mut cells = vec![("runs", any(tally.runs()))];
-    for status in Status::ALL {
-        let count = tally.with_status(status);
-        let always = (status == Status::Solved).then(|| "0".to_owned());
-        cells.push((status.name(), any(count).or(always)));
-    }
-    cells.push(("wrong", any(tally.with_verdict(Verdict::Wrong))));
-    cells
+/// For the page: the times and sizes of every run.
+pub(super) fn figures(study: &Study) -> Table {
+    let attempted = lines(study).filter(|(.., tally)| tally.attempts() > 0);
+    Table::new(attempted.map(|(family, series, tally)| {
+        let figure = |heading, value: Option<f64>| Cell::figure(heading, value.map(units::figure));
+        let mut line = names(study, family, series);
+        line.push(Cell::nonzero("runs", tally.attempts()));
+        let unconfirmed = tally.with_verdict(Verdict::Unconfirmed);
+        line.push(Cell::nonzero("unconfirmed", unconfirmed));
+        line.extend(times(tally));
+        line.extend([
+            time("PAR-2", tally.par2_ms(study.time_limit_ms(series))),
+            figure("answers /s", tally.throughput()),
+            Cell::nonzero("expanded /s", tally.expansion_rate().unwrap_or(0.0) as u64),
+            Cell::figure("peak memory", tally.peak_bytes.map(units::bytes)),
+            figure("mean moves", tally.moves.mean()),
+            figure("mean pushes", tally.pushes.mean()),
+            figure("mean cost", tally.cost.mean()),
+        ]);
+        line.extend(progress(tally));
+        line
+    }))
 }
 
-fn figures(tally: &Tally, limit_ms: Option<f64>, detail: Detail) -> Vec<Cell> {
-    let time = |ms: Option<f64>| ms.map(units::time);
-    let times = [
-        ("median", time(tally.quantile_ms(0.5))),
-        ("p95", time(tally.quantile_ms(0.95))),
-        ("total", time(tally.ms.sum())),
-    ];
-    if detail == Detail::Brief {
-        return times.to_vec();
-    }
-    let mut cells = vec![
-        ("unconfirmed", any(tally.with_verdict(Verdict::Unconfirmed))),
-        ("optimal", any(tally.optimal)),
-    ];
-    cells.extend(times);
+fn names(study: &Study, family: &str, series: usize) -> Vec<Cell> {
+    // Invalid input has one row, of no variant.
+    let variant = match study.label(series) {
+        _ if study.series[series].algo.is_empty() => "(input)",
+        label => label,
+    };
+    vec![
+        Cell::words("family", clip(family, 20)),
+        Cell::words("variant", variant),
+    ]
+}
+
+fn counts(heading: &'static str, all: u64, outcomes: &Outcomes) -> Vec<Cell> {
+    let mut cells = vec![Cell::nonzero(heading, all)];
+    cells.extend(
+        Status::ALL.map(|status| match outcomes.with_status(status) {
+            0 if status == Status::Solved => Cell::figure(status.name(), "0".to_owned()),
+            count => Cell::nonzero(status.name(), count),
+        }),
+    );
+    let is_asked = outcomes.unique + outcomes.ambiguous > 0;
+    let uniqueness = |count| is_asked.then(|| units::count(count));
     cells.extend([
-        ("PAR-2", time(tally.par2_ms(limit_ms))),
-        ("answers /s", tally.throughput().map(units::figure)),
-        (
-            "expanded /s",
-            tally.expansion_rate().and_then(|rate| any(rate as u64)),
-        ),
-        ("peak memory", tally.peak_bytes.map(units::bytes)),
-        ("mean moves", tally.moves.mean().map(units::figure)),
-        ("mean pushes", tally.pushes.mean().map(units::figure)),
-        ("mean cost", tally.cost.mean().map(units::figure)),
+        Cell::nonzero("wrong", outcomes.wrong),
+        Cell::figure("unique", uniqueness(outcomes.unique)),
+        Cell::figure("ambiguous", uniqueness(outcomes.ambiguous)),
     ]);
     cells
+}
+
+fn time(heading: &'static str, ms: Option<f64>) -> Cell {
+    Cell::figure(heading, ms.map(units::time))
+}
+
+fn times(tally: &Tally) -> [Cell; 4] {
+    [
+        time("median", tally.quantile_ms(0.5)),
+        time("p95", tally.quantile_ms(0.95)),
+        time("total", tally.ms.sum()),
+        time("of it set-up", tally.setup_ms.sum().filter(|&ms| ms > 0.0)),
+    ]
+}
+
+/// How far the best answers are from their lower bounds, and from where `optimize` began.
+fn progress(tally: &Tally) -> [Cell; 4] {
+    let change = |gain: Against| {
+        let (start, end) = gain.sums()?;
+        let [start, end] = [start, end].map(|sum| units::count(sum as u64));
+        let saved = gain.shortfall().unwrap_or(0.0);
+        let word = if saved < 0.0 { "more" } else { "fewer" };
+        Some(format!(
+            "{start} to {end} ({} {word})",
+            percent(saved.abs())
+        ))
+    };
+    [
+        Cell::nonzero("unproved", tally.gap.rows),
+        Cell::figure("gap", tally.gap.shortfall().map(percent)),
+        Cell::figure("moves", change(tally.gains[0])),
+        Cell::figure("pushes", change(tally.gains[1])),
+    ]
 }

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::output::{append_file, write_csv};
+use super::mcnemar;
+use super::output::{append_file, write_csv, write_records};
 use super::pairs::Pair;
+use super::ratio::Ratio;
 use super::runs::{RowNumber, Run, Runs};
 use super::study::Study;
-use super::units::{cell, decimal};
+use super::units::{cell, decimal, precise};
 use crate::results::{Row, guard};
 
-const RATIO_COLUMNS: [&str; 11] = [
+const RATIO_COLUMNS: [&str; 18] = [
     "a",
     "b",
     "instances",
@@ -24,6 +26,13 @@ const RATIO_COLUMNS: [&str; 11] = [
     "ratio_high",
     "faster",
     "list",
+    "size_ratio",
+    "size_ratio_low",
+    "size_ratio_high",
+    "size_instances",
+    "shorter",
+    "solved_p",
+    "solves_more",
 ];
 const LIST_COLUMNS: [&str; 10] = [
     "file",
@@ -41,6 +50,10 @@ const LIST_COLUMNS: [&str; 10] = [
 /// would pass the limit on open files at about 45 variants.
 const BUFFER_BYTES: usize = 32 << 10;
 
+fn unordered([a, b]: [usize; 2]) -> [usize; 2] {
+    [a.min(b), a.max(b)]
+}
+
 fn list_name(pair: &Pair) -> String {
     format!("pairs/{}.csv", pair.stem)
 }
@@ -48,25 +61,35 @@ fn list_name(pair: &Pair) -> String {
 pub(super) fn write_ratios(study: &Study, pairs: &[Pair], out: &Path) -> Result<()> {
     let record = |pair: &Pair| {
         let labels = pair.labels(study).map(|label| guard(label).into_owned());
-        let interval = pair.ratio.and_then(|ratio| ratio.interval);
-        let precise = |ratio: Option<f64>| cell(ratio.map(|ratio| ratio as f32));
+        let winner = |side: Option<usize>| cell(side.map(|side| &labels[side]));
+        let [time, time_low, time_high] = Ratio::figures(pair.time).map(precise);
+        let [size, size_low, size_high] = Ratio::figures(pair.size).map(precise);
         [
             labels[0].clone(),
             labels[1].clone(),
             pair.attempted.to_string(),
-            pair.ratio.map_or(0, |ratio| ratio.instances).to_string(),
+            pair.both().to_string(),
             pair.only[0].to_string(),
             pair.only[1].to_string(),
-            precise(pair.ratio.map(|ratio| ratio.mean)),
-            precise(interval.map(|(low, _)| low)),
-            precise(interval.map(|(_, high)| high)),
-            cell(pair.faster().map(|side| &labels[side])),
+            time,
+            time_low,
+            time_high,
+            winner(pair.faster()),
             list_name(pair),
+            size,
+            size_low,
+            size_high,
+            pair.size.map_or(0, |ratio| ratio.instances).to_string(),
+            winner(pair.shorter()),
+            mcnemar::stored(pair.p_value),
+            winner(pair.stronger()),
         ]
     };
-    let header = [RATIO_COLUMNS.map(String::from)];
-    let records = header.into_iter().chain(pairs.iter().map(record));
-    write_csv(&out.join("pairs.csv"), records)
+    write_records(
+        &out.join("pairs.csv"),
+        RATIO_COLUMNS,
+        pairs.iter().map(record),
+    )
 }
 
 /// Writes the lists while the rows are read a second time, for their files and titles.
@@ -108,7 +131,7 @@ impl<'a> Lists<'a> {
             let path = out.join(list_name(pair));
             write_csv(&path, [LIST_COLUMNS])?;
             let buffer = csv::Writer::from_writer(Vec::new());
-            lists.insert(pair.series, List { path, buffer });
+            lists.insert(unordered(pair.series), List { path, buffer });
         }
         let mut wins = Vec::new();
         runs.each_instance(|instance| {
@@ -130,8 +153,10 @@ impl<'a> Lists<'a> {
     pub(super) fn offer(&mut self, number: RowNumber, row: &Row) -> Result<()> {
         while let Some(win) = self.wins.pop_if(|win| win.row == number) {
             let [winner, loser] = win.series.map(usize::from);
-            let pair = [winner.min(loser), winner.max(loser)];
-            let list = self.lists.get_mut(&pair).expect("they share this instance");
+            // Under a baseline, not every two series are a pair.
+            let Some(list) = self.lists.get_mut(&unordered([winner, loser])) else {
+                continue;
+            };
             let record: [&str; LIST_COLUMNS.len()] = [
                 &guard(&row.file),
                 &row.index.to_string(),

@@ -4,50 +4,84 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::mcnemar;
 use super::ratio::{LogRatios, Ratio};
-use super::runs::Runs;
+use super::runs::{Measure, Runs, Standing};
 use super::study::Study;
-use super::units::{count, counted, figure};
 
-/// The least ratio that counts as a difference. Caches, clock speed and the order of runs shift
-/// every time of one variant by a few percent, which no resampling of instances can see.
+/// The least ratio of times that counts as a difference. Caches, clock speed and the order of runs
+/// shift every time of one variant by a few percent, which no resampling of instances can see.
 const LEAST_DIFFERENCE: f64 = 1.05;
+/// A p-value below this counts as a difference, to match the 95% intervals.
+const SIGNIFICANCE: f64 = 0.05;
 /// Of each label in a file's name, so that two fit any file system.
 const SLUG_CHARS: usize = 60;
 
+/// Two series, called A and B. A *side* is 0 for A and 1 for B.
+#[derive(Clone)]
 pub(super) struct Pair {
-    /// The earlier one first.
+    /// A is the baseline if there is one, and otherwise the earlier series.
     pub(super) series: [usize; 2],
     /// What its files are called.
     pub(super) stem: String,
     pub(super) attempted: u64,
-    /// How many instances each solves that the other does not.
+    /// How many instances each decides that the other does not.
     pub(super) only: [u64; 2],
-    /// How many times as fast as the second the first is, where both solve.
-    pub(super) ratio: Option<Ratio>,
+    /// The chance of so uneven a split of `only`, if neither were better.
+    pub(super) p_value: f64,
+    /// B's time over A's, where both decide.
+    pub(super) time: Option<Ratio>,
+    /// B's solution size over A's, where both have a solution.
+    pub(super) size: Option<Ratio>,
 }
 
-#[derive(Default)]
 struct Score {
+    measure: Measure,
     attempted: u64,
     only: [u64; 2],
-    ratios: LogRatios,
+    times: LogRatios,
+    sizes: LogRatios,
 }
 
-/// The pairs that share an instance, in the order of their series.
-pub(super) fn compare(study: &Study, runs: &Runs) -> Vec<Pair> {
-    let mut scores = BTreeMap::<_, Score>::new();
+impl Score {
+    fn add(&mut self, a: Standing, b: Standing) {
+        self.attempted += 1;
+        match (a.solved_ms(), b.solved_ms()) {
+            (Some(a), Some(b)) => self.times.add(b / a),
+            (Some(_), None) => self.only[0] += 1,
+            (None, Some(_)) => self.only[1] += 1,
+            (None, None) => {}
+        }
+        match (a.size(self.measure), b.size(self.measure)) {
+            (Some(a), Some(b)) if a == b => self.sizes.add(1.0),
+            // An empty solution has no ratio to a longer one.
+            (Some(a), Some(b)) if a > 0.0 && b > 0.0 => self.sizes.add(b / a),
+            _ => {}
+        }
+    }
+}
+
+/// The pairs that share an instance, in the order of their series. With a `baseline`, only those
+/// that it is part of.
+pub(super) fn compare(study: &Study, runs: &Runs, baseline: Option<usize>) -> Vec<Pair> {
+    let mut scores = BTreeMap::new();
     runs.each_instance(|instance| {
-        for (at, first) in instance.iter().enumerate() {
-            for second in &instance[at + 1..] {
-                let score = scores.entry([first.series(), second.series()]).or_default();
-                score.attempted += 1;
-                match (first.solved_ms(), second.solved_ms()) {
-                    (Some(first), Some(second)) => score.ratios.add(second / first),
-                    (Some(_), None) => score.only[0] += 1,
-                    (None, Some(_)) => score.only[1] += 1,
-                    (None, None) => {}
-                }
+        for (at, &first) in instance.iter().enumerate() {
+            for &second in &instance[at + 1..] {
+                let (a, b) = match baseline {
+                    Some(baseline) if baseline == second.series() => (second, first),
+                    Some(baseline) if baseline != first.series() => continue,
+                    _ => (first, second),
+                };
+                let new = |series: &[usize; 2]| Score {
+                    measure: study.measure(series),
+                    attempted: 0,
+                    only: [0; 2],
+                    times: LogRatios::default(),
+                    sizes: LogRatios::default(),
+                };
+                let series = [a.series(), b.series()];
+                scores.entry(series).or_insert_with_key(new).add(a, b);
             }
         }
     });
@@ -57,9 +91,17 @@ pub(super) fn compare(study: &Study, runs: &Runs) -> Vec<Pair> {
         stem: format!("{}_vs_{}", slugs[series[0]], slugs[series[1]]),
         attempted: score.attempted,
         only: score.only,
-        ratio: score.ratios.estimate(),
+        p_value: mcnemar::p_value(score.only),
+        time: score.times.estimate(),
+        size: score.sizes.estimate(),
     };
     scores.into_par_iter().map(pair).collect()
+}
+
+/// The pair of these two series, turned so that `a` is its A.
+pub(super) fn between(pairs: &[Pair], a: usize, b: usize) -> Option<Pair> {
+    let with = |series| pairs.iter().find(|pair| pair.series == series);
+    (with([a, b]).cloned()).or_else(|| with([b, a]).map(Pair::swapped))
 }
 
 /// Names that are safe in a path, and differ even where letter case does not count.
@@ -85,65 +127,42 @@ impl Pair {
         self.series.map(|series| study.label(series))
     }
 
-    /// Which of the two is faster, if the data show it.
+    /// The same comparison with A and B exchanged.
+    pub(super) fn swapped(&self) -> Self {
+        Self {
+            series: [self.series[1], self.series[0]],
+            only: [self.only[1], self.only[0]],
+            time: self.time.map(Ratio::inverse),
+            size: self.size.map(Ratio::inverse),
+            ..self.clone()
+        }
+    }
+
+    /// How many instances both decide.
+    pub(super) fn both(&self) -> u64 {
+        self.time.map_or(0, |ratio| ratio.instances)
+    }
+
+    /// The side that decides more instances, if the data show one.
+    pub(super) fn stronger(&self) -> Option<usize> {
+        (self.p_value < SIGNIFICANCE).then_some(usize::from(self.only[1] > self.only[0]))
+    }
+
+    /// The side that is faster, if the data show one.
     pub(super) fn faster(&self) -> Option<usize> {
-        let ratio = self.ratio?;
-        [ratio, ratio.inverse()].iter().position(|ratio| {
-            ratio.mean >= LEAST_DIFFERENCE && ratio.interval.is_some_and(|(low, _)| low > 1.0)
-        })
+        lower_side(self.time?, LEAST_DIFFERENCE)
     }
 
-    /// The two sides in the order that makes the ratio at least 1, and that ratio.
-    pub(super) fn quicker_first(&self) -> ([usize; 2], Option<Ratio>) {
-        match self.ratio {
-            Some(ratio) if ratio.mean < 1.0 => ([1, 0], Some(ratio.inverse())),
-            ratio => ([0, 1], ratio),
-        }
+    /// The side whose solutions are smaller, if the data show one.
+    pub(super) fn shorter(&self) -> Option<usize> {
+        lower_side(self.size?, 1.0)
     }
+}
 
-    pub(super) fn sentence(&self, study: &Study) -> String {
-        let labels = self.labels(study);
-        let mut text = self.speed_sentence(labels);
-        if self.only != [0, 0] {
-            let (sides, _) = self.quicker_first();
-            let only =
-                sides.map(|side| format!("{} only by {}", count(self.only[side]), labels[side]));
-            text += &format!(" Also solved: {}.", only.join(", "));
-        }
-        text
-    }
-
-    fn speed_sentence(&self, labels: [&str; 2]) -> String {
-        let (sides, ratio) = self.quicker_first();
-        let [first, second] = sides.map(|side| labels[side]);
-        let Some(ratio) = ratio else {
-            return format!("No instance is solved by both {first} and {second}.");
-        };
-        let mean = figure(ratio.mean);
-        let both = format!(
-            "the {} that both solve",
-            counted(ratio.instances, "instance")
-        );
-        let Some((low, high)) = ratio.interval else {
-            return format!(
-                "The data are too few to show a difference in speed between {first} and {second}: \
-                 the ratio is {mean}, but only on {both}."
-            );
-        };
-        let interval = format!("95% interval {} to {}", figure(low), figure(high));
-        if self.faster().is_some() {
-            return format!("{first} is {mean}× as fast as {second} ({interval}) on {both}.");
-        }
-        let caveat = if low > 1.0 {
-            ", too small to tell from drift"
-        } else {
-            ""
-        };
-        format!(
-            "The data show no difference in speed between {first} and {second} on {both} \
-             (ratio {mean}, {interval}{caveat})."
-        )
-    }
+/// The side whose figures are lower by a factor of `least` or more, given B's over A's.
+fn lower_side(ratio: Ratio, least: f64) -> Option<usize> {
+    let is_clear = |ratio: &Ratio| ratio.mean >= least && ratio.is_above_one();
+    [ratio, ratio.inverse()].iter().position(is_clear)
 }
 
 #[cfg(test)]

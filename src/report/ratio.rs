@@ -1,7 +1,12 @@
-//! The geometric mean of paired speed ratios, with a bootstrap confidence interval.
+//! The geometric mean of paired ratios, with a percentile bootstrap confidence interval (Efron and
+//! Tibshirani, "An Introduction to the Bootstrap", 1993, chapter 13).
+
+use std::fmt;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+use super::units::figure;
 
 const RESAMPLES: usize = 2000;
 /// Instances are dealt into at most this many blocks, and blocks are resampled. Up to this count
@@ -30,12 +35,33 @@ pub(super) struct Ratio {
 }
 
 impl Ratio {
+    /// Whether the whole interval lies above 1.
+    pub(super) fn is_above_one(self) -> bool {
+        self.interval.is_some_and(|(low, _)| low > 1.0)
+    }
+
+    /// The mean and the ends of the interval.
+    pub(super) fn figures(ratio: Option<Self>) -> [Option<f64>; 3] {
+        let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
+        [ratio.map(|ratio| ratio.mean), low, high]
+    }
+
     pub(super) fn inverse(self) -> Self {
         Self {
             mean: self.mean.recip(),
             interval: self.interval.map(|(low, high)| (high.recip(), low.recip())),
             ..self
         }
+    }
+}
+
+/// `1.52 (1.40–1.66)`.
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&figure(self.mean))?;
+        self.interval.map_or(Ok(()), |(low, high)| {
+            write!(f, " ({}–{})", figure(low), figure(high))
+        })
     }
 }
 

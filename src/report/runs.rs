@@ -1,8 +1,10 @@
-//! Every run in 28 bytes, so that a million can be lined up by instance.
+//! Every run in 48 bytes, so that a million can be lined up by instance.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::family::Goal;
 use crate::results::{Row, Status, Verdict};
 
 /// The resolution of `wall_ms`. A time of zero would have no ratio or logarithm.
@@ -14,6 +16,33 @@ pub(super) type RowNumber = u32;
 /// Whether a run ended with a solution, or a proof that there is none, that nothing contradicts.
 pub(super) fn is_answered(row: &Row) -> bool {
     matches!(row.status, Status::Solved | Status::Unsolvable) && row.verdict != Some(Verdict::Wrong)
+}
+
+/// Whether a run gave a solution that nothing contradicts, if only its best when it reached a limit.
+pub(super) fn has_solution(row: &Row) -> bool {
+    match row.status {
+        Status::Solved => is_answered(row),
+        Status::Unsolvable => false,
+        _ => row.verdict == Some(Verdict::Correct),
+    }
+}
+
+/// The size of a row's solution in the measure of its goal, or in moves if the goal has none.
+pub(super) fn solution_size(row: &Row) -> Option<f64> {
+    let size = match &row.goal {
+        goal if goal == Goal::MinCost.name() => row.cost,
+        goal if goal == Goal::MinPushes.name() => row.pushes.map(|pushes| pushes as f64),
+        _ => row.moves.map(|moves| moves as f64),
+    };
+    size.filter(|_| has_solution(row))
+}
+
+/// Which size of two solutions is compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Measure {
+    /// That of [`solution_size`], for runs that share their goal.
+    OfGoal,
+    Moves,
 }
 
 /// Whether a variant had its chance in this row.
@@ -31,16 +60,28 @@ pub(super) struct Run {
     pub(super) row: RowNumber,
     pub(super) status: Status,
     pub(super) wrong: bool,
-    ms: f32,
+    pub(super) optimal: bool,
+    pub(super) unique: Option<bool>,
+    /// Whether this is the run that did a shared set-up.
+    pub(super) paid_setup: bool,
+    pub(super) wall_ms: f32,
+    /// Its share of the set-up that was done for its file.
+    setup_ms: f32,
+    /// By [`Measure`]; not a number where there is no solution.
+    sizes: [f32; 2],
 }
 
 impl Run {
-    fn is_answered(&self) -> bool {
+    pub(super) fn is_answered(&self) -> bool {
         matches!(self.status, Status::Solved | Status::Unsolvable) && !self.wrong
     }
 
+    pub(super) fn has_solution(&self) -> bool {
+        self.sizes.iter().any(|size| !size.is_nan())
+    }
+
     pub(super) fn ms(&self) -> f64 {
-        self.ms.max(SHORTEST_MS).into()
+        (self.wall_ms + self.setup_ms).max(SHORTEST_MS).into()
     }
 
     /// The status, or `wrong`.
@@ -77,12 +118,29 @@ impl<'a> Standing<'a> {
         let (lower, upper) = (&self.0[(self.0.len() - 1) / 2], self.typical());
         upper.is_answered().then(|| (lower.ms() + upper.ms()) / 2.0)
     }
+
+    /// The median size of its solutions, if it has any and no repeat was wrong.
+    pub(super) fn size(self, measure: Measure) -> Option<f64> {
+        let sizes = self.0.iter().map(|run| run.sizes[measure as usize]);
+        let mut sizes: SmallVec<[f32; 8]> = sizes.filter(|size| !size.is_nan()).collect();
+        sizes.sort_unstable_by(f32::total_cmp);
+        let middles = [sizes.len().checked_sub(1)? / 2, sizes.len() / 2];
+        let sum: f64 = middles.iter().map(|&at| f64::from(sizes[at])).sum();
+        (!self.typical().wrong).then_some(sum / 2.0)
+    }
+}
+
+/// A file of the corpus.
+pub(super) struct File {
+    pub(super) name: String,
+    pub(super) family: String,
 }
 
 #[derive(Default)]
 pub(super) struct RunsBuilder {
     runs: Vec<Run>,
-    files: FxHashMap<String, u32>,
+    file_numbers: FxHashMap<String, u32>,
+    files: Vec<File>,
     /// For a series and a file: the shared set-up paid, and the runs that it served.
     setups: FxHashMap<(u16, u32), (f64, u32)>,
 }
@@ -92,15 +150,25 @@ impl RunsBuilder {
         if !is_attempt(row) {
             return;
         }
-        let file = self.files.get(&row.file).copied().unwrap_or_else(|| {
-            let file = self.files.len() as u32;
-            self.files.insert(row.file.clone(), file);
-            file
-        });
+        let file = self
+            .file_numbers
+            .get(&row.file)
+            .copied()
+            .unwrap_or_else(|| {
+                let file = self.files.len() as u32;
+                self.file_numbers.insert(row.file.clone(), file);
+                self.files.push(File {
+                    name: row.file.clone(),
+                    family: row.family.clone(),
+                });
+                file
+            });
         if let Some(ms) = row.setup_ms {
             self.setups.entry((series, file)).or_default().0 += ms;
         }
         let hash = xxh3_64(row.fingerprint.as_bytes());
+        let moves = row.moves.filter(|_| has_solution(row));
+        let sizes = [solution_size(row), moves.map(|moves| moves as f64)];
         self.runs.push(Run {
             puzzle: [hash as u32, (hash >> 32) as u32],
             place: (file, row.index as u32),
@@ -108,7 +176,12 @@ impl RunsBuilder {
             row: number,
             status: row.status,
             wrong: row.verdict == Some(Verdict::Wrong),
-            ms: row.wall_ms.unwrap_or(0.0) as f32,
+            optimal: row.optimal == Some(true),
+            unique: row.unique,
+            paid_setup: row.setup_ms.is_some_and(|ms| ms > 0.0),
+            wall_ms: row.wall_ms.unwrap_or(0.0) as f32,
+            setup_ms: 0.0,
+            sizes: sizes.map(|size| size.map_or(f32::NAN, |size| size as f32)),
         });
     }
 
@@ -116,10 +189,13 @@ impl RunsBuilder {
         self.share_setups();
         self.runs.sort_unstable_by_key(|run| {
             // Times are not negative, so their bits are in the same order.
-            let rank = (!run.is_answered(), run.ms.to_bits(), run.row);
+            let rank = (!run.is_answered(), run.wall_ms.to_bits(), run.row);
             (run.puzzle, run.series, run.place, rank)
         });
-        Runs(self.runs)
+        Runs {
+            runs: self.runs,
+            files: self.files,
+        }
     }
 
     /// Left on the one row that paid it, set-up would vanish from a median or a geometric mean.
@@ -131,21 +207,42 @@ impl RunsBuilder {
         }
         for run in &mut self.runs {
             if let Some(&(ms, served)) = self.setups.get(&(run.series, run.place.0)) {
-                run.ms += (ms / f64::from(served)) as f32;
+                run.setup_ms = (ms / f64::from(served)) as f32;
             }
         }
     }
 }
 
-pub(super) struct Runs(Vec<Run>);
+pub(super) struct Runs {
+    runs: Vec<Run>,
+    files: Vec<File>,
+}
+
+/// An instance's position in the order of [`Runs::each_instance`], from 0.
+pub(super) type InstanceId = u32;
 
 impl Runs {
+    /// The file of a standing's instance, and its index there.
+    pub(super) fn place(&self, standing: Standing) -> (&File, u32) {
+        let (file, index) = standing.0[0].place;
+        (&self.files[file as usize], index)
+    }
+
+    /// As [`Runs::each_instance`], with each instance's id.
+    pub(super) fn each_with_id<'a>(&'a self, mut visit: impl FnMut(InstanceId, &[Standing<'a>])) {
+        let mut id = 0;
+        self.each_instance(|instance| {
+            visit(id, instance);
+            id += 1;
+        });
+    }
+
     /// Visits each instance with the standing of every series that attempted it, in the order of
     /// the series. Instances come in the order of a hash, so any stretch of them is a fair sample.
     /// Where a corpus holds a puzzle twice, each series' second copy meets the others' second.
     pub(super) fn each_instance<'a>(&'a self, mut visit: impl FnMut(&[Standing<'a>])) {
         let (mut copies, mut instance) = (Vec::new(), Vec::new());
-        for puzzle in self.0.chunk_by(|a, b| a.puzzle == b.puzzle) {
+        for puzzle in self.runs.chunk_by(|a, b| a.puzzle == b.puzzle) {
             let by_series = puzzle.chunk_by(|a, b| a.series == b.series);
             copies.clear();
             copies.extend(by_series.map(|runs| runs.chunk_by(|a, b| a.place == b.place)));

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::folder::Folder;
-use super::runs::RowNumber;
+use super::runs::{Measure, RowNumber};
 use super::tally::Tally;
-use super::units::{clip, counted};
-use crate::results::{Plan, Row, Summary};
+use super::units::{clip, clip_apart, counted};
+use crate::results::{Plan, Row, Status, Summary};
 
 /// Longer names of series would crowd out the plots that they label.
 const LABEL_CHARS: usize = 80;
@@ -24,6 +24,17 @@ pub(super) struct Series {
     pub(super) folder: usize,
     /// The variant, and as much more as tells it from the other series.
     pub(super) label: String,
+}
+
+impl Series {
+    /// The variant's name without one parameter, which is the same for all of a sweep over it.
+    pub(super) fn algo_without(&self, key: &str) -> String {
+        let is_other = |part: &&str| {
+            (part.split_once('=')).is_none_or(|(typed, _)| !typed.trim().eq_ignore_ascii_case(key))
+        };
+        let parts: Vec<_> = self.algo.split(':').filter(is_other).collect();
+        parts.join(":")
+    }
 }
 
 /// Tallies by family and series.
@@ -148,7 +159,8 @@ impl Study {
             &|series| format!(" [{}]", self.folders[series.folder].name()),
             &|series| format!(" [{}]", self.folders[series.folder].path.display()),
         ];
-        let label = |series: &Series| {
+        let algos: Vec<_> = self.series.iter().map(|it| it.algo.as_str()).collect();
+        let label = |(series, name): (&Series, String)| {
             let namesakes = || self.series.iter().filter(|other| other.algo == series.algo);
             let telling = qualifiers.iter().find(|qualify| {
                 let mut texts: Vec<_> = namesakes().map(qualify).collect();
@@ -156,9 +168,10 @@ impl Study {
                 texts.windows(2).all(|two| two[0] != two[1])
             });
             let qualifier = telling.map_or(format!(" [{}]", series.folder + 1), |it| it(series));
-            clip(&series.algo, LABEL_CHARS) + &clip(&qualifier, LABEL_CHARS)
+            name + &clip(&qualifier, LABEL_CHARS)
         };
-        let labels: Vec<_> = self.series.iter().map(label).collect();
+        let named = self.series.iter().zip(clip_apart(&algos, LABEL_CHARS));
+        let labels: Vec<_> = named.map(label).collect();
         for (series, label) in self.series.iter_mut().zip(labels) {
             series.label = label;
         }
@@ -166,6 +179,54 @@ impl Study {
 
     pub(super) fn label(&self, series: usize) -> &str {
         &self.series[series].label
+    }
+
+    /// The series that a user means by `name`: its label, or its variant if no other has that.
+    pub(super) fn series_named(&self, name: &str) -> Result<usize> {
+        let variants = || (0..self.series.len()).filter(|&at| !self.series[at].algo.is_empty());
+        let is_named = |&at: &usize| self.series[at].algo.eq_ignore_ascii_case(name);
+        let namesakes: Vec<_> = variants().filter(is_named).collect();
+        match (
+            variants().find(|&at| self.label(at) == name),
+            &namesakes[..],
+        ) {
+            (Some(series), _) | (None, &[series]) => Ok(series),
+            _ => {
+                let labels: Vec<_> = variants()
+                    .map(|at| format!("`{}`", self.label(at)))
+                    .collect();
+                bail!(
+                    "`{name}` is not one of the variants here: {}",
+                    labels.join(", ")
+                )
+            }
+        }
+    }
+
+    /// One tally for each family that the series has a row in.
+    pub(super) fn tallies_of(&self, series: usize) -> impl Iterator<Item = &Tally> {
+        (self.overall.values()).filter_map(move |tallies| tallies.get(&series))
+    }
+
+    /// The measure in which the solutions of all these series can be compared.
+    pub(super) fn measure(&self, series: &[usize]) -> Measure {
+        let goal = |&series: &usize| &self.series[series].goal;
+        if series.windows(2).all(|two| goal(&two[0]) == goal(&two[1])) {
+            Measure::OfGoal
+        } else {
+            Measure::Moves
+        }
+    }
+
+    /// The verb for giving an answer. "Solved" always means that a solution was found, so where
+    /// some answers are proofs that there is none, the two together are "decided".
+    pub(super) fn verb(&self) -> &'static str {
+        let mut tallies = self.overall.values().flat_map(BTreeMap::values);
+        if tallies.any(|tally| tally.outcomes.with_status(Status::Unsolvable) > 0) {
+            "decide"
+        } else {
+            "solve"
+        }
     }
 
     pub(super) fn time_limit_ms(&self, series: usize) -> Option<f64> {

@@ -1,6 +1,8 @@
 //! The counts and times of a set of rows.
 
-use super::runs::{is_answered, is_attempt};
+use std::collections::BTreeMap;
+
+use super::runs::{has_solution, is_answered, is_attempt, solution_size};
 use crate::results::{Row, Status, Verdict};
 
 /// A sum over the rows that have the value.
@@ -25,13 +27,72 @@ impl Total {
     }
 }
 
+/// The sums of a figure and of what it is held against, over the rows that have both.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Against {
+    pub(super) rows: u64,
+    figure: f64,
+    other: f64,
+}
+
+impl Against {
+    fn add(&mut self, figure: Option<f64>, other: Option<f64>) {
+        if let Some((figure, other)) = figure.zip(other) {
+            self.rows += 1;
+            self.figure += figure;
+            self.other += other;
+        }
+    }
+
+    pub(super) fn sums(self) -> Option<(f64, f64)> {
+        (self.rows > 0).then_some((self.figure, self.other))
+    }
+
+    /// By what share of the first sum the second falls short of it.
+    pub(super) fn shortfall(self) -> Option<f64> {
+        (self.figure > 0.0).then(|| 1.0 - self.other / self.figure)
+    }
+}
+
+/// How many runs, or instances, ended in each way.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Outcomes {
+    pub(super) by_status: [u64; Status::ALL.len()],
+    pub(super) wrong: u64,
+    pub(super) optimal: u64,
+    pub(super) unique: u64,
+    pub(super) ambiguous: u64,
+}
+
+impl Outcomes {
+    /// Counts what an answer that is not wrong claims beyond being one.
+    pub(super) fn add_claims(&mut self, optimal: bool, unique: Option<bool>) {
+        self.optimal += u64::from(optimal);
+        self.unique += u64::from(unique == Some(true));
+        self.ambiguous += u64::from(unique == Some(false));
+    }
+
+    pub(super) fn with_status(&self, status: Status) -> u64 {
+        self.by_status[status as usize]
+    }
+}
+
+/// The runs of one seed and repeat.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Trial {
+    pub(super) attempted: u64,
+    pub(super) solved: u64,
+}
+
 /// Times include set-up, and are those of every attempt, answered or not.
 #[derive(Default)]
 pub(super) struct Tally {
-    by_status: [u64; Status::ALL.len()],
+    /// A wrong run counts under its status too.
+    pub(super) outcomes: Outcomes,
+    /// The instances that the variant does not apply to, each once however many repeats ran.
+    pub(super) declined: u64,
     by_verdict: [u64; Verdict::ALL.len()],
     pub(super) answered: u64,
-    pub(super) optimal: u64,
     /// In order once [`Tally::finish`] has run.
     microseconds: Vec<f32>,
     pub(super) ms: Total,
@@ -45,11 +106,19 @@ pub(super) struct Tally {
     pub(super) moves: Total,
     pub(super) pushes: Total,
     pub(super) cost: Total,
+    /// Solutions that are not proved optimal, against their lower bounds.
+    pub(super) gap: Against,
+    /// The moves and the pushes that `optimize` began with, against those that it ended with.
+    pub(super) gains: [Against; 2],
+    /// By seed and repeat.
+    pub(super) trials: BTreeMap<(u64, u32), Trial>,
 }
 
 impl Tally {
     pub(super) fn add(&mut self, row: &Row) {
-        self.by_status[row.status as usize] += 1;
+        self.outcomes.by_status[row.status as usize] += 1;
+        self.outcomes.wrong += u64::from(row.verdict == Some(Verdict::Wrong));
+        self.declined += u64::from(row.status == Status::Unsupported && row.repeat <= 1);
         if let Some(verdict) = row.verdict {
             self.by_verdict[verdict as usize] += 1;
         }
@@ -68,10 +137,30 @@ impl Tally {
         if is_answered(row) {
             self.answered += 1;
             self.answered_ms += ms;
-            self.optimal += u64::from(row.optimal == Some(true));
-            self.moves.add(row.moves.map(|count| count as f64));
-            self.pushes.add(row.pushes.map(|count| count as f64));
-            self.cost.add(row.cost);
+        }
+        let is_solved = row.status == Status::Solved && is_answered(row);
+        if is_solved {
+            (self.outcomes).add_claims(row.optimal == Some(true), row.unique);
+        }
+        if let Some(seed) = row.seed {
+            let trial = self.trials.entry((seed, row.repeat)).or_default();
+            trial.attempted += 1;
+            trial.solved += u64::from(is_solved);
+        }
+        if has_solution(row) {
+            self.add_sizes(row);
+        }
+    }
+
+    fn add_sizes(&mut self, row: &Row) {
+        let real = |count: Option<u64>| count.map(|count| count as f64);
+        self.moves.add(real(row.moves));
+        self.pushes.add(real(row.pushes));
+        self.cost.add(row.cost);
+        self.gains[0].add(real(row.start_moves), real(row.moves));
+        self.gains[1].add(real(row.start_pushes), real(row.pushes));
+        if row.optimal != Some(true) {
+            self.gap.add(solution_size(row), row.lower_bound);
         }
     }
 
@@ -80,11 +169,11 @@ impl Tally {
     }
 
     pub(super) fn runs(&self) -> u64 {
-        self.by_status.iter().sum()
+        self.outcomes.by_status.iter().sum()
     }
 
-    pub(super) fn with_status(&self, status: Status) -> u64 {
-        self.by_status[status as usize]
+    pub(super) fn attempts(&self) -> u64 {
+        self.ms.count
     }
 
     pub(super) fn with_verdict(&self, verdict: Verdict) -> u64 {
@@ -100,7 +189,7 @@ impl Tally {
 
     /// The mean time, with twice the time limit for each attempt that was not answered.
     pub(super) fn par2_ms(&self, limit_ms: Option<f64>) -> Option<f64> {
-        let attempts = self.ms.count;
+        let attempts = self.attempts();
         let penalty = match attempts - self.answered {
             0 => 0.0,
             failures => failures as f64 * 2.0 * limit_ms?,

@@ -52,6 +52,51 @@ pub(super) fn clip(text: &str, most: usize) -> String {
     clipped
 }
 
+/// As [`clip`] for each text, but those that differ stay different: a long text keeps its start,
+/// and the place where it parts from the one most like it. `most` is at least 20.
+pub(super) fn clip_apart(texts: &[&str], most: usize) -> Vec<String> {
+    let shorten = |text: &str| {
+        let shared = |other: &&str| {
+            let both = text.chars().zip(other.chars());
+            both.take_while(|(ours, theirs)| ours == theirs).count()
+        };
+        let others = texts.iter().filter(|other| **other != text);
+        let parting = others.map(shared).max().unwrap_or(0);
+        let (head, length) = (most / 3, text.chars().count());
+        if length <= most || parting + most / 4 < most {
+            return clip(text, most);
+        }
+        let rest = most - head - 1;
+        let from = (parting - rest / 2).min(length - rest);
+        let tail: String = text.chars().skip(from).collect();
+        clip(text, head + 1) + &clip(&tail, rest)
+    };
+    let short: Vec<_> = texts.iter().map(|text| shorten(text)).collect();
+    let numbered = |(number, text): (usize, &&str)| {
+        let mut all = short.iter().zip(texts);
+        if all.any(|(ours, whole)| *ours == short[number] && whole != text) {
+            let first = texts.iter().position(|other| other == text);
+            format!("{} #{}", short[number], first.unwrap_or(number) + 1)
+        } else {
+            short[number].clone()
+        }
+    };
+    texts.iter().enumerate().map(numbered).collect()
+}
+
+/// A share of one as a percentage.
+pub(super) fn percent(share: f64) -> String {
+    match share * 100.0 {
+        percent if percent != 0.0 && percent.abs() < 0.1 => format!("{percent:.3}%"),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+/// A CSV cell with about seven significant digits.
+pub(super) fn precise(value: impl Into<Option<f64>>) -> String {
+    cell(value.into().map(|value| value as f32))
+}
+
 /// A cell that is empty where there is no value.
 pub(super) fn cell(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
@@ -72,5 +117,27 @@ mod tests {
         assert_eq!(shown, ["42 µs", "1.00 ms", "12.3 ms", "1.00 s", "1,235 s"]);
         assert_eq!(count(1_002_030), "1,002,030");
         assert_eq!(clip("a\u{1b}bcd", 4), "a b…");
+    }
+
+    #[test]
+    fn long_names_stay_distinct_when_they_are_cut() {
+        let long = "x".repeat(40);
+        let names = ["1", "1.5"].map(|weight| format!("astar:{long}:weight={weight}"));
+        let short = clip_apart(&[&names[0], &names[1], "bfs"], 24);
+        assert_eq!(
+            short,
+            [
+                "astar:xx…xxxxxx:weight=1",
+                "astar:xx…xxxx:weight=1.5",
+                "bfs"
+            ]
+        );
+        // Each of these parts from its nearest neighbour at the same words.
+        let grid =
+            ["a1", "a2", "b1", "b2"].map(|it| format!("{long}{}{long}{}", &it[..1], &it[1..]));
+        let mut short = clip_apart(&grid.each_ref().map(String::as_str), 24);
+        short.sort();
+        short.dedup();
+        assert_eq!(short.len(), 4);
     }
 }

@@ -159,6 +159,11 @@ fn a_report_never_overwrites_another_folders_own() {
             .run("report a b --out b", 2)
             .contains("holds results")
     );
+    scratch.write("mine/summary.csv", "my own");
+    assert!(scratch.run("report a b --out mine", 2).contains("--force"));
+    assert_eq!(scratch.read("mine/summary.csv"), "my own");
+    scratch.run("report a b --out mine --force", 0);
+    scratch.run("report a b --out mine", 0);
     assert!(
         scratch
             .run("report nothing", 2)

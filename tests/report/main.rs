@@ -5,4 +5,5 @@ mod diff;
 #[cfg(unix)]
 mod external;
 mod page;
+mod ranking;
 mod support;

@@ -1,113 +1,213 @@
-//! The summary, the pairs, the plots and the viewer.
+//! The ranking, the summary, the pairs, the plots and the viewer.
 
 use maud::{Markup, PreEscaped, html};
 
 use super::films::Films;
-use super::{SECTION_BYTES, fit, left_out};
-use crate::report::overview::{Detail, NAME_COLUMNS, Overview};
+use super::{SECTION_BYTES, fit, left_out, named};
+use crate::report::comparison::Comparison;
 use crate::report::pairs::Pair;
-use crate::report::plots::{Plot, Plots};
-use crate::report::study::Study;
-use crate::report::units::{cell, clip, count, counted, figure};
+use crate::report::plots::{Plot, Plots, colour_code};
+use crate::report::table::{Cell, Table};
+use crate::report::units::{count, counted};
+use crate::report::{mcnemar, overview, seeds, sentences};
+use crate::results::{Status, Verdict};
 
-/// How many of the files that are gone the page names.
-const NAMED_FILES: usize = 5;
-
-pub(super) fn summary(study: &Study) -> Markup {
-    let Overview { header, lines } = Overview::new(study, Detail::Full);
-    let line = |cells: &Vec<String>| {
-        html! { tr { @for (at, text) in cells.iter().enumerate() { td.n[at >= NAME_COLUMNS] { (text) } } } }
+/// `link` gives the address that a cell leads to, from its line's number and its heading. What
+/// does not fit is said to be in `file`.
+fn table(table: &Table, file: &str, link: impl Fn(usize, &str) -> Option<String>) -> Markup {
+    let line = |(number, cells): (usize, &Vec<String>)| {
+        html! { tr { @for (heading, text) in table.header.iter().zip(cells) {
+            td.n[heading.is_figure].name[!heading.is_figure] {
+                @match (link(number, heading.text), text.split_once(" (")) {
+                    (Some(address), _) if !matches!(text.as_str(), "" | "0") => a href=(address) { (text) },
+                    (_, Some((figure, aside))) if heading.is_figure => { (figure) " " small { "(" (aside) } },
+                    _ => (text),
+                }
+            }
+        } } }
     };
-    let (body, shown) = fit(lines.iter().map(line), SECTION_BYTES);
+    let (body, shown) = fit(table.lines.iter().enumerate().map(line), SECTION_BYTES);
     html! {
-        section #summary {
-            h2 { "Summary" }
+        @if !table.lines.is_empty() {
             div.scroll { table {
-                thead { tr { @for (at, name) in header.iter().enumerate() { th.n[at >= NAME_COLUMNS] { (name) } } } }
+                thead { tr { @for it in &table.header { th.n[it.is_figure] { (it.text) } } } }
                 tbody { (body) }
             } }
-            p.note {
-                "Times are wall times of every run, answered or not. PAR-2 is their mean with twice "
-                "the time limit for each run without an answer. Sizes are means over each "
-                "variant's own solutions."
+        }
+        (left_out(shown, table.lines.len(), "line", file))
+    }
+}
+
+/// The address of the instances that one series decides and another does not.
+fn only(by: usize, not: usize) -> String {
+    format!("#listed?by={by}&not={not}")
+}
+
+pub(super) fn ranking(
+    Comparison {
+        study,
+        pairs,
+        ranking,
+        ..
+    }: &Comparison,
+) -> Markup {
+    let link = |line: usize, heading: &str| {
+        let series = ranking.records[line].series;
+        match heading {
+            "solved" | "unsolvable" => Some(format!("#runs?variant={series}&status={heading}")),
+            "best so far" => Some(format!("#listed?not={series}")),
+            "alone" => Some(format!("#listed?by={series}&not=others")),
+            _ => None,
+        }
+    };
+    html! {
+        section #ranking {
+            p #verdict { (sentences::verdict(study, ranking, pairs)) }
+            (table(&ranking.table(study), "ranking.csv", link))
+            @if let Some(caption) = ranking.caption(study) {
+                p.note {
+                    (caption) " \"Alone\" counts the instances that no other variant "
+                    (study.verb()) "s, and p tests the difference in instances " (study.verb()) "d."
+                }
             }
-            (left_out(shown, lines.len(), "line", "summary.csv"))
         }
     }
 }
 
-pub(super) fn pairs(study: &Study, pairs: &[Pair]) -> Markup {
-    let line = |pair: &Pair| {
-        let labels = pair.labels(study);
-        let ([a, b], ratio) = pair.quicker_first();
-        let interval = ratio.and_then(|ratio| ratio.interval);
-        html! { tr {
-            td { (labels[a]) }
-            td { (labels[b]) }
-            td.n { (count(ratio.map_or(0, |ratio| ratio.instances))) }
-            td.n { (count(pair.only[a])) }
-            td.n { (count(pair.only[b])) }
-            td.n { (cell(ratio.map(|ratio| figure(ratio.mean) + "×"))) }
-            td.n { @if let Some((low, high)) = interval { (figure(low)) " to " (figure(high)) } }
-            td { @match pair.faster() {
-                Some(side) => b { (labels[side]) },
-                None if interval.is_some() => "no difference shown",
-                None => "too few instances",
-            } }
-        } }
+pub(super) fn summary(
+    Comparison {
+        study,
+        ranking,
+        spreads,
+        ..
+    }: &Comparison,
+) -> Markup {
+    let lines: Vec<_> = overview::lines(study).collect();
+    let link = |line: usize, heading: &str| {
+        let results = Status::ALL.map(Status::name);
+        let (family, series, _) = lines[line];
+        // A family's name is from the rows, so it may hold anything.
+        let family: String = family
+            .bytes()
+            .map(|byte| format!("%{byte:02x}"))
+            .take(40)
+            .collect();
+        (results.contains(&heading) || heading == Verdict::Wrong.name())
+            .then(|| format!("#runs?family={family}&variant={series}&status={heading}"))
     };
-    let (body, shown) = fit(pairs.iter().map(line), SECTION_BYTES);
+    html! {
+        section #summary {
+            h2 { "Summary" }
+            (table(&overview::outcomes(study, ranking), "summary.csv", link))
+            p.note {
+                "Each instance counts once, by the median of its repeats, as in the ranking and the "
+                "plots. A wrong answer counts only as that."
+            }
+            (table(&overview::figures(study), "summary.csv", |_, _| None))
+            p.note {
+                "Times are wall times of every run, answered or not, with any shared set-up. PAR-2 is "
+                "their mean with twice the time limit for each run without an answer. Sizes are means "
+                "over each variant's own solutions."
+                @if lines.iter().any(|(.., tally)| tally.gap.rows > 0) {
+                    " The gap is by how much the lower bounds fall short of the solutions that are not "
+                    "proved optimal."
+                }
+            }
+            @if !spreads.is_empty() {
+                h3 #seeds { "Over seeds" }
+                (table(&seeds::table(spreads), "seeds.csv", |_, _| None))
+            }
+        }
+    }
+}
+
+pub(super) fn pairs(Comparison { study, pairs, .. }: &Comparison) -> Markup {
+    let line = |pair: &Pair| {
+        let [a, b] = pair.labels(study);
+        vec![
+            Cell::words("A", a),
+            Cell::words("B", b),
+            Cell::words("finding", sentences::findings(study, pair)),
+            Cell::figure("both", count(pair.both())),
+            Cell::figure("only A", count(pair.only[0])),
+            Cell::figure("only B", count(pair.only[1])),
+            Cell::figure(
+                "p",
+                (pair.only != [0, 0]).then(|| mcnemar::printed(pair.p_value)),
+            ),
+            Cell::figure("time of B over A", pair.time.map(|it| it.to_string())),
+            Cell::figure("size of B over A", pair.size.map(|it| it.to_string())),
+        ]
+    };
+    let link = |line: usize, heading: &str| match (heading, pairs[line].series) {
+        ("only A", [a, b]) => Some(only(a, b)),
+        ("only B", [a, b]) => Some(only(b, a)),
+        _ => None,
+    };
     html! {
         @if !pairs.is_empty() {
             section #pairs {
                 h2 { "Head to head" }
-                div.scroll { table {
-                    thead { tr {
-                        th { "A" } th { "B" }
-                        th.n { "both solve" } th.n { "only A" } th.n { "only B" }
-                        th.n { "speed of A over B" } th.n { "95% interval" } th { "faster" }
-                    } }
-                    tbody { (body) }
-                } }
+                (table(&Table::new(pairs.iter().map(line)), "pairs.csv", link))
                 p.note {
-                    "The ratio is a geometric mean over the instances that both solve, each at the "
-                    "median of its repeats, and the interval is a paired bootstrap. A proof that "
-                    "there is no solution counts as solving; a wrong answer does not."
+                    "The counts are of instances " (study.verb()) "d"
+                    @if study.verb() != "solve" { ", which means solved or proved unsolvable" }
+                    ", and p is McNemar's exact test on them. A ratio is a geometric mean over the "
+                    "instances that both succeed on, with its 95% interval from a paired bootstrap."
                 }
-                (left_out(shown, pairs.len(), "pair", "pairs.csv"))
             }
         }
     }
 }
 
-pub(super) fn plots(plots: &Plots, pairs: usize) -> Markup {
+/// `links` end the caption.
+fn figure(plot: &Plot, links: Markup) -> Markup {
     // The plotting library has escaped the labels.
-    let figure =
-        |plot: &Plot| html! { figure { (PreEscaped(&plot.svg)) figcaption { (plot.caption) } } };
     html! {
-        @if let Some(plot) = &plots.cactus {
-            section #cactus { h2 { "Instances solved" } (figure(plot)) }
+        figure {
+            div.wide[plot.narrow_svg.is_some()] { (PreEscaped(&plot.svg)) }
+            @if let Some(svg) = &plot.narrow_svg { div.narrow { (PreEscaped(svg)) } }
+            ul.legend { @for (entry, name) in plot.legend.iter().enumerate() {
+                li { i style={ "background: " (colour_code(entry)) } {} (name) }
+            } }
+            figcaption { (plot.caption) (links) }
         }
-        @if let Some(plot) = &plots.speedup {
-            section #speedup { h2 { "Speed-up by thread count" } (figure(plot)) }
+    }
+}
+
+pub(super) fn plots(Comparison { study, pairs, .. }: &Comparison, plots: &Plots) -> Markup {
+    let single = [
+        ("cactus", "Instances against time", &plots.cactus),
+        ("size", "Solution size against time", &plots.size),
+        ("speedup", "Speed-up by thread count", &plots.speedup),
+    ];
+    let links = |pair: &Pair| {
+        html! { @for side in [0, 1].into_iter().filter(|&side| pair.only[side] > 0) {
+            " " a href=(only(pair.series[side], pair.series[1 - side])) {
+                "Only " (pair.labels(study)[side]) ": " (count(pair.only[side])) "."
+            }
+        } }
+    };
+    html! {
+        @for (id, heading, plot) in single {
+            @if let Some(plot) = plot { section id=(id) { h2 { (heading) } (figure(plot, html! {})) } }
         }
         @if !plots.scatters.is_empty() {
             section #scatter {
                 h2 { "Instance by instance" }
                 p.note {
-                    "A point is an instance. Above the diagonal, the variant along the bottom is "
-                    "faster. A point on an orange line was not solved by one of the two."
+                    "A point is an instance, and a click opens it. Above the diagonal, the variant "
+                    "along the bottom is faster. A point on an orange line was not " (study.verb())
+                    "d by one of the two."
                 }
-                div.plots { @for plot in &plots.scatters { (figure(plot)) } }
-                (left_out(plots.scatters.len(), pairs, "pair", "pairs.csv"))
+                div.plots { @for (pair, plot) in &plots.scatters { (figure(plot, links(&pairs[*pair]))) } }
+                (left_out(plots.scatters.len(), pairs.len(), "pair", "pairs.csv"))
             }
         }
     }
 }
 
 pub(super) fn viewer(films: &Films) -> Markup {
-    let lost = films.lost_files.iter().take(NAMED_FILES);
-    let named: Vec<_> = lost.map(|file| clip(file, 200)).collect();
     let buttons = [
         ("first", "Start"),
         ("back", "Back"),
@@ -115,34 +215,38 @@ pub(super) fn viewer(films: &Films) -> Markup {
         ("next", "Next"),
         ("last", "End"),
     ];
+    let [boards, solutions] = films.left_out.map(|number| number as u64);
     html! {
-        section #viewer {
-            h2 { "Solutions" }
-            @if films.is_empty() {
-                p.note { "There is no solution to show." }
-            } @else {
-                div.controls { select #film aria-label="Solution" {} }
-                div.controls {
-                    @for (id, name) in buttons { button id=(id) { (name) } }
-                    input #step type="range" min="0" value="0" aria-label="Step";
-                    output #position {}
-                }
-                canvas #board tabindex="0" role="img" aria-label="The board at this step" {}
+        section #viewer tabindex="-1" {
+            h2 { "Boards and solutions" }
+            div.controls {
+                select #instance aria-label="Instance" autocomplete="off" {}
+                select #run aria-label="Run" autocomplete="off" {}
             }
-            @if films.left_out > 0 {
-                p.note {
-                    "Left out for room: " (counted(films.left_out as u64, "solution"))
-                    " of the table below. runs.csv holds every answer."
-                }
-            }
-            @if !named.is_empty() {
-                p.warning {
-                    "Some solutions cannot be shown, because their files are gone or have changed "
-                    "since the run: " (named.join(", "))
-                    @if films.lost_files.len() > named.len() {
-                        " and " (films.lost_files.len() - named.len()) " more"
+            div.controls #transport {
+                @for (id, name) in buttons { button id=(id) { (name) } }
+                select #speed aria-label="Speed" autocomplete="off" {
+                    @for speed in [0.25, 0.5, 1.0, 2.0, 4.0, 16.0] {
+                        option value=(speed) selected[speed == 1.0] { "speed " (speed) "×" }
                     }
-                    "."
+                }
+                input #step type="range" min="0" value="0" aria-label="Step" autocomplete="off";
+            }
+            output #position {}
+            div { canvas #board tabindex="0" role="img" aria-label="The board at this step" {} }
+            ul #key {}
+            p.note #remarks {}
+            p.note { "The left and right arrows step, Space plays and pauses, and Home and End jump." }
+            @if boards + solutions > 0 {
+                p.note {
+                    "Left out for room: " (counted(solutions, "solution")) " and "
+                    (counted(boards, "board")) ". runs.csv holds every answer."
+                }
+            }
+            @if !films.lost_files.is_empty() {
+                p.banner.warning {
+                    "Some boards cannot be shown, because their files are gone or have changed "
+                    "since the run: " (named(films.lost_files.iter(), films.lost_files.len())) "."
                 }
             }
         }

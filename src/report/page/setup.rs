@@ -17,14 +17,13 @@ const BUSY_SHARE: f64 = 0.75;
 const TELLING_MS: f64 = 1000.0;
 
 /// How many runs shared the machine, which bears on every time on the page.
-pub(super) fn sharing(study: &Study) -> String {
+fn sharing(study: &Study) -> String {
     let manifests = study.folders.iter().filter_map(|it| it.manifest.as_ref());
     let loads: BTreeSet<_> = manifests.map(load).collect();
     match (loads.first(), loads.len()) {
         (None, _) => "How many runs shared the machine is not recorded.".to_owned(),
         (Some(load), 1) => format!("{load}."),
-        _ => "The folders differ in their machine or in how many runs shared it: see Set-up."
-            .to_owned(),
+        _ => "The folders differ in their machine or in how many runs shared it.".to_owned(),
     }
 }
 
@@ -38,7 +37,7 @@ pub(super) fn waiting(study: &Study) -> Markup {
     let (cpu, wall) = times.fold((0.0, 0.0), |all, it| (all.0 + it.0, all.1 + it.1));
     html! {
         @if wall > TELLING_MS && cpu < wall * BUSY_SHARE {
-            p.warning {
+            p.banner.warning {
                 "The runs had a processor for only " (format!("{:.0}%", 100.0 * cpu / wall))
                 " of their wall time. The machine was busy or they were waiting, so read the "
                 "times with care."
@@ -64,6 +63,7 @@ pub(super) fn section(study: &Study) -> Markup {
     html! {
         section #setup {
             h2 { "Set-up" }
+            p.note { "A puzzlemill report on " (counted(study.row_count(), "run")) ". " (sharing(study)) }
             (folders)
             (left_out(shown, study.folders.len(), "folder", "the run.toml of each"))
         }

@@ -1,76 +1,88 @@
-//! How many instances each series solves within a given time each.
+//! How many instances each series decides within a given time each.
 
-use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::Result;
 use plotters::prelude::*;
 
 use super::Plot;
-use super::canvas::{self, COLOURS, LEGEND_CHARS};
-use crate::report::runs::Runs;
-use crate::report::study::Study;
-use crate::report::units::{self, clip};
+use super::canvas::{self, COLOURS};
+use crate::report::comparison::Comparison;
+use crate::report::output::write_records;
+use crate::report::ranking::Record;
+use crate::report::units::{self, decimal};
+use crate::results::guard;
 
 /// A curve keeps a point once it has moved by this fraction of the plot, which is about a pixel.
 const RESOLUTION: f64 = 1.0 / 600.0;
 /// Up to this many instances, each gets a dot.
 const DOTTED: usize = 60;
 
-/// The times of each series that attempted anything. Its name says how much, because series that
-/// serve different families do not attempt the same instances.
-fn curves(study: &Study, runs: &Runs) -> Vec<(String, Vec<f32>)> {
-    let mut by_series = BTreeMap::<_, (u64, Vec<f32>)>::new();
-    runs.each_instance(|instance| {
+/// Each series with its times, quickest first, in the order of the ranking.
+fn curves(comparison: &Comparison) -> Vec<(&Record, Vec<f32>)> {
+    let mut times = vec![Vec::new(); comparison.study.series.len()];
+    comparison.runs.each_instance(|instance| {
         for standing in instance {
-            let (attempted, times) = by_series.entry(standing.series()).or_default();
-            *attempted += 1;
-            times.extend(standing.solved_ms().map(|ms| ms as f32));
+            times[standing.series()].extend(standing.solved_ms().map(|ms| ms as f32));
         }
     });
-    let named = |(series, (attempted, times)): (usize, (u64, Vec<f32>))| {
-        let label = clip(study.label(series), LEGEND_CHARS);
-        let [solved, attempted] = [times.len() as u64, attempted].map(units::count);
-        (format!("{label}: {solved} of {attempted}"), times)
-    };
-    by_series.into_iter().map(named).collect()
+    let records = comparison.ranking.records.iter();
+    let curves = records.map(|record| {
+        let mut times = std::mem::take(&mut times[record.series]);
+        times.sort_unstable_by(f32::total_cmp);
+        (record, times)
+    });
+    curves.collect()
 }
 
-pub(super) fn draw(study: &Study, runs: &Runs) -> Result<Option<Plot>> {
-    let mut curves = curves(study, runs);
-    let mut caption = "Each variant's solved instances, quickest first. \
-                       Lower is faster, and further right solves more."
-        .to_owned();
-    if curves.len() > COLOURS.len() {
-        caption += &format!(
-            " Only the first {} of {} variants are drawn.",
-            COLOURS.len(),
-            curves.len()
-        );
-        curves.truncate(COLOURS.len());
-    }
-    let most = curves
-        .iter()
-        .map(|(_, times)| times.len())
-        .max()
-        .unwrap_or(0);
-    if most == 0 {
+/// Says how many instances it attempted, because series that serve different families differ in that.
+fn legend(label: &str, record: &Record) -> String {
+    let proofs = match record.unsolvable {
+        0 => String::new(),
+        proofs => format!(" + {} unsolvable", units::count(proofs)),
+    };
+    let [solved, attempted] = [record.solved, record.attempted].map(units::count);
+    format!("{label}: {solved} solved{proofs} of {attempted}")
+}
+
+/// `stem` is the path of its files, without their extension.
+pub(super) fn draw(comparison: &Comparison, stem: &Path) -> Result<Option<Plot>> {
+    let (study, mut curves) = (&comparison.study, curves(comparison));
+    let Some(most @ 1..) = curves.iter().map(|(_, times)| times.len()).max() else {
         return Ok(None);
-    }
-    for (_, times) in &mut curves {
-        times.sort_unstable_by(f32::total_cmp);
-    }
+    };
+    let points = curves.iter().flat_map(|(record, times)| {
+        let label = guard(study.label(record.series));
+        let counted = (1u64..).zip(times);
+        counted
+            .map(move |(count, &ms)| [label.to_string(), count.to_string(), decimal(f64::from(ms))])
+    });
+    write_records(
+        &stem.with_extension("csv"),
+        ["variant", "instances", "ms"],
+        points,
+    )?;
+
+    let counted = match study.verb() {
+        "solve" => "instances solved",
+        _ => "instances solved or proved unsolvable",
+    };
+    let caption = format!(
+        "Each variant's {counted}, quickest first. Lower is faster, and further right is more.{}",
+        canvas::keep_coloured(&mut curves)
+    );
     let ends = curves
         .iter()
         .flat_map(|(_, times)| [times.first(), times.last()]);
     let decades = canvas::decades(ends.flatten().map(|&ms| ms.into()));
-    let names: Vec<_> = curves.iter().map(|(name, _)| name.clone()).collect();
+    let names = (curves.iter()).map(|(record, _)| legend(study.label(record.series), record));
 
-    let svg = canvas::svg_with_legend(&names, |area| {
+    canvas::with_legend(stem, names.collect(), caption, |area| {
         let mut chart =
             canvas::frame(area).build_cartesian_2d(0..most + most.div_ceil(50), decades.clone())?;
         canvas::mesh(&mut chart)
-            .x_desc("instances solved")
-            .x_labels(8)
+            .x_desc(counted)
+            .x_labels(canvas::label_count(area))
             .x_label_formatter(&|&count| units::count(count as u64))
             .y_desc("time for one instance")
             .y_labels(canvas::decade_count(&decades))
@@ -90,9 +102,8 @@ pub(super) fn draw(study: &Study, runs: &Runs) -> Result<Option<Plot>> {
             chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?;
         }
         Ok(())
-    })?;
-    let name = "cactus".to_owned();
-    Ok(Some(Plot { name, svg, caption }))
+    })
+    .map(Some)
 }
 
 /// The points of a curve that can be told apart in a plot of this width and height.

@@ -1,23 +1,26 @@
-//! The plots, as SVG: one file a kind.
+//! The plots, one file a kind. Each is written as SVG, with its points beside it as CSV.
 
 mod cactus;
 mod canvas;
 mod scatter;
+mod size;
 mod speedup;
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::output::write_file;
-use super::pairs::Pair;
-use super::runs::Runs;
-use super::study::Study;
+pub(super) use self::canvas::colour_code;
+use super::comparison::Comparison;
+use super::runs::InstanceId;
 
+/// A plot as the page shows it.
 pub(super) struct Plot {
-    /// The file's name, without `.svg`.
-    pub(super) name: String,
     pub(super) svg: String,
+    /// The same for a phone, where a wide plot's text would shrink too far.
+    pub(super) narrow_svg: Option<String>,
+    /// The names of its colours in order. The page sets them as text, which can wrap.
+    pub(super) legend: Vec<String>,
     /// How to read it, and what it leaves out.
     pub(super) caption: String,
 }
@@ -25,28 +28,22 @@ pub(super) struct Plot {
 /// A plot that would be empty is not drawn.
 pub(super) struct Plots {
     pub(super) cactus: Option<Plot>,
+    pub(super) size: Option<Plot>,
     pub(super) speedup: Option<Plot>,
-    /// For the first pairs only.
-    pub(super) scatters: Vec<Plot>,
+    /// For the first pairs only, each with its position among all pairs.
+    pub(super) scatters: Vec<(usize, Plot)>,
+    /// The instances that a scatter plot shows because they lie far from the others.
+    pub(super) outliers: Vec<InstanceId>,
 }
 
-pub(super) fn draw(study: &Study, runs: &Runs, pairs: &[Pair]) -> Result<Plots> {
+/// Writes the files into `folder`.
+pub(super) fn draw(comparison: &Comparison, folder: &Path) -> Result<Plots> {
+    let mut outliers = Vec::new();
     Ok(Plots {
-        cactus: cactus::draw(study, runs)?,
-        speedup: speedup::draw(study, pairs)?,
-        scatters: scatter::draw(study, runs, pairs)?,
+        cactus: cactus::draw(comparison, &folder.join("cactus"))?,
+        size: size::draw(comparison, &folder.join("size"))?,
+        speedup: speedup::draw(comparison, &folder.join("speedup"))?,
+        scatters: scatter::draw(comparison, folder, &mut outliers)?,
+        outliers,
     })
-}
-
-impl Plots {
-    pub(super) fn save(&self, out: &Path) -> Result<()> {
-        let mut plots = self
-            .cactus
-            .iter()
-            .chain(&self.speedup)
-            .chain(&self.scatters);
-        plots.try_for_each(|plot| {
-            write_file(&out.join(format!("plots/{}.svg", plot.name)), &plot.svg)
-        })
-    }
 }

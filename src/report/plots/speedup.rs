@@ -1,97 +1,126 @@
-//! Speed-up by thread count, for variants that were run with several.
+//! Speed-up by thread count, for variants that were run with several: in one run by their `threads`
+//! parameter, or in several folders.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::Result;
 use plotters::prelude::*;
 
 use super::Plot;
-use super::canvas::{self, AXIS, COLOURS, LEGEND_CHARS};
-use crate::report::pairs::Pair;
+use super::canvas::{self, AXIS, COLOURS};
+use crate::report::comparison::Comparison;
+use crate::report::output::write_records;
+use crate::report::pairs;
 use crate::report::ratio::Ratio;
-use crate::report::study::Study;
-use crate::report::units::{clip, counted, figure};
+use crate::report::units::{clip_apart, counted, figure, precise};
+use crate::results::guard;
+
+const NAME_CHARS: usize = 80;
+/// The most speed-ups that the caption states.
+const STATED_POINTS: usize = 24;
 
 /// A variant's speed at each higher thread count, against its speed at the lowest.
-struct Curve<'a> {
-    algo: &'a str,
+struct Curve {
+    /// Without its `threads` parameter.
+    algo: String,
     base_threads: usize,
     ratios: BTreeMap<usize, Ratio>,
 }
 
-fn curves<'a>(study: &'a Study, pairs: &[Pair]) -> Vec<Curve<'a>> {
-    let mut bases = BTreeMap::new();
+fn curves(
+    Comparison {
+        study,
+        runs,
+        pairs,
+        has_baseline,
+        ..
+    }: &Comparison,
+) -> Vec<Curve> {
+    let mut alike = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (number, series) in study.series.iter().enumerate() {
-        let base = bases.entry((&series.algo, &series.goal)).or_insert(number);
-        if series.threads < study.series[*base].threads {
-            *base = number;
-        }
+        let by_threads = alike.entry((series.algo_without("threads"), &series.goal));
+        by_threads
+            .or_default()
+            .entry(series.threads)
+            .or_insert(number);
     }
-    let curve = |number: usize| {
-        let base = &study.series[number];
-        let point = |pair: &Pair| {
-            let side = pair.series.iter().position(|&series| series == number)?;
-            let other = &study.series[pair.series[1 - side]];
-            let ratio = if side == 0 {
-                pair.ratio?.inverse()
-            } else {
-                pair.ratio?
-            };
-            let alike = other.algo == base.algo && other.goal == base.goal;
-            (alike && other.threads > base.threads).then_some((other.threads, ratio))
-        };
-        Curve {
-            algo: &base.algo,
-            base_threads: base.threads,
-            ratios: pairs.iter().filter_map(point).collect(),
-        }
+    alike.retain(|_, by_threads| by_threads.len() > 1);
+    // A baseline's pairs need not hold those of one variant with itself.
+    let every_pair =
+        (*has_baseline && !alike.is_empty()).then(|| pairs::compare(study, runs, None));
+    let pairs = every_pair.as_ref().unwrap_or(pairs);
+    let curve = |((algo, _), mut by_threads): (_, BTreeMap<usize, usize>)| {
+        let (base_threads, base) = by_threads.pop_first()?;
+        let speedup =
+            |(threads, series)| Some((threads, pairs::between(pairs, series, base)?.time?));
+        let ratios: BTreeMap<_, _> = by_threads.into_iter().filter_map(speedup).collect();
+        (!ratios.is_empty()).then_some(Curve {
+            algo,
+            base_threads,
+            ratios,
+        })
     };
-    let all = bases.into_values().map(curve);
-    all.filter(|curve| !curve.ratios.is_empty()).collect()
+    alike.into_iter().filter_map(curve).collect()
 }
 
-pub(super) fn draw(study: &Study, pairs: &[Pair]) -> Result<Option<Plot>> {
-    let mut curves = curves(study, pairs);
-    let mut caption = "Speed-up over the fewest threads, with 95% intervals. \
-                       The grey line is linear speed-up."
-        .to_owned();
-    if curves.len() > COLOURS.len() {
-        caption += &format!(
-            " Only {} of {} variants are drawn.",
-            COLOURS.len(),
-            curves.len()
-        );
-        curves.truncate(COLOURS.len());
-    }
+fn write_points(curves: &[Curve], path: &Path) -> Result<()> {
+    let points = curves.iter().flat_map(|curve| {
+        let base = (curve.base_threads, [Some(1.0), None, None]);
+        let others =
+            (curve.ratios.iter()).map(|(&threads, &it)| (threads, Ratio::figures(Some(it))));
+        [base].into_iter().chain(others).map(|(threads, figures)| {
+            let [mean, low, high] = figures.map(precise);
+            [
+                guard(&curve.algo).into_owned(),
+                threads.to_string(),
+                mean,
+                low,
+                high,
+            ]
+        })
+    });
+    let header = [
+        "variant",
+        "threads",
+        "speedup",
+        "speedup_low",
+        "speedup_high",
+    ];
+    write_records(path, header, points)
+}
+
+/// `stem` is the path of its files, without their extension.
+pub(super) fn draw(comparison: &Comparison, stem: &Path) -> Result<Option<Plot>> {
+    let mut curves = curves(comparison);
     let Some(fewest) = curves.iter().map(|curve| curve.base_threads).min() else {
         return Ok(None);
     };
-    let (mut most, mut top) = (fewest, 1.0f64);
-    for curve in &curves {
+    write_points(&curves, &stem.with_extension("csv"))?;
+    let mut caption = format!(
+        "Speed-up over the fewest threads, with 95% intervals. The grey line is linear speed-up.{}",
+        canvas::keep_coloured(&mut curves)
+    );
+    let algos: Vec<_> = curves.iter().map(|curve| curve.algo.as_str()).collect();
+    let names = clip_apart(&algos, NAME_CHARS);
+    let (mut most, mut top, mut stated) = (fewest, 1.0f64, Vec::new());
+    for (curve, name) in curves.iter().zip(&names) {
         for (&threads, ratio) in &curve.ratios {
             most = most.max(threads);
-            top = top.max(
-                ratio
-                    .interval
-                    .map_or(ratio.mean, |(_, high)| high.min(2.0 * ratio.mean)),
-            );
+            let high = ratio.interval.map_or(ratio.mean, |(_, high)| high);
+            top = top.max(high.min(2.0 * ratio.mean));
             let (speedup, threads) = (figure(ratio.mean), counted(threads as u64, "thread"));
-            caption += &format!(
-                " {}: {speedup}× on {threads}.",
-                clip(curve.algo, LEGEND_CHARS)
-            );
+            stated.push(format!(" {name}: {speedup}× on {threads}."));
         }
     }
+    caption.extend(stated.into_iter().take(STATED_POINTS));
     let linear = most as f64 / fewest as f64;
-    let names: Vec<_> = curves
-        .iter()
-        .map(|curve| clip(curve.algo, LEGEND_CHARS))
-        .collect();
-    let svg = canvas::svg_with_legend(&names, |area| {
+    canvas::with_legend(stem, names, caption, |area| {
         let mut chart =
             canvas::frame(area).build_cartesian_2d(fewest..most, 0.0..top.max(linear) * 1.05)?;
         canvas::mesh(&mut chart)
             .x_desc("threads")
+            .x_labels(canvas::label_count(area))
             .y_desc("speed-up")
             .y_label_formatter(&|speedup| format!("{speedup:.1}×"))
             .draw()?;
@@ -114,7 +143,6 @@ pub(super) fn draw(study: &Study, pairs: &[Pair]) -> Result<Option<Plot>> {
             }))?;
         }
         Ok(())
-    })?;
-    let name = "speedup".to_owned();
-    Ok(Some(Plot { name, svg, caption }))
+    })
+    .map(Some)
 }

@@ -1,0 +1,129 @@
+// Shows one instance, and plays any of its answers.
+
+{
+  const [viewer, instanceChoice, runChoice, slider, speed, playButton, canvas] =
+    ["viewer", "instance", "run", "step", "speed", "play", "board"].map(byId);
+  // However long an answer is, it ends within this many seconds at normal speed.
+  const LONGEST_SECONDS = 60;
+  const TICK_MS = 30;
+  const KEY_PIXELS = 20;
+  const NO_SCENE = { length: 0, key: [], layout: () => ({ width: 0, height: 0, paint() {} }) };
+
+  let instance, scene = NO_SCENE, step = 0, timer;
+
+  const pause = () => {
+    clearInterval(timer);
+    timer = undefined;
+    playButton.textContent = "Play";
+  };
+
+  const show = (wanted) => {
+    step = Math.max(0, Math.min(wanted, scene.length));
+    const layout = scene.layout({ width: canvas.parentElement.clientWidth, height: Math.max(320, innerHeight - 240) });
+    layout.paint(new Pen(canvas, layout, screenColours()), step);
+    slider.value = step;
+    byId("position").value = scene.length === 0 ? ""
+      : `step ${grouped(step)} of ${grouped(scene.length)}${step > 0 ? `: ${scene.words(step)}` : ""}`;
+    if (step === scene.length) pause();
+  };
+
+  const note = () => remember("viewer", { instance: instance?.id, run: runChoice.value, step, speed: speed.value });
+
+  const goTo = (wanted) => {
+    pause();
+    show(wanted);
+    note();
+  };
+
+  const play = () => {
+    if (scene.length === 0) return;
+    if (step === scene.length) show(0);
+    const pace = Math.max(scene.pace, scene.length / LONGEST_SECONDS);
+    let [reached, then] = [step, performance.now()];
+    timer = setInterval(() => {
+      const now = performance.now();
+      [reached, then] = [reached + ((now - then) / 1000) * pace * speed.value, now];
+      if (Math.floor(reached) > step) show(Math.floor(reached));
+    }, TICK_MS);
+    playButton.textContent = "Pause";
+  };
+  const playOrPause = () => (timer ? goTo(step) : play());
+
+  const drawKey = () => byId("key").replaceChildren(...scene.key.map(([meaning, mark]) => {
+    const sample = element("canvas");
+    const pen = new Pen(sample, { width: KEY_PIXELS, height: KEY_PIXELS }, screenColours());
+    pen.place(0, 0, KEY_PIXELS);
+    mark(pen, 0, 0);
+    return element("li", {}, sample, meaning);
+  }));
+
+  const cell = (run, name) => run.cells[table.columns.findIndex(([column]) => column === name)];
+  const describe = (run) => {
+    const sizes = ["moves", "pushes"].filter((name) => typeof cell(run, name) === "number");
+    const repeat = instance.runs.some((it) => cell(it, "repeat") > 1) ? `, repeat ${cell(run, "repeat")}` : "";
+    const facts = [run.result, ...sizes.map((name) => `${grouped(cell(run, name))} ${name}`)];
+    return `${table.variants[run.variant] || "input"}${repeat}: ${facts.join(", ")}`;
+  };
+
+  const remarksOn = (run) => {
+    if (!instance) return [instances.length > 0 ? "That instance did not fit on this page. It is in runs.csv." : ""];
+    const hasAnswer = run.result === "solved" && cell(run, "moves") > 0;
+    return [
+      cell(run, "detail")?.replace(/[^.]$/, "$&."),
+      !instance.board && run.result !== "invalid" && "This board is not on the page.",
+      instance.board && hasAnswer && !run.steps && "This answer is not on the page. It is in runs.csv.",
+      scene.note,
+    ];
+  };
+
+  const load = (choices) => {
+    pause();
+    const opening = instances.find((it) => it.runs.some((run) => run.steps)) ?? instances.find((it) => it.board);
+    instance = choices.instance === undefined ? opening ?? instances[0] : instanceById.get(Number(choices.instance));
+    const runs = instance?.runs ?? [];
+    const run = runs[choices.run] ?? runs.find((it) => it.steps) ?? runs[0];
+    instanceChoice.value = instance?.id;
+    runChoice.replaceChildren(...runs.map((it, at) => new Option(describe(it), at, false, it === run)));
+    speed.value = choices.speed ?? speed.value;
+    scene = instance?.board ? sceneOf(instance, run.steps) : NO_SCENE;
+    slider.max = scene.length;
+    byId("transport").hidden = scene.length === 0;
+    byId("remarks").textContent = remarksOn(run).filter(Boolean).join(" ");
+    drawKey();
+    show(Number(choices.step ?? 0));
+  };
+
+  for (const { id, file, index, title } of instances) instanceChoice.add(new Option(`${title} · ${file} #${index}`.replace(/^ · /, ""), id));
+  instanceChoice.onchange = () => (load({ instance: instanceChoice.value }), note());
+  runChoice.onchange = () => (load({ instance: instance.id, run: runChoice.value }), note());
+  speed.onchange = note;
+  slider.oninput = () => goTo(slider.valueAsNumber);
+
+  const actions = {
+    first: () => goTo(0),
+    back: () => goTo(step - 1),
+    play: playOrPause,
+    next: () => goTo(step + 1),
+    last: () => goTo(Infinity),
+  };
+  for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+  const KEYS = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
+  viewer.onkeydown = viewer.onkeyup = (event) => {
+    // With a modifier these keys are the browser's: Alt and Left is Back.
+    if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (event.type === "keydown") actions[KEYS[event.key]]();
+  };
+
+  addEventListener("resize", () => show(step));
+  darkScheme.addEventListener("change", () => (drawKey(), show(step)));
+  sections.set("viewer", load);
+
+  // A scatter plot's point names its instance when the pointer rests on it.
+  addEventListener("pointerover", ({ target }) => {
+    const named = instanceById.get(Number(target.dataset?.at));
+    if (!named || target.firstChild) return;
+    const title = target.appendChild(document.createElementNS(target.namespaceURI, "title"));
+    title.textContent = `${named.file} #${named.index} ${named.title}`;
+  });
+}

@@ -1,0 +1,49 @@
+// Ring: one line through every open cell, past any waypoints, walls and given links.
+
+views.ring = ({ layers: [layer], setup: { cycle, start, end, via, walls, joins } }, { length, data }) => {
+  const { width, height } = layer;
+  const { cells, direction } = unpackWalk(length, data, width);
+  const square = (cell) => squareOf(cell, width);
+
+  const badge = (colour, text, ink) => (pen, x, y) => {
+    pen.disc(x, y, pen.atLeast(0.36, 2.5), colour);
+    pen.label(x, y, text, ink);
+  };
+  const [startMark, endMark] = [badge("placed", "S", "onPiece"), badge("placed", "E", "onPiece")];
+  const waypoint = (number) => badge("piece", number, "onPiece");
+  const join = (pen, from, to) => pen.line([from, to], 0.14, "ink");
+  /** A wall lies across the middle of the step between two squares. */
+  const wall = (pen, [ax, ay], [bx, by]) => {
+    const [x, y, across, down] = [(ax + bx) / 2, (ay + by) / 2, (by - ay) / 2, (bx - ax) / 2];
+    pen.line([[x - across, y - down], [x + across, y + down]], pen.atLeast(0.14, 1), "alarm");
+  };
+  const head = (pen, x, y) => pen.disc(x, y, pen.atLeast(0.27, 3), "actor");
+
+  return {
+    pace: 8,
+    note: `${cycle ? "One closed loop" : "One path"} must visit every open cell once, on a board of ${scaleNote(layer)}`,
+    key: [
+      length > 0 && ["the line", marks.line("trail")],
+      length > 0 && ["its head", head],
+      ["hole", marks.ground("wall")],
+      start !== null && ["start", startMark],
+      end !== null && ["end", endMark],
+      via.length > 0 && ["waypoint, in order", waypoint(1)],
+      walls.length > 0 && ["wall", (pen, x, y) => wall(pen, [x - 0.4, y], [x + 0.4, y])],
+      joins.length > 0 && ["given link", (pen, x, y) => join(pen, [x - 0.4, y], [x + 0.4, y])],
+    ].filter(Boolean),
+    words: direction,
+    layout: onSquares(width, height, (pen, step) => {
+      pen.layer(layer, { "#": "wall", ".": "floor" });
+      pen.rules(width, height);
+      pen.line(cells.slice(0, step + 1).map(square), 0.36, "trail");
+      for (const pair of joins) join(pen, ...pair.map(square));
+      for (const pair of walls) wall(pen, ...pair.map(square));
+      if (length > 0) pen.disc(...square(cells[0]), 0.27, "trail");
+      if (length > 0) head(pen, ...square(cells[step]));
+      if (start !== null) startMark(pen, ...square(start));
+      if (end !== null) endMark(pen, ...square(end));
+      via.forEach((cell, at) => waypoint(at + 1)(pen, ...square(cell)));
+    }),
+  };
+};
