@@ -1,7 +1,21 @@
 //! A parallel batch puzzle solver and benchmark harness that checks every answer.
 //!
-//! The library gives a puzzle of your own the searches that the `puzzlemill` command runs. Say
-//! where it starts, when it is solved and what can be done:
+//! A [`Registry`] does all that the `puzzlemill` command does:
+//!
+//! ```
+//! use puzzlemill::{Goal, ReadOptions, Registry, SolveOptions};
+//!
+//! let registry = Registry::built_in();
+//! let level = registry.parse("#######\n#@ $ .#\n#######", &ReadOptions::default())?;
+//! let row = registry.solver(&SolveOptions::new(Goal::MinMoves))?.solve(&level)?;
+//! assert_eq!((row.answer.as_str(), row.optimal), ("rRR", Some(true)));
+//! # Ok::<(), puzzlemill::Error>(())
+//! ```
+//!
+//! Add a [`CustomVariant`] or a [`CustomPuzzle`] to it, and [`Registry::main`] is the whole command
+//! with your solver or your puzzle in it. See `examples/own_variant.rs` and `examples/own_family.rs`.
+//!
+//! The searches also work alone. Say where a puzzle starts, when it is solved and what can be done:
 //!
 //! ```
 //! use puzzlemill::search::{Budget, Cost, Problem, bfs};
@@ -39,6 +53,7 @@
 //! [`link`] and [`war_chess`] hold the rules of those two games, and [`sokoban`] lets a bound or
 //! a pruning rule of your own guide the searches on a level.
 
+mod api;
 mod bitboard;
 mod cli;
 mod corpus;
@@ -50,13 +65,23 @@ mod results;
 mod runner;
 pub mod search;
 
+pub use api::{
+    Cancel, Claim, CustomPuzzle, CustomVariant, Error, ErrorKind, GenerateOptions, Puzzle, Rating,
+    ReadOptions, RunSummary, SelectOptions, Snapshot, SolveOptions, Solver, Value, Verification,
+};
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use family::Registry;
+pub use family::{Goal, Reason, Registry, Rejection, Request, Sizes};
 pub use puzzles::link::api as link;
 pub use puzzles::sokoban::api as sokoban;
 pub use puzzles::war_chess::api as war_chess;
+pub use results::{Row, Status, Verdict};
 pub use runner::{RunOptions, Threads};
+
+/// The examples of the manual are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
 
 /// Internals that benches/ measures. No part of the API.
 #[cfg(feature = "bench-hooks")]

@@ -11,6 +11,7 @@ use clap::builder::{
 use clap::{Args, Command};
 
 use super::output::complain;
+use crate::api::ReadOptions;
 use crate::family::{Family, Goal, Registry, Rules};
 use crate::runner::external::Solvers;
 use crate::runner::{
@@ -25,6 +26,15 @@ pub(super) struct RuleFlags {
 }
 
 impl RuleFlags {
+    /// The key and value of each rule, as the library's options take them.
+    pub(super) fn pairs(&self) -> Vec<(String, String)> {
+        let rules = self.rules();
+        rules
+            .iter()
+            .map(|(key, value)| (key.into(), value.into()))
+            .collect()
+    }
+
     pub(super) fn rules(&self) -> Rules {
         let given = self.rules.iter().cloned();
         given.fold(Rules::default(), |earlier, later| later.or(earlier))
@@ -39,6 +49,16 @@ pub(super) struct InputFlags {
     pub(super) family: Option<&'static dyn Family>,
     #[command(flatten)]
     pub(super) rules: RuleFlags,
+}
+
+impl InputFlags {
+    pub(super) fn read_options(&self) -> ReadOptions {
+        ReadOptions {
+            family: self.family.map(|family| family.name().into()),
+            rules: self.rules.pairs(),
+            extension: None,
+        }
+    }
 }
 
 #[derive(Args)]

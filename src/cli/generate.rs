@@ -1,17 +1,13 @@
 //! `generate`: a reproducible corpus. Each family adds its own options to its subcommand.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 use super::flags::{self, RuleFlags, jobs_parser};
 use super::output::Output;
-use crate::corpus::catch_panic;
+use crate::api::GenerateOptions;
 use crate::family::{GeneratorOption, OptionKind, Registry};
-use crate::os;
-use crate::runner::{Feed, map_in_order};
 
 /// The family's name and options, which only it can read.
 pub(super) struct Arguments(ArgMatches);
@@ -29,6 +25,15 @@ struct Common {
     /// Instances to make at once [default: the cores]
     #[arg(short, long, value_name = "N", value_parser = jobs_parser())]
     jobs: Option<usize>,
+    /// Keep only one instance of each shape
+    #[arg(long)]
+    distinct: bool,
+    /// Keep only instances of at least this difficulty, as `rate` measures it
+    #[arg(long, value_name = "D")]
+    min_difficulty: Option<f64>,
+    /// Keep only instances of at most this difficulty
+    #[arg(long, value_name = "D")]
+    max_difficulty: Option<f64>,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -38,6 +43,10 @@ pub(super) fn with_families(registry: &Registry, command: Command) -> Command {
     command.subcommands(registry.families.iter().filter_map(|family| {
         let generator = family.generator()?;
         let common = flags::complete(registry, Common::augment_args(Command::new(family.name())));
+        let common = common.mut_args(|argument| {
+            let needs_measure = argument.get_id().as_str().ends_with("difficulty");
+            argument.hide(needs_measure && family.difficulty_measure().is_none())
+        });
         let options = generator.options.iter().map(argument);
         Some(common.about(generator.about).args(options))
     }))
@@ -95,34 +104,25 @@ impl FromArgMatches for Arguments {
 }
 
 pub(super) fn execute(registry: &Registry, Arguments(matches): Arguments) -> Result<u8> {
-    let (name, options) = matches.subcommand().context("name a family")?;
-    let family = registry.family(name).map_err(anyhow::Error::msg)?;
-    let info = family.generator().context("this family has no generator")?;
-    let Common {
-        count,
-        seed,
-        jobs,
-        rules,
-    } = Common::from_arg_matches(options)?;
-    let typed = (info.options.iter())
-        .filter_map(|option| Some((option.key, options.get_raw(option.key)?.next()?)));
-    let generator = info
-        .configure(typed, &rules.rules())
-        .map_err(anyhow::Error::msg)?;
-    let numbers = |feed: &mut Feed<u64>| {
-        let _ = (1..=count).try_for_each(|number| feed(number, 0));
+    let (name, matches) = matches.subcommand().context("name a family")?;
+    let common = Common::from_arg_matches(matches)?;
+    let options = GenerateOptions {
+        count: common.count,
+        seed: common.seed,
+        jobs: common.jobs,
+        rules: common.rules.pairs(),
+        min_difficulty: common.min_difficulty,
+        max_difficulty: common.max_difficulty,
+        distinct: common.distinct,
+        ..GenerateOptions::default()
     };
-    let make = |number| {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        random.set_stream(number);
-        let made = catch_panic(|| generator.instance(number, &mut random)).and_then(|made| made);
-        made.map_err(|why| anyhow!("instance {number}: {why}"))
-    };
-    Output::with(|output| {
-        output.write(generator.header(count))?;
-        map_in_order(jobs.unwrap_or_else(os::cores), numbers, make, |text| {
-            output.write(text?)
-        })
-    })?;
+    let own = registry
+        .family(name)
+        .ok()
+        .and_then(|family| family.generator());
+    let typed = (own.iter().flat_map(|own| own.options))
+        .filter_map(|option| Some((option.key, matches.get_raw(option.key)?.next()?)));
+    let generation = registry.generation(name, typed, &options)?;
+    Output::with(|output| Ok(generation.write(|text| output.feed(text))?))?;
     Ok(0)
 }

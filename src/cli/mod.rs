@@ -9,8 +9,10 @@ mod judge;
 mod merge;
 mod output;
 mod pick;
+mod rate;
 mod report;
 mod run;
+mod select;
 mod solve;
 mod submit;
 mod verify;
@@ -55,6 +57,10 @@ enum Command {
     Judge(judge::Arguments),
     /// Print a reproducible corpus of solvable instances
     Generate(generate::Arguments),
+    /// Print each instance's shape and difficulty as CSV
+    Rate(rate::Arguments),
+    /// Print the instances that are distinct, or of some difficulty or result
+    Select(select::Arguments),
     /// List the algorithms with their families, goals and parameters
     Algos(algos::Arguments),
     /// Rebuild the summary, plots and report.html of results folders
@@ -82,6 +88,8 @@ impl Command {
             Self::Explore(arguments) => explore::execute(registry, arguments),
             Self::Judge(arguments) => judge::execute(arguments),
             Self::Generate(arguments) => generate::execute(registry, arguments),
+            Self::Rate(arguments) => rate::execute(registry, arguments),
+            Self::Select(arguments) => select::execute(registry, arguments),
             Self::Algos(arguments) => algos::execute(registry, arguments),
             Self::Report(arguments) => report::execute(registry, arguments),
             Self::Diff(arguments) => diff::execute(arguments),
@@ -100,6 +108,9 @@ impl Command {
 fn command(registry: &Registry) -> clap::Command {
     CommandLine::command().mut_subcommands(|command| match command.get_name() {
         "generate" => generate::with_families(registry, command),
+        "rate" | "select" => {
+            flags::complete(registry, command).after_help(rate::measures(registry))
+        }
         _ => flags::complete(registry, command),
     })
 }

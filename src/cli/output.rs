@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::ops::ControlFlow;
 
 use anyhow::{Context, Result};
 
@@ -11,20 +12,37 @@ use anyhow::{Context, Result};
 struct Closed;
 
 /// Buffered standard output.
-pub(super) struct Output(BufWriter<Stdout>);
+pub(super) struct Output {
+    writer: BufWriter<Stdout>,
+    /// Why [`Self::feed`] asked for no more.
+    failure: Option<anyhow::Error>,
+}
 
 impl Output {
     /// Lets `write` print, and counts it a success if it stopped because the pipe closed.
     pub(super) fn with(write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let mut output = Self(BufWriter::with_capacity(64 << 10, io::stdout()));
-        match write(&mut output).and_then(|()| explained(output.0.flush())) {
+        let mut output = Self {
+            writer: BufWriter::with_capacity(64 << 10, io::stdout()),
+            failure: None,
+        };
+        let written = write(&mut output).and_then(|()| output.failure.take().map_or(Ok(()), Err));
+        match written.and_then(|()| explained(output.writer.flush())) {
             Err(error) if error.is::<Closed>() => Ok(()),
             result => result,
         }
     }
 
     pub(super) fn write(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
-        explained(self.0.write_all(text.as_ref()))
+        explained(self.writer.write_all(text.as_ref()))
+    }
+
+    /// Writes from a callback that cannot return an error. [`Self::with`] then returns it.
+    pub(super) fn feed(&mut self, text: impl AsRef<[u8]>) -> ControlFlow<()> {
+        self.failure = self.write(text).err();
+        match self.failure {
+            Some(_) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        }
     }
 }
 

@@ -7,9 +7,10 @@ use clap::Args;
 
 use super::flags::{InputFlags, SearchFlags, jobs_parser};
 use super::output::{complain, print, printable};
+use crate::api::RunSummary;
 use crate::family::Registry;
 use crate::os::Interrupt;
-use crate::report::{self, Totals};
+use crate::report::Totals;
 use crate::results::{Indices, Shard};
 use crate::runner::{Destination, RunOptions, Session};
 use crate::search::Limit;
@@ -63,7 +64,6 @@ impl RunFlags {
     /// The options that these flags and their plan file give.
     pub(super) fn options(&self, resume: bool, shard: Option<Shard>) -> Result<RunOptions> {
         let index = Vec::from_iter(self.index.iter().map(Indices::to_string)).join(",");
-        let rules = self.input.rules.rules();
         let typed = RunOptions {
             paths: self.paths.clone(),
             out: self.out.clone(),
@@ -75,7 +75,7 @@ impl RunFlags {
             index: Some(index).filter(|index| !index.is_empty()),
             shard: shard.map(String::from),
             family: self.input.family.map(|family| family.name().into()),
-            rules: Vec::from_iter(rules.iter().map(|(key, value)| (key.into(), value.into()))),
+            rules: self.input.rules.pairs(),
             quiet: self.quiet,
             ..self.search.options()
         };
@@ -116,26 +116,18 @@ pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
 
 /// Sums up a folder that `run` or `merge` wrote, and returns the exit status.
 pub(super) fn conclude(registry: &Registry, session: Session<Totals>, quiet: bool) -> Result<u8> {
-    let Session {
-        folder,
-        manifest,
-        tally,
-        totals,
-        warnings,
-    } = session;
-    for warning in warnings {
+    let tally = session.tally;
+    let run = RunSummary::conclude(registry, session)?;
+    for warning in run.warnings {
         complain("warning", warning);
     }
-    // A stop must be quick, so it draws no page.
-    let comparing = manifest.plan.algos.len() > 1 && manifest.finished;
-    let summary = report::conclude(registry, folder.path(), totals, comparing)?;
     if !quiet {
-        let skipped = match manifest.skipped_files {
+        let skipped = match run.skipped_files {
             0 => String::new(),
             1 => "Skipped 1 file that holds no instance.\n".into(),
             files => format!("Skipped {files} files that hold no instance.\n"),
         };
-        let (summary, out) = (summary.trim_end(), folder.path().display());
+        let (summary, out) = (run.summary.trim_end(), run.out.display());
         print(&printable(&format!(
             "{summary}\n{skipped}Results are in {out}\n"
         )))?;

@@ -12,11 +12,6 @@ use super::Rules;
 
 /// Makes solvable instances. Each draws on its own random stream, so they can be made in parallel.
 pub(crate) trait Generator: Sync {
-    /// What a file of `count` instances opens with.
-    fn header(&self, _count: u64) -> String {
-        String::new()
-    }
-
     /// The text of instance `number`, from 1, with whatever separates it from the next.
     fn instance(&self, number: u64, random: &mut ChaCha8Rng) -> Result<String, String>;
 }

@@ -23,14 +23,16 @@ pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
 pub(crate) use generator::{
     Built, Generator, GeneratorInfo, GeneratorOption, OptionKind, OptionValues,
 };
-pub(crate) use outcome::{Outcome, Sizes};
-pub(crate) use registry::AddedVariant;
+pub(crate) use outcome::Outcome;
+pub use outcome::Sizes;
 pub use registry::Registry;
+pub(crate) use registry::{AddedVariant, SolveFn};
 pub use rejection::{Reason, Rejection};
 pub(crate) use rules::{Rule, Rules};
 pub(crate) use source::{InputError, Source};
 pub(crate) use steps::{loose_steps, read_steps};
-pub(crate) use traits::{Family, Instance};
+pub(crate) use traits::{Family, Instance, one_line};
 pub(crate) use transcript::Transcript;
-pub(crate) use variant::{Goal, Parameter, Request, Values, Variant, VariantInfo};
+pub use variant::{Goal, Request};
+pub(crate) use variant::{Parameter, Values, Variant, VariantInfo};
 pub(crate) use words::Words;

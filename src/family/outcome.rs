@@ -27,8 +27,22 @@ pub(crate) enum Outcome {
 
 /// The sizes of a replayed answer; those that the family lacks are `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Sizes {
-    pub(crate) moves: Option<u64>,
-    pub(crate) pushes: Option<u64>,
-    pub(crate) cost: Option<f64>,
+#[non_exhaustive]
+pub struct Sizes {
+    /// What the goal `min-moves` makes least.
+    pub moves: Option<u64>,
+    /// What the goal `min-pushes` makes least.
+    pub pushes: Option<u64>,
+    /// What the goal `min-cost` makes least.
+    pub cost: Option<f64>,
+}
+
+impl Sizes {
+    /// The sizes of an answer that has only moves.
+    pub fn moves(moves: u64) -> Self {
+        Self {
+            moves: Some(moves),
+            ..Self::default()
+        }
+    }
 }

@@ -54,6 +54,11 @@ pub(crate) trait Family: Sync {
         false
     }
 
+    /// What a plain file of `count` instances opens with.
+    fn header(&self, _count: u64) -> String {
+        String::new()
+    }
+
     /// What `generate` offers for the family.
     fn generator(&self) -> Option<&'static GeneratorInfo> {
         None
@@ -82,7 +87,7 @@ pub(crate) trait Instance: Any + Send + Sync {
     }
 
     /// The instance that is left once `moves`, the beginning of an answer, have been played.
-    fn after(&self, _moves: &str) -> Result<Box<dyn Instance>, String> {
+    fn after(&self, _moves: &str) -> Result<Box<dyn Instance>, Rejection> {
         Err("this kind of instance cannot be continued from a position".into())
     }
 
@@ -117,6 +122,20 @@ pub(crate) trait Instance: Any + Send + Sync {
     /// The instance as a file of its family's plain format, which reads back the same.
     fn plain(&self) -> String;
 
+    /// The extension of [`Self::plain`], if the family's plain format cannot hold this instance.
+    fn own_extension(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The instance as one of many in a plain file, below [`Family::header`]: with its title if the
+    /// format has titles, and with whatever separates it from the next.
+    fn listed(&self, title: &str) -> String {
+        match one_line(title).as_str() {
+            "" => format!("{}\n", self.plain()),
+            title => format!("title: {title}\n{}\n", self.plain()),
+        }
+    }
+
     /// The board for a terminal, with a verified answer if there is one.
     fn draw(&self, answer: Option<&str>) -> String;
 
@@ -135,4 +154,9 @@ pub(crate) trait Instance: Any + Send + Sync {
     fn judge(&self) -> Option<String> {
         None
     }
+}
+
+/// `title` without the line ends that some formats allow in one, which would end it in a plain file.
+pub(crate) fn one_line(title: &str) -> String {
+    title.trim().replace(char::is_control, " ")
 }

@@ -8,7 +8,8 @@ use crate::search::{Budget, Limit};
 
 /// What a run is to find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Goal {
+#[non_exhaustive]
+pub enum Goal {
     /// Any solution
     #[default]
     Any,
@@ -46,7 +47,8 @@ impl Goal {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The word for it in `--goal` and in `runs.csv`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Any => "any",
             Self::MinMoves => "min-moves",
@@ -125,7 +127,7 @@ impl<P> Variant<P> {
     ) -> Result<Outcome, Limit> {
         let name = &request.algorithm;
         let Some(Self { info, solve }) = table.iter().find(|row| row.info.name == name) else {
-            return Ok(Outcome::Unsupported(format!("this family has no `{name}`")));
+            return Ok(request.unknown_variant());
         };
         match info.decline(request) {
             Some(declined) => Ok(declined),
@@ -180,9 +182,9 @@ pub(super) fn parse_switch(typed: &str) -> Option<bool> {
     }
 }
 
-/// What one run asks of an instance.
+/// What one run asks of a variant.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Request {
+pub struct Request {
     pub(crate) algorithm: String,
     /// The parameters that were typed, as [`Parameter::parse`] read them.
     pub(crate) settings: Vec<(String, f64)>,
@@ -202,6 +204,11 @@ impl Request {
             series: 0,
             seed: 0,
         }
+    }
+
+    /// The outcome in a family that has no variant of the requested name.
+    pub(crate) fn unknown_variant(&self) -> Outcome {
+        Outcome::Unsupported(format!("this family has no `{}`", self.algorithm))
     }
 
     pub(crate) fn number(&self, parameter: &Parameter) -> f64 {

@@ -72,10 +72,6 @@ impl Queries {
 }
 
 impl Generator for Queries {
-    fn header(&self, _: u64) -> String {
-        formats::VERSION_LINE.to_owned()
-    }
-
     fn instance(&self, _: u64, random: &mut ChaCha8Rng) -> Result<String, String> {
         let (query, length) = self.draw(random)?;
         Ok(formats::line(&query, length))

@@ -60,6 +60,10 @@ impl Family for Grid {
         line.contains(',') && verify::waypoints(line).all(|point| point.is_ok())
     }
 
+    fn header(&self, _: u64) -> String {
+        formats::VERSION_LINE.to_owned()
+    }
+
     fn generator(&self) -> Option<&'static GeneratorInfo> {
         Some(&generate::GENERATOR)
     }

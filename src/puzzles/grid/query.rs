@@ -46,6 +46,10 @@ impl Instance for Query {
         format!("{}{}", formats::VERSION_LINE, formats::line(self, 0.0))
     }
 
+    fn listed(&self, _: &str) -> String {
+        formats::line(self, 0.0)
+    }
+
     fn draw(&self, answer: Option<&str>) -> String {
         draw::text(self, answer)
     }

@@ -65,6 +65,14 @@ impl Instance for Puzzle {
             .finish()
     }
 
+    fn after(&self, moves: &str) -> Result<Box<dyn Instance>, Rejection> {
+        let start = verify::replay(self, moves, |_, _| ())?;
+        Ok(Box::new(Self {
+            start,
+            ..self.clone()
+        }))
+    }
+
     fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }

@@ -74,6 +74,10 @@ impl Instance for Board {
         self.identity()
     }
 
+    fn after(&self, moves: &str) -> Result<Box<dyn Instance>, Rejection> {
+        Ok(Box::new(verify::play(self, moves)?.0))
+    }
+
     fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }

@@ -72,6 +72,16 @@ impl Instance for Queries {
         formats::contest::write(self)
     }
 
+    fn own_extension(&self) -> Option<&'static str> {
+        Some(super::CONTEST_EXTENSION)
+    }
+
+    /// Without the `0 0` that would end the file.
+    fn listed(&self, _: &str) -> String {
+        let text = self.plain();
+        text.strip_suffix("0 0\n").unwrap_or(&text).to_owned()
+    }
+
     fn draw(&self, answer: Option<&str>) -> String {
         draw::queries(self, answer.is_some())
     }

@@ -88,8 +88,8 @@ impl Grid {
     }
 }
 
-/// The number of pairs in `answer`, if they clear the board.
-pub(super) fn clearance(board: &Board, answer: &str) -> Result<u64, Rejection> {
+/// Removes the pairs of `answer`, which need not be all. Returns what is left, and how many they were.
+pub(super) fn play(board: &Board, answer: &str) -> Result<(Board, u64), Rejection> {
     let (mut grid, mut moves) = (Grid::new(board), 0);
     for word in answer.split_whitespace() {
         moves += 1;
@@ -102,13 +102,24 @@ pub(super) fn clearance(board: &Board, answer: &str) -> Result<u64, Rejection> {
             grid.fall(pair.map(|cell| cell.column.into()));
         }
     }
-    match grid
-        .rows
-        .iter()
-        .flatten()
-        .filter(|&&kind| kind != EMPTY)
-        .count()
-    {
+    let rows = grid.rows[1..=board.height()].iter();
+    let kinds = rows
+        .flat_map(|row| &row[1..=board.width])
+        .copied()
+        .collect();
+    Ok((
+        Board {
+            kinds,
+            ..board.clone()
+        },
+        moves,
+    ))
+}
+
+/// The number of pairs in `answer`, if they clear the board.
+pub(super) fn clearance(board: &Board, answer: &str) -> Result<u64, Rejection> {
+    let (rest, moves) = play(board, answer)?;
+    match rest.kinds.iter().filter(|&&kind| kind != EMPTY).count() {
         0 => Ok(moves),
         left => Err(Rejection::unfinished(format!("{left} tiles are left"))),
     }

@@ -195,10 +195,6 @@ impl Recipe {
 }
 
 impl Generator for Recipe {
-    fn header(&self, count: u64) -> String {
-        format!("{count}\n")
-    }
-
     fn instance(&self, _: u64, random: &mut ChaCha8Rng) -> Result<String, String> {
         Ok(format::write(&self.board(random)?))
     }

@@ -47,6 +47,10 @@ impl Family for Maze {
         !line.trim().is_empty() && line.split_whitespace().flat_map(str::chars).all(is_step)
     }
 
+    fn header(&self, count: u64) -> String {
+        format!("{count}\n")
+    }
+
     fn generator(&self) -> Option<&'static GeneratorInfo> {
         Some(&generate::GENERATOR)
     }
@@ -78,6 +82,10 @@ impl Instance for Board {
 
     fn plain(&self) -> String {
         format!("1\n{}", format::write(self))
+    }
+
+    fn listed(&self, _: &str) -> String {
+        format::write(self)
     }
 
     fn draw(&self, answer: Option<&str>) -> String {

@@ -8,6 +8,7 @@ mod encodings;
 mod formats;
 mod generate;
 mod level;
+mod rating;
 mod solver;
 mod verify;
 
@@ -16,7 +17,7 @@ use std::path::Path;
 use self::level::{Level, MUST_PUSH};
 use crate::family::{
     Entry, Family, Film, Fingerprint, GeneratorInfo, Goal, InputError, Instance, Outcome,
-    Rejection, Request, Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo,
+    Rejection, Request, Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo, one_line,
 };
 use crate::search::{Budget, Limit};
 
@@ -70,6 +71,10 @@ impl Family for Sokoban {
         formats::is_moves(line)
     }
 
+    fn difficulty_measure(&self) -> Option<&'static str> {
+        Some(rating::MEASURE)
+    }
+
     fn generator(&self) -> Option<&'static GeneratorInfo> {
         Some(&generate::GENERATOR)
     }
@@ -78,6 +83,20 @@ impl Family for Sokoban {
 impl Instance for Level {
     fn fingerprint(&self) -> Fingerprint {
         self.fingerprint()
+    }
+
+    fn shape(&self) -> Option<Fingerprint> {
+        Some(rating::shape(self))
+    }
+
+    fn difficulty(&self) -> Option<f64> {
+        rating::difficulty(self)
+    }
+
+    fn after(&self, moves: &str) -> Result<Box<dyn Instance>, Rejection> {
+        let mut owes_push = self.must_push;
+        let rest = verify::play(self, moves, |step| owes_push &= step.pushed_to.is_none())?;
+        Ok(Box::new(rest.with_must_push(owes_push)))
     }
 
     fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
@@ -115,6 +134,13 @@ impl Instance for Level {
         match self.needs_no_move() {
             true => format!("{}{}: no\n", self.plain(), MUST_PUSH.key),
             false => self.plain(),
+        }
+    }
+
+    fn listed(&self, title: &str) -> String {
+        match one_line(title).as_str() {
+            "" => format!("{}\n", Instance::plain(self)),
+            title => format!("{}Title: {title}\n\n", Instance::plain(self)),
         }
     }
 

@@ -70,6 +70,10 @@ impl Instance for Game {
         self.to_string()
     }
 
+    fn listed(&self, _: &str) -> String {
+        self.plain()
+    }
+
     fn draw(&self, answer: Option<&str>) -> String {
         draw::draw(self, answer.is_some())
     }

@@ -185,7 +185,7 @@ fn what_we_print_reads_back() {
         .unwrap();
     let (entries, _) = read(
         b"height 1\nwidth 3\nmap\n...",
-        (generator.header(1) + &line).as_bytes(),
+        (Grid.header(1) + &line).as_bytes(),
     );
     assert!(matches!(
         entries[0].expected.as_ref().unwrap().min_cost,

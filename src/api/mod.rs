@@ -1,0 +1,28 @@
+//! The library's public face: what the command does, as calls on a [`Registry`](crate::Registry).
+//! Nothing here prints, or touches a signal handler or a global thread pool.
+
+mod cancel;
+mod custom_family;
+mod custom_variant;
+mod error;
+mod generate;
+mod puzzle;
+mod rate;
+mod read;
+mod row;
+mod run;
+mod select;
+mod solve;
+
+pub use cancel::Cancel;
+pub use custom_family::CustomPuzzle;
+pub use custom_variant::{Claim, CustomVariant};
+pub use error::{Error, ErrorKind};
+pub use generate::GenerateOptions;
+pub use puzzle::{Puzzle, Verification};
+pub use rate::Rating;
+pub use read::ReadOptions;
+pub use row::Value;
+pub use run::RunSummary;
+pub use select::SelectOptions;
+pub use solve::{Snapshot, SolveOptions, Solver};
