@@ -86,3 +86,51 @@ fn a_run_that_cannot_write_ends_cleanly_and_can_be_resumed() {
     scratch.output("run a.xsb --out whole", 0);
     assert_eq!(scratch.outcomes("out"), scratch.outcomes("whole"));
 }
+
+/// A folder whose solver `x` is `script`, which runs in that folder.
+fn with_solver(script: &str) -> Scratch {
+    let scratch = Scratch::new();
+    let command = format!(r#"["sh", "-c", 'cd "$0"; {script}', "{{here}}"]"#);
+    let entry = format!("[solver.x]\nfamily = 'sokoban'\ncommand = {command}");
+    scratch.write("a.xsb", levels(1)).write("s.toml", entry);
+    scratch
+}
+
+#[test]
+fn an_outside_solver_that_ends_of_our_own_stop_gets_no_row() {
+    for end in ["exit 0", "kill -TERM $$"] {
+        let scratch = with_solver(&format!("kill -TERM $PPID; {end}"));
+        scratch.output("run a.xsb --solvers s.toml --algo x --out out", 143);
+        assert_eq!(scratch.outcomes("out"), [""; 0]);
+    }
+}
+
+#[test]
+fn an_answer_that_is_seen_only_after_a_suspension_past_the_limit_is_a_timeout() {
+    let scratch = with_solver("kill -STOP $PPID; echo rR; : > ended");
+    let line = "run a.xsb --solvers s.toml --algo x --time-limit 300ms --quiet --out out";
+    let mut child = scratch.command(line).spawn().unwrap();
+    while !scratch.path("ended").exists() && !scratch.path("out/summary.csv").exists() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    std::thread::sleep(Duration::from_millis(300));
+    // SAFETY: the process is our child and has not been waited for, so the id is still its own.
+    unsafe { libc::kill(child.id() as i32, libc::SIGCONT) };
+    assert!(child.wait().unwrap().success());
+    assert_eq!(scratch.columns("out", &["status"]), ["timeout"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn more_jobs_than_the_address_space_holds_still_give_every_row() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", levels(20));
+    let script = "ulimit -v 600000; exec \"$0\" run a.xsb --jobs 500 --out out";
+    let limited = Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_puzzlemill")])
+        .current_dir(scratch.path(""))
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&limited.stderr).contains("of 500 workers"));
+    assert_eq!(scratch.columns("out", &["status"]), ["solved"; 20]);
+}
