@@ -210,6 +210,41 @@ impl Budget {
         claimed.map(drop).map_err(|_| Limit::Nodes)
     }
 
+    /// Runs `search` on one thread for at most `nodes` expansions, within this budget's limits, and
+    /// books what it used and the bound that it proved. `None` if those nodes were too few.
+    pub(crate) fn trial<R>(
+        &self,
+        nodes: u64,
+        search: impl FnOnce(&Self) -> Result<R, Limit>,
+    ) -> Result<Option<R>, Limit> {
+        let nodes_left = self
+            .node_limit
+            .unwrap_or(u64::MAX)
+            .saturating_sub(self.usage().expanded);
+        let held = self.bytes.load(Relaxed);
+        let trial = Self {
+            deadline: self
+                .time_left()
+                .and_then(|left| Instant::now().checked_add(left)),
+            node_limit: Some(nodes.min(nodes_left)),
+            memory_limit: self.memory_limit.map(|limit| limit.saturating_sub(held)),
+            interrupt: self.interrupt.clone(),
+            ..Self::default()
+        };
+        let result = search(&trial);
+        let used = trial.usage();
+        self.expanded.fetch_add(used.expanded, Relaxed);
+        self.generated.fetch_add(used.generated, Relaxed);
+        self.peak_bytes.fetch_max(held + used.peak_bytes, Relaxed);
+        if let Some(bound) = trial.progress().lower_bound {
+            self.report_lower_bound(bound);
+        }
+        match result {
+            Err(Limit::Nodes) if nodes < nodes_left => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
     /// Books processor time that was spent off the thread that owns the run.
     pub(crate) fn add_team_cpu(&self, spent: Duration) {
         self.team_cpu.add(spent);

@@ -1,11 +1,13 @@
 //! The best that we have for each goal and size of level.
 
+use super::anytime::{Minimize, Purpose, RestartedAstar};
 use super::board::{Board, Layout, OnBoard};
+use super::fewest_moves::{self, FewestMoves};
+use super::optimal::{FewestPushes, SharedTables};
 use super::portfolio::{self, strategies};
 use super::switches::{FREEZE, WORD};
-use super::{exhausted, fewest_moves, optimal, word};
+use super::word;
 use crate::family::{Goal, Outcome, Request};
-use crate::puzzles::generic::{Algorithm, Search, Searchable};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit};
 
@@ -15,56 +17,72 @@ const MAX_WORDS: usize = 32;
 const MAX_BOXES: usize = 200;
 
 pub(super) fn solve(level: &Level, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+    let run = Minimize {
+        level,
+        purpose: Purpose::Prove,
+        request,
+        budget,
+    };
     if request.is_on(&WORD)
         && !level.is_stranded()
-        && let Some(outcome) = word::solve(level, request, budget)?
+        && let Some(outcome) = word::solve(run)?
     {
         return Ok(outcome);
     }
-    if request.goal == Goal::Any {
-        return portfolio::solve(level, &strategies::ALL, request, budget);
+    match request.goal {
+        Goal::Any => portfolio::solve(level, &strategies::ALL, request, budget),
+        _ => minimize(run),
     }
-    match Layout::new(level) {
-        Ok(layout) => layout.dispatch(Minimum {
-            level,
-            request,
-            budget,
-        }),
+}
+
+/// Shortens `start`, which is the letters of a solution that has been reported to the budget, or
+/// else whatever solution is found first.
+pub(crate) fn optimize(
+    level: &Level,
+    start: Option<&str>,
+    request: &Request,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    minimize(Minimize {
+        level,
+        purpose: Purpose::Shorten(start),
+        request,
+        budget,
+    })
+}
+
+fn minimize(run: Minimize) -> Result<Outcome, Limit> {
+    match Layout::new(run.level) {
+        Ok(layout) => layout.dispatch(ChooseProver(run)),
         Err(proof) => Ok(Outcome::Unsolvable(proof)),
     }
 }
 
-struct Minimum<'a> {
-    level: &'a Level,
-    request: &'a Request,
-    budget: &'a Budget,
-}
+struct ChooseProver<'a>(Minimize<'a>);
 
-impl OnBoard for Minimum<'_> {
+impl OnBoard for ChooseProver<'_> {
     type Output = Result<Outcome, Limit>;
 
     fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
-        let Self {
+        let run @ Minimize {
             level,
             request,
             budget,
-        } = self;
+            ..
+        } = self.0;
         if const { N > MAX_WORDS } || board.boxes.len() > MAX_BOXES {
-            return level.search(Search::new(Algorithm::Astar, request, budget));
-        }
-        let pushes = if request.goal == Goal::MinMoves {
-            fewest_moves::search(
+            run.with(Box::new(RestartedAstar::new(level, request, budget)))
+        } else if request.goal == Goal::MinMoves {
+            let (mut tables, freeze) = (fewest_moves::Tables::new(), request.is_on(&FREEZE));
+            run.with(Box::new(FewestMoves::new(
                 board,
-                &mut fewest_moves::Tables::new(),
-                request.is_on(&FREEZE),
+                &mut tables,
+                freeze,
                 budget,
-            )?
+            )))
         } else {
-            optimal::search(board, request, budget)?
-        };
-        Ok(pushes.map_or_else(exhausted, |pushes| Outcome::Solved {
-            answer: board.lurd(pushes),
-            optimal: true,
-        }))
+            let tables = SharedTables::new(board, budget)?;
+            run.with(Box::new(FewestPushes::new(&tables, request, budget)?))
+        }
     }
 }

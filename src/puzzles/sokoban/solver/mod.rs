@@ -1,5 +1,6 @@
 //! The Sokoban algorithms.
 
+mod anytime;
 mod assignment;
 mod auto;
 mod board;
@@ -21,11 +22,14 @@ mod tables;
 mod tests;
 mod word;
 
+pub(super) use self::auto::optimize;
 pub(super) use self::generic::explore;
 use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, PARKING, RALLY, REVERSE};
 pub use self::push_problem::{PositionView, PushMove, PushProblem, PushState};
 pub(super) use self::scramble::scramble;
-use self::switches::{CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD};
+use self::switches::{
+    ANYTIME, CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD,
+};
 use super::level::Level;
 use crate::family::{Goal, Outcome, Variant, VariantInfo};
 use crate::puzzles::generic::{BOUND, WEIGHT, astar, bfs, greedy, memo_dfs, par_bfs};
@@ -45,6 +49,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
                 CORRALS,
                 RELAXATION,
                 DIVE,
+                ANYTIME,
                 FORWARD.switch,
                 BACKWARD.switch,
                 PACKING.switch,
@@ -55,7 +60,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
                 SHORTEN,
             ],
             complete: true,
-            parallel: &[Goal::Any],
+            parallel: ALL_GOALS,
         },
         solve: auto::solve,
     },

@@ -43,3 +43,7 @@ pub(super) const SHORTEN: Parameter = switch(
     "shorten",
     "take needless pushes out of a solution under goal any",
 );
+pub(super) const ANYTIME: Parameter = switch(
+    "anytime",
+    "under a minimum, find and shorten some solution beside the exact search",
+);

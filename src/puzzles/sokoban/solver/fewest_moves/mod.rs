@@ -1,234 +1,232 @@
-//! The fewest moves, by breadth-first search from both ends.
+//! The fewest moves, by breadth-first search from both ends (Pohl, 1971).
 //!
-//! A bound on pushes says little about moves, so there is none. Instead all the squares that the
+//! A bound on pushes says little about moves, so the search uses none. Instead all the squares that the
 //! player reaches at one depth among the same boxes advance together, as one bitboard. Layers are
-//! finished whole, so the first meeting of the two sides is a shortest solution.
+//! finished whole, so the first meeting of the two sides is a shortest solution, and until then every
+//! solution is longer than their two depths together.
+//!
+//! With several threads, each owns the placements of the boxes that hash to it, as in hash-distributed
+//! A* (Kishimoto, Fukunaga and Botea, 2009). A layer then has two phases: every thread expands its own
+//! waves, and then every thread takes in the pushes that lead to its own placements.
 
-mod terrain;
+mod shard;
+mod step_board;
 
-use std::hash::Hash;
+use std::hash::BuildHasher;
+use std::sync::Mutex;
 
-pub(super) use self::terrain::{Terrain, as_push};
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use self::shard::{Arrival, Link, ROOT, Shard, Stop};
+pub(super) use self::shard::{BoxSets, Tables};
+pub(super) use self::step_board::{StepBoard, as_push};
+use super::anytime::{Micros, Proof, Prover, Turn};
 use super::board::{PlayMode, Push};
-use super::tables::{Arena, Table};
-use crate::search::{Account, Budget, Limit};
+use crate::search::{Budget, BudgetedVec, Limit};
 
-/// Squares that the player first reaches at the current depth, all since the same push.
-#[derive(Clone, Copy)]
-struct Wave<S> {
-    players: S,
-    box_set: u32,
-    history: u32,
-}
+/// Each shard has a mailbox for every other, so their number is capped.
+const MAX_SHARDS: usize = 32;
+/// With fewer waves than this for each thread, starting the threads costs more than it gains.
+const WAVES_PER_THREAD: usize = 1024;
+const WAVES_PER_MICRO: u64 = 8;
 
-/// A push, and the one before it. Walks are not kept: the shortest are filled in at the end.
-#[derive(Clone, Copy)]
-struct Link {
-    push: Push,
-    earlier: u32,
-}
+/// For each shard, what one shard has for it.
+type Mailboxes<'a, S> = Vec<BudgetedVec<'a, Arrival<S>>>;
 
-const ROOT: u32 = u32::MAX;
-
-/// For each placing of the boxes, the squares that the player has been on, by mode.
-pub(super) type BoxSets<S> = Table<S, [S; 2]>;
-
-pub(super) struct Tables<S: Send + 'static> {
-    pub(super) box_sets: BoxSets<S>,
-    links: Arena<Link>,
-    frontiers: [Arena<Wave<S>>; 2],
-    next: Arena<Wave<S>>,
-}
-
-impl<S: Copy + Eq + Hash + Send + 'static> Tables<S> {
-    pub(super) const fn new() -> Self {
-        Self {
-            box_sets: BoxSets::new(),
-            links: Arena::new(),
-            frontiers: [Arena::new(), Arena::new()],
-            next: Arena::new(),
-        }
-    }
-}
-
-/// The pushes of a solution with the fewest moves, or `None` if there is no solution.
-pub(super) fn search<T: Terrain>(
-    terrain: &T,
-    tables: &mut Tables<T::Set>,
-    freeze: bool,
-    budget: &Budget,
-) -> Result<Option<Vec<Push>>, Limit> {
-    let found = Search {
-        terrain,
-        tables,
-        freeze,
-        budget,
-        memory: budget.account(),
-    }
-    .run();
-    tables.box_sets.release();
-    tables.links.release();
-    tables.next.release();
-    tables.frontiers.iter_mut().for_each(Arena::release);
-    found
-}
-
-struct Search<'a, T: Terrain> {
-    terrain: &'a T,
-    tables: &'a mut Tables<T::Set>,
-    freeze: bool,
+pub(super) struct FewestMoves<'a, T: StepBoard> {
+    board: &'a T,
+    shards: SmallVec<[Shard<'a, T>; 1]>,
+    /// By sender. A lone shard needs none.
+    mailboxes: Vec<Mailboxes<'a, T::Set>>,
+    /// Where the first shard's tables came from, and go back to.
+    lender: &'a mut Tables<T::Set>,
+    /// The waves in the frontier of each mode.
+    waves: [usize; 2],
+    /// The layers of both sides together, the start not counted.
+    depth: u64,
     budget: &'a Budget,
-    memory: Account<'a>,
 }
 
-/// Why a layer was left unfinished.
-enum Stop<S> {
-    Met(PlayMode, Wave<S>),
-    Limit(Limit),
-}
-
-impl<S> From<Limit> for Stop<S> {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
-impl<T: Terrain> Search<'_, T> {
-    fn run(mut self) -> Result<Option<Vec<Push>>, Limit> {
-        match self.spread() {
-            Ok(()) => Ok(None),
-            Err(Stop::Met(mode, wave)) => Ok(Some(self.pushes(mode, wave))),
-            Err(Stop::Limit(limit)) => Err(limit),
+impl<'a, T: StepBoard> FewestMoves<'a, T> {
+    pub(super) fn new(
+        board: &'a T,
+        tables: &'a mut Tables<T::Set>,
+        freeze: bool,
+        budget: &'a Budget,
+    ) -> Self {
+        let count = budget.threads().min(MAX_SHARDS) as u32;
+        // The first shard takes the tables that were lent, which leaves new ones for the others.
+        let shard = |index| Shard {
+            board,
+            tables: std::mem::replace(tables, Tables::new()),
+            freeze,
+            index,
+            count,
+            budget,
+            memory: budget.account(),
+        };
+        let shards = (0..count).map(shard).collect();
+        let mailboxes = |_| (0..count).map(|_| BudgetedVec::new(budget)).collect();
+        Self {
+            board,
+            shards,
+            mailboxes: (0..count).filter(|_| count > 1).map(mailboxes).collect(),
+            lender: tables,
+            waves: [0; 2],
+            depth: 0,
+            budget,
         }
     }
 
-    fn spread(&mut self) -> Result<(), Stop<T::Set>> {
-        let mut meter = self.budget.meter();
-        let (boxes, players) = self.terrain.root(PlayMode::Push);
-        let box_set =
-            self.tables
-                .box_sets
-                .number(boxes, [T::EMPTY; 2], &mut self.memory, self.budget)?;
-        self.visit(
-            PlayMode::Push,
-            Wave {
-                players,
-                box_set: box_set as u32,
-                history: ROOT,
-            },
-        )?;
+    /// Makes the first layer of each side. The backward one opens with a pull, because a solution ends
+    /// with a push even where the level starts solved.
+    fn open(&mut self) -> Result<(), Stop> {
+        let count = self.shards.len();
+        let (boxes, players) = self.board.root(PlayMode::Push);
+        self.shards[owner(&boxes, count)].start(boxes, players)?;
         self.end_layer(PlayMode::Push);
-        // The backward side opens with a pull, because a solution ends with a push even where the
-        // level starts solved.
-        let (boxes, players) = self.terrain.root(PlayMode::Pull);
-        self.shove(PlayMode::Pull, boxes, players, ROOT)?;
-        self.end_layer(PlayMode::Pull);
-        loop {
-            let [forward, backward] = &self.tables.frontiers;
-            let (mode, waves) = if forward.len() <= backward.len() {
-                (PlayMode::Push, forward.len())
-            } else {
-                (PlayMode::Pull, backward.len())
-            };
-            if waves == 0 {
-                return Ok(());
-            }
-            for at in 0..waves {
-                meter.expand()?;
-                let wave = self.tables.frontiers[mode as usize][at];
-                let boxes = self.tables.box_sets.entries[wave.box_set as usize].0;
-                self.visit(
-                    mode,
-                    Wave {
-                        players: self.terrain.walk(boxes, wave.players),
-                        ..wave
+        let (boxes, players) = self.board.root(PlayMode::Pull);
+        self.board
+            .push_or_pull(PlayMode::Pull, boxes, players, |push, boxes, player| {
+                let link = Link {
+                    push,
+                    earlier: ROOT,
+                };
+                self.shards[owner(&boxes, count)].receive(
+                    PlayMode::Pull,
+                    Arrival {
+                        boxes,
+                        player,
+                        link,
                     },
-                )?;
-                self.shove(mode, boxes, wave.players, wave.history)?;
-            }
-            meter.generate(self.tables.next.len());
-            self.end_layer(mode);
-        }
-    }
-
-    fn end_layer(&mut self, mode: PlayMode) {
-        std::mem::swap(
-            &mut self.tables.frontiers[mode as usize],
-            &mut self.tables.next,
-        );
-        self.tables.next.clear();
-    }
-
-    #[inline(always)]
-    fn shove(
-        &mut self,
-        mode: PlayMode,
-        boxes: T::Set,
-        players: T::Set,
-        earlier: u32,
-    ) -> Result<(), Stop<T::Set>> {
-        let terrain = self.terrain;
-        terrain.shove(mode, boxes, players, |push, boxes, players| {
-            if mode == PlayMode::Push && self.freeze && terrain.froze(push, boxes) {
-                return Ok(());
-            }
-            let tables = &mut *self.tables;
-            let box_set =
-                tables
-                    .box_sets
-                    .number(boxes, [T::EMPTY; 2], &mut self.memory, self.budget)?;
-            if tables.box_sets.entries[box_set].1[mode as usize] & players != T::EMPTY {
-                return Ok(());
-            }
-            let history = tables.links.len() as u32;
-            tables
-                .links
-                .push(Link { push, earlier }, &mut self.memory)?;
-            self.visit(
-                mode,
-                Wave {
-                    players,
-                    box_set: box_set as u32,
-                    history,
-                },
-            )
-        })
-    }
-
-    /// Adds what is new of `wave` to the next layer.
-    #[inline(always)]
-    fn visit(&mut self, mode: PlayMode, mut wave: Wave<T::Set>) -> Result<(), Stop<T::Set>> {
-        let visited = &mut self.tables.box_sets.entries[wave.box_set as usize].1;
-        let before = visited[mode as usize];
-        visited[mode as usize] = before | wave.players;
-        wave.players = (before | wave.players) ^ before;
-        if wave.players & visited[mode.reversed() as usize] != T::EMPTY {
-            return Err(Stop::Met(mode, wave));
-        }
-        if wave.players != T::EMPTY {
-            self.tables.next.push(wave, &mut self.memory)?;
-        }
+                )
+            })?;
+        self.end_layer(PlayMode::Pull);
+        self.depth = 1;
         Ok(())
     }
 
-    fn pushes(&self, mode: PlayMode, wave: Wave<T::Set>) -> Vec<Push> {
-        let other = self.tables.frontiers[mode.reversed() as usize]
-            .iter()
-            .find(|other| other.box_set == wave.box_set && other.players & wave.players != T::EMPTY)
-            .expect("the sides first meet in their last layers");
-        let trail = |history: u32| {
-            let link = |at: u32| self.tables.links.get(at as usize);
-            std::iter::successors(link(history), move |last| link(last.earlier))
-                .map(|link| link.push)
+    /// Adds layers, each to the side with the smaller frontier, until the turn is over.
+    fn deepen(&mut self, turn: &Turn) -> Result<Proof, Stop> {
+        if self.depth == 0 {
+            self.open()?;
+        }
+        let mut work = 0;
+        while work / WAVES_PER_MICRO < turn.length {
+            let mode = PlayMode::BOTH[usize::from(self.waves[0] > self.waves[1])];
+            let waves = self.waves[mode as usize];
+            if waves == 0
+                || turn
+                    .upper_bound
+                    .is_some_and(|moves| self.depth + 1 >= moves)
+            {
+                return Ok(Proof::NoneSmaller);
+            }
+            let count = self.shards.len();
+            let in_parallel = turn.side_job.is_some() && waves >= count * WAVES_PER_THREAD;
+            match &mut self.shards[..] {
+                [only] => only.expand(mode, |shard, arrival| shard.receive(mode, arrival))?,
+                _ => self.exchange(mode, in_parallel)?,
+            }
+            self.end_layer(mode);
+            self.depth += 1;
+            work += (1 + waves / if in_parallel { count } else { 1 }) as u64;
+        }
+        Ok(Proof::Open((work / WAVES_PER_MICRO) as Micros))
+    }
+
+    /// One layer of several shards.
+    fn exchange(&mut self, mode: PlayMode, in_parallel: bool) -> Result<(), Stop> {
+        let (count, team) = (self.shards.len(), in_parallel.then_some(self.budget));
+        let senders = self.shards.iter_mut().zip(&mut self.mailboxes);
+        each(senders, team, |(shard, mailboxes)| {
+            mailboxes.iter_mut().for_each(BudgetedVec::clear);
+            shard.expand(mode, |_, arrival| {
+                Ok(mailboxes[owner(&arrival.boxes, count)].push(arrival)?)
+            })
+        })?;
+        each(self.shards.iter_mut(), team, |shard| {
+            let (index, mut meter) = (shard.index as usize, self.budget.meter());
+            for &arrival in self.mailboxes.iter().flat_map(|sent| sent[index].iter()) {
+                meter.pulse()?;
+                shard.receive(mode, arrival)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn end_layer(&mut self, mode: PlayMode) {
+        let waves = self
+            .shards
+            .iter_mut()
+            .map(|shard| shard.end_layer(mode))
+            .sum();
+        self.waves[mode as usize] = waves;
+        self.budget.meter().generate(waves);
+    }
+
+    fn pushes(&self, histories: [u32; 2]) -> Vec<Push> {
+        let count = self.shards.len();
+        let link = |history: u32| {
+            let (number, shard) = (history as usize / count, history as usize % count);
+            (history != ROOT).then(|| self.shards[shard].tables.links[number])
         };
-        let (forward, backward) = if mode == PlayMode::Push {
-            (&wave, other)
-        } else {
-            (other, &wave)
-        };
-        let mut pushes: Vec<Push> = trail(forward.history).collect();
+        let [forward, backward] = histories.map(|history| {
+            std::iter::successors(link(history), |last| link(last.earlier)).map(|link| link.push)
+        });
+        let mut pushes: Vec<Push> = forward.collect();
         pushes.reverse();
-        pushes.extend(trail(backward.history));
+        pushes.extend(backward);
         pushes
     }
+}
+
+impl<T: StepBoard> Prover for FewestMoves<'_, T> {
+    fn name(&self) -> &'static str {
+        "move-search"
+    }
+
+    fn advance(&mut self, turn: &Turn) -> Result<Proof, Limit> {
+        let ended = self.deepen(turn);
+        self.budget.report_lower_bound(self.depth + 1);
+        match ended {
+            Ok(proof) => Ok(proof),
+            Err(Stop::Met(ends)) => Ok(Proof::Optimal(self.board.answer(&self.pushes(ends)))),
+            Err(Stop::Limit(limit)) => Err(limit),
+        }
+    }
+}
+
+impl<T: StepBoard> Drop for FewestMoves<'_, T> {
+    fn drop(&mut self) {
+        for shard in &mut self.shards {
+            shard.tables.release();
+        }
+        std::mem::swap(self.lender, &mut self.shards[0].tables);
+    }
+}
+
+/// Which of `count` shards holds this placement of the boxes.
+#[inline]
+fn owner(boxes: &impl std::hash::Hash, count: usize) -> usize {
+    let mixed = FxBuildHasher
+        .hash_one(boxes)
+        .wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    (((mixed >> 32) * count as u64) >> 32) as usize
+}
+
+/// Does `task` for every item: on this thread, or on one of `team`'s threads each.
+fn each<I: Send>(
+    mut items: impl Iterator<Item = I> + Send,
+    team: Option<&Budget>,
+    task: impl Fn(I) -> Result<(), Stop> + Sync,
+) -> Result<(), Stop> {
+    let Some(budget) = team else {
+        return items.try_for_each(task);
+    };
+    let items = Mutex::new(items);
+    let next = || items.lock().expect("no panic while it is locked").next();
+    let ends = budget.team(|_| std::iter::from_fn(next).try_for_each(&task));
+    ends.into_iter().collect()
 }

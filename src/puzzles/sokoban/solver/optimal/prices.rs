@@ -8,7 +8,7 @@ const OUT_OF_REACH: i32 = 1 << 11;
 
 /// Prices at which an optimal assignment gives each box its cheapest target. Of the many such, these
 /// lie in the middle, so that as many wrong turns as possible cost something.
-pub(super) fn prices(mut costs: Vec<Vec<i32>>, budget: &Budget) -> Result<Vec<i32>, Limit> {
+pub(crate) fn prices(mut costs: Vec<Vec<i32>>, budget: &Budget) -> Result<Vec<i32>, Limit> {
     let count = costs.len();
     costs
         .iter_mut()

@@ -1,14 +1,17 @@
 //! A* in one mode, which takes the most promising of all positions within the proved bound.
 //!
-//! No solution is shorter than `floor`, so any that is that long is optimal, and the order among
+//! No solution is shorter than the lower bound, so any that is that long is optimal, and the order among
 //! positions that could lead to one is free: most boxes packed, then fewest steps left in the relaxed
-//! level. When none is left, the floor rises.
+//! level. When none is left, the lower bound rises.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Options;
-use super::agenda::{Agenda, Candidate};
+use super::open_moves::{OpenMove, OpenMoves};
 use super::packing::{Packing, Rating};
 use super::potential::{DEAD, Potential, roots};
-use super::relaxation::{HOPELESS, Relaxation};
+use super::relaxation::{HOPELESS, VanishingRelaxation};
 use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Push, Router, WALL};
 use crate::puzzles::sokoban::solver::deadlocks::{Detector, Lessons, boxes_to_push};
@@ -26,21 +29,21 @@ struct Node {
     pushes: u32,
 }
 
-pub(super) enum Progress {
+pub(super) enum TurnEnd {
     Solved(Vec<Push>),
     Exhausted,
     Paused,
 }
 
-pub(super) struct Search<'a, const N: usize> {
+pub(super) struct PushSearch<'a, const N: usize> {
     board: &'a Board<N>,
     potential: &'a Potential<'a, N>,
     options: Options,
     distances: Distances<'a>,
     matcher: Matcher<N>,
-    relaxation: Relaxation<'a, N>,
+    relaxation: VanishingRelaxation<'a, N>,
     packing: Packing<'a, N>,
-    pub(super) agenda: Agenda<'a>,
+    pub(super) open: OpenMoves<'a>,
     nodes: Table<Position<N>, Node>,
     turns: u64,
 
@@ -48,7 +51,7 @@ pub(super) struct Search<'a, const N: usize> {
     memory: Account<'a>,
 }
 
-impl<'a, const N: usize> Search<'a, N> {
+impl<'a, const N: usize> PushSearch<'a, N> {
     pub(super) fn new(
         [potential, opposite]: [&'a Potential<'a, N>; 2],
         lessons: &'a Lessons<N>,
@@ -60,15 +63,15 @@ impl<'a, const N: usize> Search<'a, N> {
         let detector = Detector::new(board, mode, options.tests, lessons, budget);
         let mut matcher = Matcher::new(&distances);
         let bound = matcher.load(&distances, &board.targets(mode.reversed()));
-        let mut agenda = Agenda::new(bound.unwrap_or(0), board.boxes.len(), budget);
+        let mut open = OpenMoves::new(bound.unwrap_or(0), board.boxes.len(), budget);
         for player in roots(board, mode)
             .iter()
             .filter_map(Bitboard::first)
             .filter(|_| bound.is_some())
         {
-            agenda.offer(
-                Candidate {
-                    promise: 0,
+            open.offer(
+                OpenMove {
+                    priority: 0,
                     parent: ROOT,
                     pushes: 0,
                     packed: 0,
@@ -85,9 +88,9 @@ impl<'a, const N: usize> Search<'a, N> {
             options,
             matcher,
             distances,
-            relaxation: Relaxation::new(potential, detector, options.pi_corrals, budget)?,
+            relaxation: VanishingRelaxation::new(potential, detector, options.pi_corrals, budget)?,
             packing: Packing::new(opposite),
-            agenda,
+            open,
             nodes: Table::new(),
             turns: 0,
             budget,
@@ -103,49 +106,49 @@ impl<'a, const N: usize> Search<'a, N> {
             + self.packing.effort / 4
     }
 
-    /// Works for about `effort`.
-    pub(super) fn advance(&mut self, effort: u64) -> Result<Progress, Limit> {
+    /// Works for about `effort`, or until `stop` is set.
+    pub(super) fn advance(&mut self, effort: u64, stop: &AtomicBool) -> Result<TurnEnd, Limit> {
         let (mut meter, until) = (self.budget.meter(), self.effort() + effort);
-        while self.effort() < until {
-            let Some(candidate) = self.agenda.take()? else {
-                return Ok(Progress::Exhausted);
+        while self.effort() < until && !stop.load(Relaxed) {
+            let Some(next) = self.open.take()? else {
+                return Ok(TurnEnd::Exhausted);
             };
-            if let Some(last) = self.consider(candidate, until, &mut meter)? {
-                return Ok(Progress::Solved(self.pushes(last)));
+            if let Some(last) = self.consider(next, until, &mut meter)? {
+                return Ok(TurnEnd::Solved(self.pushes(last)));
             }
         }
-        Ok(Progress::Paused)
+        Ok(TurnEnd::Paused)
     }
 
-    fn boxes_of(&self, candidate: &Candidate) -> Bitboard<N> {
-        match self.nodes.entries.get(candidate.parent as usize) {
-            Some((parent, _)) => parent.boxes.without(candidate.from).with(candidate.to),
+    fn boxes_of(&self, next: &OpenMove) -> Bitboard<N> {
+        match self.nodes.entries.get(next.parent as usize) {
+            Some((parent, _)) => parent.boxes.without(next.from).with(next.to),
             None => self.board.targets(self.potential.mode.reversed()),
         }
     }
 
-    /// Drops, defers or expands a candidate. Returns it if it is a solution.
+    /// Drops, defers or expands a move. Returns it if it is a solution.
     fn consider(
         &mut self,
-        candidate: Candidate,
+        next: OpenMove,
         until: u64,
         meter: &mut Meter,
-    ) -> Result<Option<Candidate>, Limit> {
+    ) -> Result<Option<OpenMove>, Limit> {
         let (board, mode) = (self.board, self.potential.mode);
-        let Candidate {
+        let OpenMove {
             parent,
             pushes,
             player,
             ..
-        } = candidate;
+        } = next;
         self.turns += 1;
-        let boxes = self.boxes_of(&candidate);
+        let boxes = self.boxes_of(&next);
         let reach = board.reach(&boxes, player);
         if parent != ROOT
             && boxes == board.targets(mode)
             && (mode == PlayMode::Push || reach.contains(board.player))
         {
-            return Ok(Some(candidate));
+            return Ok(Some(next));
         }
         let unseen = Node {
             parent,
@@ -164,18 +167,13 @@ impl<'a, const N: usize> Search<'a, N> {
         else {
             return Ok(None);
         };
-        if parent != ROOT
-            && self
-                .relaxation
-                .detector
-                .is_dead(&boxes, &reach, candidate.to)?
-        {
+        if parent != ROOT && self.relaxation.detector.is_dead(&boxes, &reach, next.to)? {
             self.nodes.entries[number].1.pushes = 0;
             return Ok(None);
         }
         let bound = pushes as i32 + bound;
-        let Ok(allowance) = u32::try_from(self.agenda.floor() as i32 - bound) else {
-            return self.agenda.offer(candidate, bound as u32).map(|()| None);
+        let Ok(allowance) = u32::try_from(self.open.lower_bound() as i32 - bound) else {
+            return self.open.offer(next, bound as u32).map(|()| None);
         };
         let mut guide = (0, None);
         if self.options.relaxation && allowance < HOPELESS.into() {
@@ -189,11 +187,11 @@ impl<'a, const N: usize> Search<'a, N> {
                 }
                 Some(known) => {
                     return self
-                        .agenda
-                        .offer(candidate, (bound + i32::from(known.least)) as u32)
+                        .open
+                        .offer(next, (bound + i32::from(known.least)) as u32)
                         .map(|()| None);
                 }
-                None => return self.agenda.offer(candidate, 0).map(|()| None),
+                None => return self.open.offer(next, 0).map(|()| None),
             }
         }
         meter.expand()?;
@@ -280,11 +278,11 @@ impl<'a, const N: usize> Search<'a, N> {
                     continue;
                 };
                 meter.generate(1);
-                let promise = (next.visits / PATIENCE).leading_zeros() << 24
+                let priority = (next.visits / PATIENCE).leading_zeros() << 24
                     | (1023 - u32::from(steps).min(1023)) << 14
                     | (16383 - left.min(16383));
-                let candidate = Candidate {
-                    promise,
+                let next = OpenMove {
+                    priority,
                     parent: number as u32,
                     pushes: pushes + length,
                     packed: next.packed,
@@ -292,9 +290,9 @@ impl<'a, const N: usize> Search<'a, N> {
                     to,
                     player,
                 };
-                self.agenda.offer(
-                    candidate,
-                    (candidate.pushes + left).max((bound + waste).max(0) as u32),
+                self.open.offer(
+                    next,
+                    (next.pushes + left).max((bound + waste).max(0) as u32),
                 )?;
             }
         }
@@ -310,7 +308,7 @@ impl<'a, const N: usize> Search<'a, N> {
         }
     }
 
-    fn pushes(&self, last: Candidate) -> Vec<Push> {
+    fn pushes(&self, last: OpenMove) -> Vec<Push> {
         let (board, node) = (self.board, |number: u32| {
             self.nodes.entries.get(number as usize)
         });

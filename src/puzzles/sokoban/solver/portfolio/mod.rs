@@ -10,15 +10,28 @@ mod sweep;
 mod tests;
 mod worker;
 
+use std::ops::ControlFlow;
+
 use self::strategies::Strategy;
 use self::worker::{End, FLOOD, Pruning, Shared};
-use super::board::{Board, Layout, OnBoard};
+use super::board::{Board, Layout, OnBoard, Push};
 use super::deadlocks::Tests;
 use super::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
 use super::{exhausted, optimizer};
 use crate::family::{Outcome, Request};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit, discard};
+
+/// How a search of the portfolio has ended, short of a limit.
+pub(super) enum Found {
+    Solution(Vec<Push>),
+    Unsolvable,
+    /// It was told to stop, or every strategy is switched off.
+    Nothing,
+}
+
+/// Is called after each turn, on the thread that took it, with about the microseconds that it cost.
+pub(super) type BetweenTurns<'a> = &'a (dyn Fn(u64) -> Result<ControlFlow<()>, Limit> + Sync);
 
 /// Runs those of `strategies` that `request` does not switch off.
 pub(super) fn solve(
@@ -27,14 +40,6 @@ pub(super) fn solve(
     request: &Request,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
-    let strategies: Vec<_> = strategies
-        .iter()
-        .copied()
-        .filter(|strategy| request.is_on(&strategy.switch))
-        .collect();
-    if strategies.is_empty() {
-        return Ok(Outcome::GaveUp("every strategy is switched off".to_owned()));
-    }
     match Layout::new(level) {
         Ok(layout) => layout.dispatch(Job {
             strategies,
@@ -45,8 +50,24 @@ pub(super) fn solve(
     }
 }
 
+/// Runs all the strategies that `request` does not switch off, whatever its goal, with other work
+/// between their turns.
+pub(super) fn find<const N: usize>(
+    board: &Board<N>,
+    request: &Request,
+    budget: &Budget,
+    between_turns: BetweenTurns,
+) -> Result<Found, Limit> {
+    let job = Job {
+        strategies: &strategies::ALL,
+        request,
+        budget,
+    };
+    job.find(board, Some(between_turns))
+}
+
 struct Job<'a> {
-    strategies: Vec<&'a Strategy>,
+    strategies: &'a [&'a Strategy],
     request: &'a Request,
     budget: &'a Budget,
 }
@@ -55,11 +76,33 @@ impl OnBoard for Job<'_> {
     type Output = Result<Outcome, Limit>;
 
     fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
+        Ok(match self.find(board, None)? {
+            Found::Solution(pushes) => Outcome::Solved {
+                answer: board.lurd(pushes),
+                optimal: false,
+            },
+            Found::Unsolvable => exhausted(),
+            Found::Nothing => Outcome::GaveUp("every strategy is switched off".to_owned()),
+        })
+    }
+}
+
+impl Job<'_> {
+    fn find<const N: usize>(
+        self,
+        board: &Board<N>,
+        between_turns: Option<BetweenTurns>,
+    ) -> Result<Found, Limit> {
         let Self {
             strategies,
             request,
             budget,
         } = self;
+        let is_on = |strategy: &&&Strategy| request.is_on(&strategy.switch);
+        let strategies: Vec<_> = strategies.iter().filter(is_on).collect();
+        if strategies.is_empty() {
+            return Ok(Found::Nothing);
+        }
         let pruning = Pruning {
             tests: Tests {
                 freeze: request.is_on(&FREEZE),
@@ -72,11 +115,12 @@ impl OnBoard for Job<'_> {
             .iter()
             .map(|strategy| strategy.entrant(&shared))
             .collect();
-        let (end, work) = schedule::race(&shared, entrants);
+        let (end, work) = schedule::race(&shared, entrants, between_turns);
         discard(shared.memo, budget.usage().peak_bytes);
         let mut path = match end {
             End::Solved(path) => path,
-            End::Exhausted => return Ok(exhausted()),
+            End::Exhausted => return Ok(Found::Unsolvable),
+            End::Stopped => return Ok(Found::Nothing),
             End::Limit(limit) => return Err(limit),
         };
         if board.boxes == board.goals {
@@ -86,9 +130,6 @@ impl OnBoard for Job<'_> {
         if request.is_on(&SHORTEN) {
             pushes = optimizer::shorten(board, pushes, work / FLOOD, budget);
         }
-        Ok(Outcome::Solved {
-            answer: board.lurd(pushes),
-            optimal: false,
-        })
+        Ok(Found::Solution(pushes))
     }
 }

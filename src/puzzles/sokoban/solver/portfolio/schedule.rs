@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::BetweenTurns;
 use super::memo::Link;
 use super::worker::{End, Shared, Work, Worker};
 use crate::puzzles::sokoban::solver::board::PlayMode;
@@ -10,6 +11,7 @@ use crate::puzzles::sokoban::solver::board::PlayMode;
 /// strategy soon, and long ones keep its tables in the cache.
 const SHORTEST_TURN: Work = 5_000;
 const LONGEST_TURN: Work = 250_000;
+const WORK_PER_MICROSECOND: Work = 40;
 
 /// A search that can be taken up and put down.
 pub(super) trait Search<'a, const N: usize>: Send {
@@ -51,12 +53,13 @@ impl<'a, const N: usize> Entrant<'a, N> {
 pub(super) fn race<'a, const N: usize>(
     shared: &'a Shared<'a, N>,
     entrants: Vec<Entrant<'a, N>>,
+    between_turns: Option<BetweenTurns>,
 ) -> (End<N>, Work) {
     let waiting = Mutex::new(entrants);
     let end = OnceLock::new();
     let work = shared.budget.team(|_| {
         let mut worker = Worker::new(shared);
-        if let Err(found) = take_turns(&mut worker, &waiting, &end) {
+        if let Err(found) = take_turns(&mut worker, &waiting, &end, between_turns) {
             end.get_or_init(|| found);
         }
         worker.work()
@@ -71,6 +74,7 @@ fn take_turns<'a, const N: usize>(
     worker: &mut Worker<'a, N>,
     waiting: &Mutex<Vec<Entrant<'a, N>>>,
     end: &OnceLock<End<N>>,
+    between_turns: Option<BetweenTurns>,
 ) -> Result<(), End<N>> {
     for mode in PlayMode::BOTH {
         for root in worker.shared.roots(mode) {
@@ -97,6 +101,13 @@ fn take_turns<'a, const N: usize>(
         }
         entrant.done += worker.work() - start;
         lock().push(entrant);
+        if let Some(other_work) = between_turns {
+            // The old meter books its nodes as it goes, so that the other work sees the true count.
+            worker.meter = worker.shared.budget.meter();
+            if other_work((worker.work() - start) / WORK_PER_MICROSECOND)?.is_break() {
+                return Err(End::Stopped);
+            }
+        }
     }
     Ok(())
 }

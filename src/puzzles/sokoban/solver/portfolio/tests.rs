@@ -136,7 +136,7 @@ impl OnBoard for Audit<'_> {
             .iter()
             .map(|strategy| strategy.entrant(&shared))
             .collect();
-        if let (End::Exhausted, _) = schedule::race(&shared, entrants) {
+        if let (End::Exhausted, _) = schedule::race(&shared, entrants, None) {
             return Err("called unsolvable".to_owned());
         }
         let mut worker = worker::Worker::new(&shared);

@@ -23,6 +23,8 @@ pub(super) enum End<const N: usize> {
     Solved(Vec<Position<N>>),
     /// An exhaustive search ran out of positions.
     Exhausted,
+    /// The caller has no more use for a solution.
+    Stopped,
     Limit(Limit),
 }
 

@@ -15,7 +15,7 @@ use crate::puzzles::sokoban::level::Square;
 use crate::search::{Budget, Limit};
 
 /// The fewest moves or pushes, step by step. Walking is free under `min-pushes`.
-fn exhaustive(level: &Level, goal: Goal) -> Option<u64> {
+pub(super) fn exhaustive(level: &Level, goal: Goal) -> Option<u64> {
     let boxes: Vec<usize> = (0..level.squares.len())
         .filter(|&at| level.squares[at].has_box)
         .collect();

@@ -27,14 +27,14 @@ pub(super) struct Node {
     bound: u8,
 }
 
-pub(super) struct Plan {
+pub(super) struct SearchOptions {
     /// Order by pushes made plus bound, not by the bound alone.
     pub(super) optimal: bool,
     pub(super) freeze: bool,
     pub(super) max_expansions: u32,
 }
 
-pub(super) enum Ending {
+pub(super) enum SearchEnd {
     Solved(Vec<Push>),
     Exhausted,
     TooHard,
@@ -44,9 +44,9 @@ pub(super) fn search<B: Bound>(
     board: &WordBoard,
     (mut bound, places): (B, Places),
     (box_sets, nodes): (&mut BoxSets<u64>, &mut Arena<Node>),
-    plan: Plan,
+    options: SearchOptions,
     budget: &Budget,
-) -> Result<Ending, Limit> {
+) -> Result<SearchEnd, Limit> {
     let (mut meter, mut memory) = (budget.meter(), budget.account());
     bound.load(places);
     let push = Push {
@@ -62,7 +62,10 @@ pub(super) fn search<B: Bound>(
         bound: bound.moved(0, places.get(0)),
     };
     if root.bound == FAR {
-        return Ok(Ending::Exhausted);
+        return Ok(SearchEnd::Exhausted);
+    }
+    if options.optimal {
+        budget.report_lower_bound(root.bound.into());
     }
     nodes.push(root, &mut memory)?;
     // A stack for each priority. Those in the queue differ by less than 256, so they may wrap.
@@ -86,20 +89,20 @@ pub(super) fn search<B: Bound>(
         if *visited & player != 0 {
             continue;
         }
-        if plan.freeze && board.is_frozen(node.boxes) {
+        if options.freeze && board.is_frozen(node.boxes) {
             *visited = !0;
             continue;
         }
         let reach = board.flood(player, board.floor ^ node.boxes);
         *visited |= reach;
-        if expansions == plan.max_expansions {
-            return Ok(Ending::TooHard);
+        if expansions == options.max_expansions {
+            return Ok(SearchEnd::TooHard);
         }
         expansions += 1;
         meter.expand()?;
 
         bound.load(node.places);
-        let base = if plan.optimal {
+        let base = if options.optimal {
             priority.wrapping_sub(node.bound).wrapping_add(1)
         } else {
             0
@@ -116,7 +119,7 @@ pub(super) fn search<B: Bound>(
             meter.generate(1);
             let bound = match bound.moved(slot, place) {
                 FAR => continue,
-                0 => return Ok(Ending::Solved(trace(nodes, parent, push))),
+                0 => return Ok(SearchEnd::Solved(trace(nodes, parent, push))),
                 bound => bound,
             };
             let rank = base.wrapping_add(bound);
@@ -133,14 +136,14 @@ pub(super) fn search<B: Bound>(
                 },
                 &mut memory,
             )?;
-            priority = if plan.optimal {
+            priority = if options.optimal {
                 priority
             } else {
                 priority.min(rank)
             };
         }
     }
-    Ok(Ending::Exhausted)
+    Ok(SearchEnd::Exhausted)
 }
 
 /// A bit for each push: a byte a direction, and in it a bit a slot.

@@ -3,7 +3,7 @@
 use crate::bitboard::{Cell, Direction};
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::solver::board::{PlayMode, Push};
-use crate::puzzles::sokoban::solver::fewest_moves::{Terrain, as_push};
+use crate::puzzles::sokoban::solver::fewest_moves::{StepBoard, as_push};
 
 use Direction::{Down, Left, Right, Up};
 
@@ -194,7 +194,7 @@ impl WordBoard {
     }
 }
 
-impl Terrain for WordBoard {
+impl StepBoard for WordBoard {
     type Set = u64;
     const EMPTY: u64 = 0;
 
@@ -205,13 +205,17 @@ impl Terrain for WordBoard {
         }
     }
 
+    fn answer(&self, pushes: &[Push]) -> String {
+        self.lurd(pushes)
+    }
+
     #[inline(always)]
     fn walk(&self, boxes: u64, players: u64) -> u64 {
         self.beside(players) & self.floor & !boxes
     }
 
     #[inline(always)]
-    fn shove<E>(
+    fn push_or_pull<E>(
         &self,
         mode: PlayMode,
         boxes: u64,

@@ -13,7 +13,7 @@ use crate::bitboard::Direction;
 
 /// The most boxes. The work of the bound doubles with each one.
 pub(super) const MAX_BOXES: usize = 8;
-/// No goal can be reached. Distances are cut so that their sum stays below it.
+/// No goal can be reached. GoalDistances are cut so that their sum stays below it.
 pub(super) const FAR: u8 = u8::MAX;
 const MAX_DISTANCE: u8 = (FAR - 1) / MAX_BOXES as u8;
 
@@ -55,13 +55,13 @@ impl Places {
 }
 
 /// By place, the fewest pushes of a lone box to each goal.
-pub(super) struct Distances {
+pub(super) struct GoalDistances {
     table: [[u8; MAX_BOXES]; 256],
     pub(super) boxes: usize,
     pub(super) start: Places,
 }
 
-impl Distances {
+impl GoalDistances {
     pub(super) fn new(board: &WordBoard) -> Self {
         let mut distances = Self {
             table: [[FAR; MAX_BOXES]; 256],

@@ -10,14 +10,15 @@ use std::cell::Cell;
 
 pub(crate) use board::WordBoard;
 
-use self::best_first::{Ending, Node, Plan};
+use self::best_first::{Node, SearchEnd, SearchOptions};
 use self::bound::{PermutationCosts, Permutations, Subsets};
-use self::distances::{Distances, MAX_BOXES};
+use self::distances::{GoalDistances, MAX_BOXES};
+use super::anytime::Minimize;
+use super::exhausted;
+use super::fewest_moves::{self, FewestMoves};
 use super::switches::FREEZE;
 use super::tables::Arena;
-use super::{exhausted, fewest_moves};
 use crate::family::{Goal, Outcome, Request};
-use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit};
 
 /// Past this many expansions, a few milliseconds, the solvers that know more deadlocks do better.
@@ -36,11 +37,13 @@ thread_local! {
 }
 
 /// `None` if the level is too large, too crowded or too hard for this path.
-pub(super) fn solve(
-    level: &Level,
-    request: &Request,
-    budget: &Budget,
-) -> Result<Option<Outcome>, Limit> {
+pub(super) fn solve(run: Minimize) -> Result<Option<Outcome>, Limit> {
+    let Minimize {
+        level,
+        request,
+        budget,
+        ..
+    } = run;
     let Some(board) = WordBoard::new(level).filter(|board| board.boxes != 0) else {
         return Ok(None);
     };
@@ -51,15 +54,24 @@ pub(super) fn solve(
             costs: [[[0; 32]; 4]; 256],
         })
     });
+    if request.goal == Goal::MinMoves {
+        let search = FewestMoves::new(&board, &mut tables.moves, request.is_on(&FREEZE), budget);
+        let outcome = run.with(Box::new(search));
+        TABLES.set(Some(tables));
+        return outcome.map(Some);
+    }
     let ending = search(&board, &mut tables, request, budget);
     TABLES.set(Some(tables));
+    if matches!(ending, Ok(SearchEnd::Solved(_))) {
+        budget.report_found_by("word");
+    }
     Ok(match ending? {
-        Ending::Solved(pushes) => Some(Outcome::Solved {
+        SearchEnd::Solved(pushes) => Some(Outcome::Solved {
             answer: board.lurd(&pushes),
             optimal: request.goal != Goal::Any,
         }),
-        Ending::Exhausted => Some(exhausted()),
-        Ending::TooHard => None,
+        SearchEnd::Exhausted => Some(exhausted()),
+        SearchEnd::TooHard => None,
     })
 }
 
@@ -68,32 +80,27 @@ fn search(
     tables: &mut Tables,
     request: &Request,
     budget: &Budget,
-) -> Result<Ending, Limit> {
-    let freeze = request.is_on(&FREEZE);
-    if request.goal == Goal::MinMoves {
-        let pushes = fewest_moves::search(board, &mut tables.moves, freeze, budget)?;
-        return Ok(pushes.map_or(Ending::Exhausted, Ending::Solved));
-    }
+) -> Result<SearchEnd, Limit> {
     let boxes = board.boxes.count_ones() as usize;
     if boxes > MAX_BOXES {
-        return Ok(Ending::TooHard);
+        return Ok(SearchEnd::TooHard);
     }
-    let plan = Plan {
+    let options = SearchOptions {
         optimal: request.goal == Goal::MinPushes,
-        freeze,
+        freeze: request.is_on(&FREEZE),
         max_expansions: MAX_EXPANSIONS >> boxes.saturating_sub(4),
     };
-    let distances = Distances::new(board);
+    let distances = GoalDistances::new(board);
     let memory = (&mut tables.moves.box_sets, &mut tables.nodes);
     let ending = if boxes <= 4 {
         let bound = Permutations::new(board, &distances, &mut tables.costs);
-        best_first::search(board, (bound, distances.start), memory, plan, budget)
+        best_first::search(board, (bound, distances.start), memory, options, budget)
     } else {
         best_first::search(
             board,
             (Subsets::new(&distances), distances.start),
             memory,
-            plan,
+            options,
             budget,
         )
     };

@@ -5,7 +5,7 @@
 //! ones. A depth-first search with a memo finds it for one allowance after another, and from each
 //! dear failure it learns which boxes were to blame.
 
-mod study;
+mod learning;
 
 use super::penalties::Penalties;
 use super::potential::Potential;
@@ -18,8 +18,8 @@ use crate::search::{Account, Budget, Limit, Meter};
 /// The waste of a dead position. Sums stop here too, so it proves no more than "at least this".
 pub(super) const HOPELESS: u8 = u8::MAX;
 
-/// A failure that took this many positions is studied. Less learns more, and more that is useless.
-const STUDY_EFFORT: u64 = 10;
+/// A failure that took this many positions is learnt from. Less learns more, and more that is useless.
+const LEARNING_THRESHOLD: u64 = 10;
 
 /// What is known of a position in which no box is loose.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ struct Child {
     number: u32,
     waste: u8,
     boxes: u8,
-    shove: (Cell, Direction),
+    push: (Cell, Direction),
 }
 
 /// A position on the search's path.
@@ -63,7 +63,7 @@ struct Frame {
     effort: u64,
 }
 
-pub(super) struct Relaxation<'a, const N: usize> {
+pub(super) struct VanishingRelaxation<'a, const N: usize> {
     potential: &'a Potential<'a, N>,
     pub(super) detector: Detector<'a, N>,
     pi_corrals: bool,
@@ -74,12 +74,12 @@ pub(super) struct Relaxation<'a, const N: usize> {
     /// Positions generated so far.
     pub(super) effort: u64,
     /// The part of it that went into learning.
-    studied: u64,
+    learning_effort: u64,
     budget: &'a Budget,
     memory: Account<'a>,
 }
 
-impl<'a, const N: usize> Relaxation<'a, N> {
+impl<'a, const N: usize> VanishingRelaxation<'a, N> {
     pub(super) fn new(
         potential: &'a Potential<'a, N>,
         detector: Detector<'a, N>,
@@ -96,7 +96,7 @@ impl<'a, const N: usize> Relaxation<'a, N> {
             path: Arena::new(),
             children: Arena::new(),
             effort: 0,
-            studied: 0,
+            learning_effort: 0,
             budget,
             memory,
         })
@@ -182,9 +182,9 @@ impl<'a, const N: usize> Relaxation<'a, N> {
                 self.path.pop();
                 let known = &mut self.memo.entries[frame.number].1;
                 known.least = known.least.max(frame.least);
-                let spent = self.effort - self.studied - frame.effort;
-                if learn && spent >= STUDY_EFFORT {
-                    self.study(&frame, spent, meter)?;
+                let spent = self.effort - self.learning_effort - frame.effort;
+                if learn && spent >= LEARNING_THRESHOLD {
+                    self.learn_penalty(&frame, spent, meter)?;
                 }
                 continue;
             };
@@ -197,13 +197,13 @@ impl<'a, const N: usize> Relaxation<'a, N> {
                 *own = Known {
                     enough: known.enough + child.waste,
                     steps: known.steps.saturating_add(1),
-                    first: child.shove,
+                    first: child.push,
                     ..*own
                 };
                 self.children.truncate(frame.children);
                 self.path.pop();
             } else {
-                let moved = self.potential.board.step(child.shove.0, child.shove.1);
+                let moved = self.potential.board.step(child.push.0, child.push.1);
                 self.enter(
                     child.number as usize,
                     frame.allowance - child.waste,
@@ -250,7 +250,7 @@ impl<'a, const N: usize> Relaxation<'a, N> {
             least: HOPELESS,
             children: self.children.len(),
             moved: moved.unwrap_or(player),
-            effort: self.effort - self.studied,
+            effort: self.effort - self.learning_effort,
         };
         let worth = if self.pi_corrals && mode == PlayMode::Push {
             boxes_to_push(board, &boxes, &reach)
@@ -280,7 +280,7 @@ impl<'a, const N: usize> Relaxation<'a, N> {
                         number: number as u32,
                         waste,
                         boxes,
-                        shove: (from, direction),
+                        push: (from, direction),
                     },
                     &mut self.memory,
                 )?;
@@ -297,9 +297,9 @@ impl<'a, const N: usize> Relaxation<'a, N> {
             (
                 is_solved,
                 !child.boxes,
-                Some(child.shove.0) == moved,
+                Some(child.push.0) == moved,
                 !child.waste,
-                child.shove,
+                child.push,
             )
         });
         self.path.push(frame, &mut self.memory)

@@ -2,7 +2,7 @@
 //! missing goals.
 
 use super::super::board::{WordBoard, cells};
-use super::super::distances::{Distances, FAR, Place, Places};
+use super::super::distances::{FAR, GoalDistances, Place, Places};
 use super::Bound;
 use crate::bitboard::Direction;
 
@@ -46,7 +46,7 @@ static ASSIGNED: [[Lanes; 4]; 4] = {
 impl<'a> Permutations<'a> {
     pub(in super::super) fn new(
         board: &WordBoard,
-        distances: &Distances,
+        distances: &GoalDistances,
         costs: &'a mut PermutationCosts,
     ) -> Self {
         for side in Direction::ALL {

@@ -1,17 +1,17 @@
 //! More boxes: dynamic programming over the sets of goals taken by the first boxes, and by the last.
 
 use super::super::board::cells;
-use super::super::distances::{Distances, FAR, MAX_BOXES, Place, Places};
+use super::super::distances::{FAR, GoalDistances, MAX_BOXES, Place, Places};
 use super::Bound;
 
 pub(in super::super) struct Subsets<'a> {
-    distances: &'a Distances,
+    distances: &'a GoalDistances,
     /// By slot and goal, what the other boxes pay for the other goals.
     others: [[u8; MAX_BOXES]; MAX_BOXES],
 }
 
 impl<'a> Subsets<'a> {
-    pub(in super::super) fn new(distances: &'a Distances) -> Self {
+    pub(in super::super) fn new(distances: &'a GoalDistances) -> Self {
         Self {
             distances,
             others: [[FAR; MAX_BOXES]; MAX_BOXES],

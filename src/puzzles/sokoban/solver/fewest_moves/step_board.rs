@@ -8,11 +8,12 @@ use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Push};
 use crate::puzzles::sokoban::solver::deadlocks::is_freeze_deadlock;
 
 /// What the search needs of a board.
-pub(crate) trait Terrain {
+pub(crate) trait StepBoard: Sync {
     type Set: Copy
         + Eq
         + Hash
         + Send
+        + Sync
         + 'static
         + BitAnd<Output = Self::Set>
         + BitOr<Output = Self::Set>
@@ -27,7 +28,7 @@ pub(crate) trait Terrain {
 
     /// Emits each push or pull that the player can make without a step, as the push that it is or
     /// undoes, with the boxes and the player after it.
-    fn shove<E>(
+    fn push_or_pull<E>(
         &self,
         mode: PlayMode,
         boxes: Self::Set,
@@ -37,6 +38,9 @@ pub(crate) trait Terrain {
 
     /// Whether `push`, which led to `boxes`, froze a box off the goals.
     fn froze(&self, push: Push, boxes: Self::Set) -> bool;
+
+    /// The answer that makes `pushes` from the start, with a shortest walk before each.
+    fn answer(&self, pushes: &[Push]) -> String;
 }
 
 /// The push that a move of the box on `from` is or undoes.
@@ -51,7 +55,7 @@ pub(crate) fn as_push(mode: PlayMode, from: Cell, to: Cell, direction: Direction
     }
 }
 
-impl<const N: usize> Terrain for Board<N> {
+impl<const N: usize> StepBoard for Board<N> {
     type Set = Bitboard<N>;
     const EMPTY: Self::Set = Bitboard::EMPTY;
 
@@ -68,7 +72,7 @@ impl<const N: usize> Terrain for Board<N> {
     }
 
     #[inline]
-    fn shove<E>(
+    fn push_or_pull<E>(
         &self,
         mode: PlayMode,
         boxes: Self::Set,
@@ -101,6 +105,10 @@ impl<const N: usize> Terrain for Board<N> {
             }
         }
         Ok(())
+    }
+
+    fn answer(&self, pushes: &[Push]) -> String {
+        self.lurd(pushes.iter().copied())
     }
 
     #[inline]

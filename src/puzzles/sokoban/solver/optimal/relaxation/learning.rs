@@ -1,20 +1,20 @@
 //! Finds the boxes that are to blame for a failure in the relaxed level.
 
 use super::super::penalties::Penalty;
-use super::{Frame, HOPELESS, Relaxation};
+use super::{Frame, HOPELESS, VanishingRelaxation};
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::Position;
 use crate::search::{Limit, Meter};
 
-/// Each trial of a study may take this many times what the failure did.
+/// Each trial of the learning may take this many times what the failure did.
 const TRIAL_FACTOR: u64 = 2;
-/// How much more waste than the failure showed a study goes on to prove.
+/// How much more waste than the failure showed the learning goes on to prove.
 const EXTRA_WASTE: u8 = 20;
 
-impl<const N: usize> Relaxation<'_, N> {
+impl<const N: usize> VanishingRelaxation<'_, N> {
     /// Strips a position that has failed of every box that it fails without, and keeps the rest as a
     /// penalty. Each trial may cost a multiple of what the failure did.
-    pub(super) fn study(
+    pub(super) fn learn_penalty(
         &mut self,
         frame: &Frame,
         spent: u64,
@@ -74,7 +74,7 @@ impl<const N: usize> Relaxation<'_, N> {
             },
             &mut self.memory,
         )?;
-        self.studied += self.effort - before;
+        self.learning_effort += self.effort - before;
         Ok(())
     }
 }

@@ -1,0 +1,445 @@
+//! One pass of vicinity search: a shortest path among positions that are nearly those of a solution.
+//!
+//! Vicinity search is Sébastien Gouëzel's method, known from the optimisers of YASC and JSoko. They list
+//! all placements with a box or two moved to a nearby square, and search them all. Here they are met
+//! as the search goes, a box may be anywhere, and only the most promising are expanded, as in beam
+//! search. So taking the boxes in another order, or to other goals, needs no method of its own.
+//!
+//! The pass has one *stage* for each position of the solution. A successor goes to the earliest stage,
+//! from its parent's on, from whose position it *deviates* by the fewest boxes. Each stage expands its
+//! positions best first, up to a fixed number for each deviation, so that a crowd of hopeful
+//! positions with many boxes astray cannot push out those with few.
+//!
+//! The cheapest known way to the solution's own position is carried from stage to stage. A pass
+//! therefore never ends with a longer solution, and one that is cut short keeps its gains.
+
+use std::sync::Arc;
+
+use super::estimate::Estimator;
+use super::queue::BucketQueue;
+use super::reference::{Reference, stance};
+use super::schedule::Settings;
+use super::solution::{Cost, Objective, Solution, box_hash};
+use super::transpositions::Transpositions;
+use super::walker::{CellWalker, UNREACHED, Walker};
+use super::window::{MAX_DEVIATION, WINDOW, Window};
+use crate::bitboard::{Bitboard, Cell, Direction};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Step, WALL};
+use crate::puzzles::sokoban::solver::deadlocks::is_freeze_deadlock;
+use crate::search::{Account, Budget, BudgetedVec, Limit, Meter};
+
+/// The parent of the first position.
+const ROOT: u32 = u32::MAX;
+/// Slots of the transposition table for each position that a narrow stage expands.
+const SLOTS_PER_POSITION: usize = 32;
+/// What a pass holds beside its growing tables, for each cell and for each push of the solution.
+const BYTES_PER_CELL: usize = 48;
+const BYTES_PER_PUSH: usize = 32;
+
+/// A position that waits to be expanded, as a step from one that has been.
+#[derive(Clone, Copy)]
+struct Successor {
+    cost: Cost,
+    /// The weighted moves and pushes so far, plus the change in the values of the boxes' cells.
+    rank: i32,
+    parent: u32,
+    step: Step,
+    deviation: u8,
+    /// The parent's stage, modulo the window.
+    parent_stage: u8,
+}
+
+/// How an expanded position was reached. These last for the whole pass.
+#[derive(Clone, Copy)]
+struct Link {
+    parent: u32,
+    from: Cell,
+    to: Cell,
+}
+
+impl Successor {
+    fn link(&self) -> Link {
+        let Step { from, to, .. } = self.step;
+        Link {
+            parent: self.parent,
+            from,
+            to,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Placement<const N: usize> {
+    boxes: Bitboard<N>,
+    hash: u64,
+}
+
+impl<const N: usize> Placement<N> {
+    #[inline]
+    fn after(&self, step: Step) -> Self {
+        Self {
+            boxes: step.applied_to(&self.boxes),
+            hash: self.hash ^ box_hash(step.from) ^ box_hash(step.to),
+        }
+    }
+}
+
+/// A successor is less than a window ahead of its parent, so these tables are used in rotation.
+struct StageTables<'a, const N: usize> {
+    /// The successors that earlier stages have handed on.
+    waiting: BudgetedVec<'a, Successor>,
+    /// The boxes of the positions expanded, which are numbered from `first_number`.
+    expanded: BudgetedVec<'a, Placement<N>>,
+    first_number: u32,
+}
+
+pub(super) struct Pass<'a, const N: usize> {
+    board: &'a Board<N>,
+    objective: Objective,
+    settings: Settings,
+    start: Arc<Solution>,
+    reference: Reference,
+    /// The estimate for a box on each cell.
+    values: Vec<i32>,
+
+    /// The steps of the solution that lead to the current stage's position.
+    stage: usize,
+    placement: Placement<N>,
+    /// The cheapest known way to that position.
+    anchor: Successor,
+    window: Window<N>,
+    /// Walks on the empty board, from where the solution goes on.
+    distances: CellWalker,
+    /// For each deviation, the positions that the stage may still expand.
+    room: [u32; MAX_DEVIATION + 1],
+    queue: BucketQueue<'a, Successor>,
+
+    stages: Vec<StageTables<'a, N>>,
+    links: BudgetedVec<'a, Link>,
+    transpositions: Transpositions<'a>,
+    walker: Walker<N>,
+    /// The cheapest solution that has been met.
+    cheapest: Option<(Cost, Link)>,
+    work: u64,
+    is_finished: bool,
+    has_filled_a_stage: bool,
+    budget: &'a Budget,
+    memory: Account<'a>,
+}
+
+impl<'a, const N: usize> Pass<'a, N> {
+    pub(super) fn new(
+        board: &'a Board<N>,
+        objective: Objective,
+        start: Arc<Solution>,
+        settings: Settings,
+        budget: &'a Budget,
+    ) -> Self {
+        debug_assert!(settings.deviation <= MAX_DEVIATION);
+        // A solution may leave the player anywhere, so a backward pass starts from everywhere.
+        let player = match settings.mode {
+            PlayMode::Push => board.player,
+            PlayMode::Pull => WALL,
+        };
+        let tables = |_| StageTables {
+            waiting: BudgetedVec::new(budget),
+            expanded: BudgetedVec::new(budget),
+            first_number: 0,
+        };
+        Self {
+            board,
+            objective,
+            settings,
+            reference: Reference::new(board, &start, settings.mode),
+            start,
+            values: Vec::new(),
+            stage: 0,
+            placement: Placement {
+                boxes: board.targets(settings.mode.reversed()),
+                hash: 0,
+            },
+            anchor: Successor {
+                cost: 0,
+                rank: 0,
+                parent: ROOT,
+                step: Step {
+                    from: WALL,
+                    to: WALL,
+                    player,
+                },
+                deviation: 0,
+                parent_stage: 0,
+            },
+            window: Window::new(board.cells()),
+            distances: CellWalker::new(board.cells()),
+            room: [0; MAX_DEVIATION + 1],
+            queue: BucketQueue::new(budget),
+            stages: (0..WINDOW).map(tables).collect(),
+            links: BudgetedVec::new(budget),
+            transpositions: Transpositions::empty(budget),
+            walker: Walker::new(board),
+            cheapest: None,
+            work: 0,
+            is_finished: false,
+            has_filled_a_stage: false,
+            budget,
+            memory: budget.account(),
+        }
+    }
+
+    /// The solution whose vicinity it searches.
+    pub(super) fn start(&self) -> &Arc<Solution> {
+        &self.start
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The positions expanded so far, with the set-up counted as some more.
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    /// Whether it came to its end and dropped no position for want of width.
+    pub(super) fn was_exhaustive(&self) -> bool {
+        self.is_finished && !self.has_filled_a_stage
+    }
+
+    /// Does one stage. After an error the pass cannot go on, but still has its result.
+    pub(super) fn advance(&mut self, estimator: &Estimator<N>) -> Result<(), Limit> {
+        if self.stage == 0 {
+            let (cells, pushes) = (self.board.cells(), self.reference.steps.len());
+            self.work += (cells + pushes) as u64;
+            self.memory
+                .take(cells * BYTES_PER_CELL + pushes * BYTES_PER_PUSH)?;
+            self.values = estimator.values(&self.settings, self.budget)?;
+            let positions = self.settings.width as usize * self.settings.deviation;
+            self.transpositions = Transpositions::new(positions * SLOTS_PER_POSITION, self.budget)?;
+        }
+        self.open_stage()?;
+        let mut meter = self.budget.meter();
+        while let Some(next) = self.queue.pop() {
+            if self.room[usize::from(next.deviation)] > 0 {
+                self.consider(next, &mut meter)?;
+            }
+        }
+        self.has_filled_a_stage |= self.room[..=self.settings.deviation].contains(&0);
+        let Some(&step) = self.reference.steps.get(self.stage) else {
+            self.is_finished = true;
+            return Ok(());
+        };
+        let number = self.keep(self.anchor.link(), self.placement)?;
+        let walk = self.reference.walks[self.stage];
+        self.anchor = self.successor(&self.anchor, number, step, walk, 0);
+        (self.stage, self.placement) = (self.stage + 1, self.placement.after(step));
+        Ok(())
+    }
+
+    /// The shortest solution that the pass has found so far; at worst, one as long as its start.
+    pub(super) fn result(&self) -> Option<Solution> {
+        let by_anchor = self.anchor.cost + self.reference.cost_after(self.stage, self.objective);
+        let (last, rest) = match self.cheapest {
+            Some((cost, link)) if cost <= by_anchor => (link, &[][..]),
+            _ => (self.anchor.link(), &self.reference.steps[self.stage..]),
+        };
+        let parent = |link: &Link| self.links.get(link.parent as usize).copied();
+        let links: Vec<Link> = std::iter::successors(Some(last), parent).collect();
+        // The oldest link is the root's, which is no move.
+        let found = links.iter().rev().skip(1).map(|link| (link.from, link.to));
+        let rest = rest.iter().map(|step| (step.from, step.to));
+        self.reference.solution(self.board, found.chain(rest))
+    }
+
+    fn open_stage(&mut self) -> Result<(), Limit> {
+        let (board, settings, at) = (self.board, self.settings, self.stage % WINDOW);
+        let ahead = &self.reference.steps[self.stage..];
+        self.window.place(&self.placement.boxes, ahead);
+        let onward = match (ahead.first(), settings.mode) {
+            (Some(step), mode) => stance(mode, step),
+            (None, PlayMode::Push) => self.anchor.step.player,
+            (None, PlayMode::Pull) => board.player,
+        };
+        self.distances
+            .walk(board, &board.floor, [onward], |_, _| false);
+        self.room
+            .fill(match self.reference.stays_with_its_box(self.stage) {
+                true => settings.width,
+                false => settings.junction_width,
+            });
+        self.room[0] = u32::MAX;
+        self.queue.reset(self.priority(&self.anchor));
+        self.enqueue(self.anchor)?;
+        for waiting in 0..self.stages[at].waiting.len() {
+            self.enqueue(self.stages[at].waiting[waiting])?;
+        }
+        let tables = &mut self.stages[at];
+        tables.waiting.clear();
+        tables.expanded.clear();
+        tables.first_number = self.links.len() as u32;
+        self.work += 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn priority(&self, successor: &Successor) -> i32 {
+        let steps = match self.distances.distance(successor.step.player) {
+            UNREACHED => 0,
+            steps => steps as i32,
+        };
+        successor.rank + steps * self.settings.weights.per_move
+    }
+
+    #[inline]
+    fn enqueue(&mut self, successor: Successor) -> Result<(), Limit> {
+        self.queue.push(successor, self.priority(&successor))
+    }
+
+    /// Expands a position, unless it is dead or a better way to it is known.
+    fn consider(&mut self, next: Successor, meter: &mut Meter) -> Result<(), Limit> {
+        let (board, mode, player) = (self.board, self.settings.mode, next.step.player);
+        let is_root = next.parent == ROOT;
+        let placement = if is_root {
+            self.placement
+        } else {
+            let tables = &self.stages[usize::from(next.parent_stage)];
+            tables.expanded[(next.parent - tables.first_number) as usize].after(next.step)
+        };
+        let Placement { boxes, hash } = placement;
+        if next.deviation == 0 && !is_root {
+            self.note_arrival(&next, &boxes);
+        }
+        let significant = if self.settings.ignores_ties {
+            !0 << 32
+        } else {
+            !0
+        };
+        let cost = next.cost & significant;
+        if self.transpositions.repeats(hash, player, cost)
+            || (!is_root && is_freeze_deadlock(board, mode, &boxes, next.step.to))
+        {
+            return Ok(());
+        }
+        meter.expand()?;
+        self.work += 1;
+        let free = board.floor - boxes;
+        let origins = if player == WALL {
+            free
+        } else {
+            Bitboard::of(player)
+        };
+        let reach = self.walker.walk(board, &free, origins);
+        if let Some((rival, its_cost)) = self.transpositions.rival(hash, player, cost)
+            && reach.contains(rival)
+            && (its_cost + self.objective.cost(self.walker.distance(rival), 0)) & significant
+                <= cost
+        {
+            return Ok(());
+        }
+        self.room[usize::from(next.deviation)] -= 1;
+        let number = self.keep(next.link(), placement)?;
+        self.expand(&next, number, &boxes, &reach, meter)
+    }
+
+    /// Takes note if `next`, which deviates in no box, is a better anchor or a better solution.
+    fn note_arrival(&mut self, next: &Successor, boxes: &Bitboard<N>) {
+        let (board, mode, player) = (self.board, self.settings.mode, next.step.player);
+        if self.stage > 0 && player == self.anchor.step.player && next.cost <= self.anchor.cost {
+            debug_assert_eq!(*boxes, self.placement.boxes);
+            self.anchor = *next;
+        }
+        if *boxes != board.targets(mode) {
+            return;
+        }
+        let mut cost = next.cost;
+        if mode == PlayMode::Pull {
+            let reach = self
+                .walker
+                .walk(board, &(board.floor - *boxes), Bitboard::of(player));
+            if !reach.contains(board.player) {
+                return;
+            }
+            cost += self.objective.cost(self.walker.distance(board.player), 0);
+        }
+        if self.cheapest.is_none_or(|(least, _)| cost < least) {
+            self.cheapest = Some((cost, next.link()));
+        }
+    }
+
+    /// Hands each push or pull of a position to its stage. The walker holds the player's distances.
+    #[inline]
+    fn expand(
+        &mut self,
+        parent: &Successor,
+        number: u32,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let (board, mode) = (self.board, self.settings.mode);
+        let likeness = self.window.likeness(boxes);
+        for (direction, movable) in Direction::ALL
+            .into_iter()
+            .zip(board.movable(mode, boxes, reach))
+        {
+            for from in movable {
+                let (to, player) = board.after(mode, from, direction);
+                let (deviation, positions) = self.window.nearest(&likeness, from, to);
+                let ahead = positions.trailing_zeros() as usize;
+                if deviation > self.settings.deviation || (ahead == 0 && self.room[deviation] == 0)
+                {
+                    continue;
+                }
+                meter.generate(1);
+                let step = Step { from, to, player };
+                let walk = self.walker.distance(stance(mode, &step));
+                let next = self.successor(parent, number, step, walk, deviation);
+                match ahead {
+                    0 => self.enqueue(next)?,
+                    _ => self.stages[(self.stage + ahead) % WINDOW]
+                        .waiting
+                        .push(next)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores a position so that it can be a parent, and returns its number.
+    #[inline]
+    fn keep(&mut self, link: Link, placement: Placement<N>) -> Result<u32, Limit> {
+        let number = self.links.len() as u32;
+        if number == ROOT {
+            return Err(Limit::Memory);
+        }
+        self.links.push(link)?;
+        self.stages[self.stage % WINDOW].expanded.push(placement)?;
+        Ok(number)
+    }
+
+    #[inline]
+    fn successor(
+        &self,
+        parent: &Successor,
+        number: u32,
+        step: Step,
+        walk: u32,
+        deviation: usize,
+    ) -> Successor {
+        let weights = self.settings.weights;
+        let spent = (walk + 1) as i32 * weights.per_move + weights.per_push;
+        Successor {
+            cost: parent.cost + self.objective.cost(walk + 1, 1),
+            rank: parent.rank + spent + self.values[step.to.index()]
+                - self.values[step.from.index()],
+            parent: number,
+            step,
+            deviation: deviation as u8,
+            parent_stage: (self.stage % WINDOW) as u8,
+        }
+    }
+}
