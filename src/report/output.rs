@@ -8,23 +8,13 @@ use anyhow::{Context, Result};
 
 use super::PAGE_FILE;
 use super::page::TITLE_END;
-
-/// Whatever a report may write into its folder.
-const NAMES: [&str; 7] = [
-    PAGE_FILE,
-    "summary.csv",
-    "ranking.csv",
-    "pairs.csv",
-    "seeds.csv",
-    "pairs",
-    "plots",
-];
+use crate::results::REPORT_NAMES;
 
 /// A file in `out` that a report could overwrite, unless the folder holds an earlier report.
 pub(crate) fn foreign_file(out: &Path) -> Option<PathBuf> {
     let page = fs::read_to_string(out.join(PAGE_FILE));
     let is_ours = page.is_ok_and(|page| page.contains(&format!("{TITLE_END}</title>")));
-    let mut paths = NAMES.iter().map(|name| out.join(name));
+    let mut paths = REPORT_NAMES.iter().map(|name| out.join(name));
     paths.find(|path| !is_ours && path.exists())
 }
 

@@ -11,13 +11,13 @@ use super::{MANIFEST_FILE, Manifest, RUNS_FILE};
 
 /// Its own file, because the others are replaced by renaming, which would shed a lock.
 const LOCK_FILE: &str = ".lock";
-/// All that a run, a merge or the report that follows them may write at the top of the folder.
-const WRITTEN: [&str; 7] = [
-    MANIFEST_FILE,
-    RUNS_FILE,
-    "summary.csv",
+/// Whatever a report may write at the top of a folder.
+pub(crate) const REPORT_NAMES: [&str; 7] = [
     "report.html",
+    "summary.csv",
+    "ranking.csv",
     "pairs.csv",
+    "seeds.csv",
     "pairs",
     "plots",
 ];
@@ -84,7 +84,8 @@ impl Folder {
     pub(crate) fn ensure_unused(dir: &Path, advice: &str) -> Result<()> {
         let shown = dir.display();
         let exists = |name: &&str| dir.join(name).symlink_metadata().is_ok();
-        match WRITTEN.into_iter().find(exists) {
+        let mut written = [MANIFEST_FILE, RUNS_FILE].into_iter().chain(REPORT_NAMES);
+        match written.find(exists) {
             None => Ok(()),
             Some(_) if Manifest::load(dir).is_ok() => bail!(
                 "{shown} already holds results, which are never overwritten; choose another --out{advice}"

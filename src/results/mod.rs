@@ -15,8 +15,8 @@ mod summary;
 mod tests;
 mod write;
 
-pub(crate) use folder::Folder;
 use folder::replace_file;
+pub(crate) use folder::{Folder, REPORT_NAMES};
 pub(crate) use guard::{guard, unguard};
 pub(crate) use indices::Indices;
 pub(crate) use inputs::Inputs;

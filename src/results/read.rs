@@ -197,9 +197,18 @@ impl Cell<'_> {
         text.push_str(unguard(self.text));
     }
 
+    /// For a name, which never starts or ends with a space.
+    fn trimmed(self) -> Self {
+        Self {
+            text: self.text.trim_ascii(),
+            ..self
+        }
+    }
+
     fn read<T>(self, parse: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>> {
         match self.text.trim_ascii() {
-            "" => Ok(None),
+            // R writes an empty cell as `NA`.
+            "" | "NA" => Ok(None),
             text => match parse(text) {
                 None => bail!("`{text:.40}` is no value for `{}`", self.column),
                 value => Ok(value),
@@ -208,7 +217,8 @@ impl Cell<'_> {
     }
 
     fn number<T: FromStr>(self) -> Result<Option<T>> {
-        self.read(|text| text.parse().ok())
+        // pandas writes the whole numbers of a column with empty cells as `2.0`.
+        self.read(|text| text.strip_suffix(".0").unwrap_or(text).parse().ok())
     }
 
     fn real(self) -> Result<Option<f64>> {
@@ -244,13 +254,13 @@ fn fill(row: &mut Row, cells: [Cell; COLUMNS.len()]) -> Result<()> {
     ] = cells;
     file.copy_to(&mut row.file);
     title.copy_to(&mut row.title);
-    family.copy_to(&mut row.family);
-    fingerprint.copy_to(&mut row.fingerprint);
-    algo.copy_to(&mut row.algo);
-    goal.copy_to(&mut row.goal);
+    family.trimmed().copy_to(&mut row.family);
+    fingerprint.trimmed().copy_to(&mut row.fingerprint);
+    algo.trimmed().copy_to(&mut row.algo);
+    goal.trimmed().copy_to(&mut row.goal);
     answer.copy_to(&mut row.answer);
     detail.copy_to(&mut row.detail);
-    found_by.copy_to(&mut row.found_by);
+    found_by.trimmed().copy_to(&mut row.found_by);
     row.index = index.number()?.unwrap_or(1);
     row.repeat = repeat.number()?.unwrap_or(1);
     row.threads = threads.number()?.unwrap_or(0);

@@ -137,8 +137,12 @@ impl Records {
     }
 }
 
-/// Where `header` has `column`, in any letter case.
+/// Where `header` has `column`, in any letter case, and with a space or a hyphen for a `_`.
 pub(super) fn position(header: &ByteRecord, column: &str) -> Option<usize> {
-    let mut names = header.iter().map(<[u8]>::trim_ascii);
-    names.position(|name| name.eq_ignore_ascii_case(column.as_bytes()))
+    let spelt = |name| {
+        String::from_utf8_lossy(name)
+            .trim()
+            .replace([' ', '-'], "_")
+    };
+    (header.iter()).position(|name| spelt(name).eq_ignore_ascii_case(column))
 }

@@ -57,6 +57,7 @@ fn a_file_saved_with_semicolons_tabs_or_a_title_reads_the_same() {
         "index;wall_ms;file\r\n2;1,5;a,b\r\n",
         "sep=;\nindex;wall_ms;file\n;;\n2;1.5;\"a,b\"",
         "Our trial\t\t\n\nindex\twall_ms\tfile\n2\t1,5\ta,b\n",
+        "\"\",Index,Wall ms,moves,algo,file\n1,2.0,1.5,NA, ,\"a,b\"\n",
         "index,wall_ms,file\r2,1.5,\"a,b\"\r",
     ] {
         assert_eq!(read(saved).unwrap(), clean, "{saved:?}");

@@ -233,3 +233,37 @@ impl Drop for UnparkOnDrop {
         self.0.unpark();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_row_keeps_its_place_and_is_dropped_only_by_a_stop() {
+        let collected = |delay: Duration, is_stopped| {
+            let (sender, rows) = channel::unbounded();
+            for (line, held_until) in [
+                ("a", None),
+                ("b", Some(Instant::now() + delay)),
+                ("c", None),
+            ] {
+                let (line, row) = (line.into(), Box::default());
+                sender
+                    .send(EncodedRow {
+                        line,
+                        row,
+                        held_until,
+                    })
+                    .unwrap();
+            }
+            drop(sender);
+            let (held, mut buffer) = (VecDeque::new(), Vec::new());
+            let is_over = RowReceiver { rows, held }.collect(&mut buffer, is_stopped, |_| ());
+            (String::from_utf8(buffer).unwrap(), is_over)
+        };
+        let long = Duration::from_secs(3600);
+        assert_eq!(collected(Duration::ZERO, false), ("abc".into(), true));
+        assert_eq!(collected(long, false), ("a".into(), false));
+        assert_eq!(collected(long, true), ("ac".into(), true));
+    }
+}

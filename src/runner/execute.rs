@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-use super::external::{Assignment, Ending};
+use super::external::{Ending, ProgramTask};
 use super::{Contender, check};
 use crate::corpus::{Item, catch_panic};
 use crate::family::{Family, Instance, Outcome};
@@ -153,24 +153,24 @@ impl Run<'_> {
             budget
         };
         if let Some(solver) = self.contender.solver() {
-            let assignment = Assignment {
+            let task = ProgramTask {
                 family,
                 instance,
                 request,
                 limits: self.limits,
                 threads,
             };
-            let report = solver.run(&assignment, start);
-            row.wall_ms = Some(milliseconds(report.wall));
-            row.cpu_ms = Some(milliseconds(report.resources.cpu));
-            row.setup_ms = report.setup.map(milliseconds);
-            row.expanded = report.counters.expanded;
-            row.generated = report.counters.generated;
-            row.peak_bytes = Some(report.resources.peak_bytes);
+            let measured = solver.run(&task, start);
+            row.wall_ms = Some(milliseconds(measured.wall));
+            row.cpu_ms = Some(milliseconds(measured.resources.cpu));
+            row.setup_ms = measured.setup.map(milliseconds);
+            row.expanded = measured.counters.expanded;
+            row.generated = measured.counters.generated;
+            row.peak_bytes = Some(measured.resources.peak_bytes);
             // A signal that stops us may reach the program too, and is then why it ended as it did.
             let ending = match self.limits.interrupt.is_set() {
                 true => Ending::Limit(Limit::Interrupted),
-                false => report.ending,
+                false => measured.ending,
             };
             return (ending, Progress::default());
         }

@@ -67,7 +67,7 @@ fn gather<'a>(
         };
         let shard = manifest.shard.unwrap_or(Shard::WHOLE);
         let mut finished = manifest.finished;
-        finished &= dir.join(RUNS_FILE).exists() && manifest.rows == count_rows(dir)?;
+        finished &= dir.join(RUNS_FILE).exists() && manifest.rows <= count_rows(dir)?;
         parts.push(Part {
             dir,
             shard,
@@ -107,7 +107,8 @@ fn gather<'a>(
     Ok((whole.context("there is no shard to merge")?, parts))
 }
 
-/// A copy of a shard may have been cut short after it finished.
+/// A copy of a shard may have been cut short after it finished. Rows that are too many are
+/// damage, which is named when they are copied.
 fn count_rows(dir: &Path) -> Result<u64> {
     let (mut rows, mut row, mut count) = (Rows::so_far(dir)?, Row::default(), 0);
     while rows.read_into(&mut row)? {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use toml::{Spanned, Value};
 
 use super::RunOptions;
@@ -20,6 +20,11 @@ pub(super) fn load(path: &Path) -> Result<RunOptions> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let file = TomlFile::open(&path, "plan file")?;
     let entries: BTreeMap<String, Spanned<Value>> = file.parse()?;
+    ensure!(
+        !entries.is_empty(),
+        "{}: the plan file is empty",
+        path.display()
+    );
     if entries.contains_key("format_version") {
         let earlier = EarlierRun::to_repeat(folder, Manifest::parse(&file.text, &path)?);
         return Ok(RunOptions {

@@ -44,6 +44,7 @@ fn a_mistake_in_a_plan_file_is_named_with_its_line() {
         ("repeat = 0", "p.toml:2: `repeat`: expected a whole"),
         ("threads = [1, 2]", "auto:threads=1/2"),
         ("paths = []", "p.toml:2: `paths` is an empty list"),
+        ("", "p.toml: the plan file is empty"),
         ("algo = auto", "p.toml:2: "),
     ] {
         scratch.write("p.toml", format!("# A trial\n{line}\n"));

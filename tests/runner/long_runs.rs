@@ -126,7 +126,7 @@ fn no_file_of_the_users_in_the_results_folder_is_overwritten() {
     let scratch = Scratch::new();
     scratch.write("a.xsb", LEVEL);
     scratch.output("run a.xsb --out part", 0);
-    for (out, name) in [("1", "pairs.csv"), ("2", "plots/cactus.svg")] {
+    for (out, name) in [("1", "ranking.csv"), ("2", "plots/cactus.svg")] {
         scratch.write(&format!("{out}/{name}"), "mine");
         for command in [
             "run a.xsb --resume",

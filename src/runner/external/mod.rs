@@ -8,5 +8,5 @@ mod solver;
 mod watch;
 
 pub(crate) use config::Solvers;
-pub(crate) use program::{Assignment, Program};
+pub(crate) use program::{Program, ProgramTask};
 pub(crate) use solver::Ending;

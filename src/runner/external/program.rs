@@ -41,7 +41,7 @@ pub(crate) struct Program {
 }
 
 /// What one run asks of a program.
-pub(crate) struct Assignment<'a> {
+pub(crate) struct ProgramTask<'a> {
     pub(crate) family: &'a dyn Family,
     pub(crate) instance: &'a dyn Instance,
     pub(crate) request: &'a Request,
@@ -51,7 +51,7 @@ pub(crate) struct Assignment<'a> {
 
 /// A run of an outside solver, as the operating system measured it.
 #[derive(Debug)]
-pub(crate) struct Report {
+pub(crate) struct MeasuredRun {
     pub(crate) ending: Ending,
     /// Until the program ended or replied. Killing its children and reading its answer come after.
     pub(crate) wall: Duration,
@@ -61,7 +61,7 @@ pub(crate) struct Report {
     pub(crate) counters: Counters,
 }
 
-impl Report {
+impl MeasuredRun {
     fn unstarted(ending: Ending) -> Self {
         Self {
             ending,
@@ -108,31 +108,31 @@ impl Program {
     /// is called when the clock is to start: after a persistent program has loaded.
     pub(crate) fn run(
         &self,
-        assignment: &Assignment,
+        task: &ProgramTask,
         start: impl FnOnce() -> Arc<Budget>,
-    ) -> Report {
+    ) -> MeasuredRun {
         let Solver { name, family, .. } = &*self.solver;
-        if assignment.family.name() != family.name() {
+        if task.family.name() != family.name() {
             let why = format!("`{name}` solves only {}", family.name());
-            return Report::unstarted(Ending::Outcome(Outcome::Unsupported(why)));
+            return MeasuredRun::unstarted(Ending::Outcome(Outcome::Unsupported(why)));
         }
-        let report = match self.solver.load_limit {
-            Some(load_limit) => self.ask(assignment, load_limit, start),
-            None => self.run_once(assignment, &start()),
+        let measured = match self.solver.load_limit {
+            Some(load_limit) => self.ask(task, load_limit, start),
+            None => self.run_once(task, &start()),
         };
-        report.unwrap_or_else(|error| Report::unstarted(Ending::Crashed(format!("{error:#}"))))
+        measured
+            .unwrap_or_else(|error| MeasuredRun::unstarted(Ending::Crashed(format!("{error:#}"))))
     }
 
     /// Starts the program for this instance alone.
-    fn run_once(&self, assignment: &Assignment, budget: &Budget) -> Result<Report> {
+    fn run_once(&self, task: &ProgramTask, budget: &Budget) -> Result<MeasuredRun> {
         let started = Instant::now();
-        let (command, folder) = self.command(assignment)?;
-        fs::write(self.input(folder.path()), assignment.instance.plain())
+        let (command, folder) = self.command(task)?;
+        fs::write(self.input(folder.path()), task.instance.plain())
             .context("cannot write the instance")?;
         let watched = watch::run(command, budget).with_context(|| self.cannot_run())?;
-        let (ending, counters) =
-            (self.solver).interpret(&watched, folder.path(), assignment.instance);
-        Ok(Report {
+        let (ending, counters) = (self.solver).interpret(&watched, folder.path(), task.instance);
+        Ok(MeasuredRun {
             ending,
             wall: watched.ended - started,
             setup: None,
@@ -144,38 +144,38 @@ impl Program {
     /// Gives the instance to a loaded process of a persistent program, or else to a new one.
     fn ask(
         &self,
-        assignment: &Assignment,
+        task: &ProgramTask,
         load_limit: Duration,
         start: impl FnOnce() -> Arc<Budget>,
-    ) -> Result<Report> {
+    ) -> Result<MeasuredRun> {
         let (mut process, setup) = match self.idle.take() {
             Some(process) => (process, None),
             None => {
                 let started = Instant::now();
-                let loaded = self.load(assignment, load_limit)?;
+                let loaded = self.load(task, load_limit)?;
                 let setup = Some(started.elapsed());
                 match loaded {
                     Ok(process) => (process, setup),
                     Err(ending) => {
-                        return Ok(Report {
+                        return Ok(MeasuredRun {
                             setup,
-                            ..Report::unstarted(ending)
+                            ..MeasuredRun::unstarted(ending)
                         });
                     }
                 }
             }
         };
         let question = Question {
-            instance: &assignment.instance.plain(),
-            goal: assignment.request.goal.name(),
-            seconds: assignment.limits.time.unwrap_or(UNLIMITED).as_secs_f64(),
-            seed: assignment.request.seed,
+            instance: &task.instance.plain(),
+            goal: task.request.goal.name(),
+            seconds: task.limits.time.unwrap_or(UNLIMITED).as_secs_f64(),
+            seed: task.request.seed,
         };
-        let exchange = process.ask(&question, assignment.instance, start);
+        let exchange = process.ask(&question, task.instance, start);
         if process.is_quiet() {
             self.idle.put(process);
         }
-        Ok(Report {
+        Ok(MeasuredRun {
             ending: exchange.ending,
             wall: exchange.wall,
             setup,
@@ -185,10 +185,10 @@ impl Program {
     }
 
     /// Starts a persistent program and waits until it is ready, or says how that ended instead.
-    fn load(&self, assignment: &Assignment, limit: Duration) -> Result<Result<Process, Ending>> {
-        let (command, folder) = self.command(assignment)?;
+    fn load(&self, task: &ProgramTask, limit: Duration) -> Result<Result<Process, Ending>> {
+        let (command, folder) = self.command(task)?;
         let mut process = Process::spawn(command, folder).with_context(|| self.cannot_run())?;
-        let budget = assignment.limits.budget(1).with_time_limit(limit);
+        let budget = task.limits.budget(1).with_time_limit(limit);
         Ok(match process.await_ready(&budget) {
             Ok(()) => Ok(process),
             Err(Ending::Limit(Limit::Time)) => Err(Ending::Crashed(format!(
@@ -201,18 +201,18 @@ impl Program {
     }
 
     /// The command with its placeholders filled in, and the fresh folder in which it runs.
-    fn command(&self, assignment: &Assignment) -> Result<(Command, TempDir)> {
+    fn command(&self, task: &ProgramTask) -> Result<(Command, TempDir)> {
         let folder = tempfile::tempdir().context("cannot make a working folder")?;
         let dir = std::path::absolute(folder.path())?;
-        let seconds = assignment.limits.time.unwrap_or(UNLIMITED).as_secs_f64();
+        let seconds = task.limits.time.unwrap_or(UNLIMITED).as_secs_f64();
         let values: [OsString; PLACEHOLDERS.len()] = [
             self.input(&dir).into(),
             dir.clone().into(),
             self.solver.home.clone().into(),
             seconds.ceil().to_string().into(),
-            (assignment.limits.memory >> 20).to_string().into(),
-            assignment.threads.to_string().into(),
-            assignment.request.seed.to_string().into(),
+            (task.limits.memory >> 20).to_string().into(),
+            task.threads.to_string().into(),
+            task.request.seed.to_string().into(),
         ];
         let parameters = (self.parameters.iter()).map(|(key, value)| (key.as_str(), value.into()));
         let values = PLACEHOLDERS.into_iter().zip(values).chain(parameters);
