@@ -1,14 +1,19 @@
 //! The layout that `.ring`, `.link`, `.jugs`, `.river` and `.tiles` files share: blank lines
 //! separate instances, an instance may open with `key: value` lines, and `;` starts a comment line.
+//! Markdown may stand around the instances.
 
-use super::{Entry, InputError, Instance, Rule, Rules, Sink, Source};
+use std::ops::ControlFlow;
+
+use super::{Entry, InputError, Instance, Rule, Rules, Sink, Source, heading_text, is_fence, is_rule};
 
 /// The most text kept for one instance; a line counts for at least [`LINE_OVERHEAD`].
 const MAX_BLOCK_BYTES: usize = 16 << 20;
 const LINE_OVERHEAD: usize = 64;
+/// A list with an instance on each line is handed over in parts of this many, so it may be of any length.
+const LIST_PART_ROWS: usize = 1024;
 
 /// Trimmed text, and where it stands in its file.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub(crate) number: usize,
     pub(crate) text: String,
@@ -34,6 +39,8 @@ pub(crate) struct Block {
     /// Keys in lower case, with their values.
     headers: Vec<(String, Line)>,
     pub(crate) rows: Vec<Line>,
+    /// The last Markdown heading above the rows.
+    heading: String,
     bytes: usize,
 }
 
@@ -43,6 +50,10 @@ impl Block {
             .iter()
             .find(|(found, _)| found == key)
             .map(|(_, value)| value)
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        self.header("title").map_or(&self.heading, |line| &line.text)
     }
 
     /// The rule's value as the block states it, or else as the command line does.
@@ -89,7 +100,8 @@ impl Block {
         }
     }
 
-    fn check(&self, keys: &[&str]) -> Result<(), InputError> {
+    /// Checks the size, and that each header is `title` or one of `keys`, and is given once.
+    pub(crate) fn check(&self, keys: &[&str]) -> Result<(), InputError> {
         if self.bytes > MAX_BLOCK_BYTES {
             return Err(self.error("the instance is larger than 16 MiB"));
         }
@@ -107,6 +119,10 @@ impl Block {
             }
         }
         Ok(())
+    }
+
+    fn is_only_a_rule(&self) -> bool {
+        matches!(&self.rows[..], [row] if self.headers.is_empty() && is_rule(&row.text))
     }
 
     /// A `title:` with a blank line under it belongs to what follows.
@@ -128,6 +144,15 @@ fn split_header(text: &str) -> Option<(&str, &str)> {
     (is_key && !value.starts_with("//")).then_some((key, value))
 }
 
+/// How a family's files go beyond the common layout.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect {
+    /// No row holds `#` or is like `---`, so these always start a comment or end an instance.
+    pub(crate) has_numeric_rows: bool,
+    /// Whether each of these rows is an instance of its own.
+    pub(crate) is_list: fn(&[Line]) -> bool,
+}
+
 /// Streams each block through `parse` to `sink`. `keys` are the headers allowed beside `title`.
 pub(crate) fn read_blocks<I: Instance + 'static>(
     source: &mut Source,
@@ -135,6 +160,23 @@ pub(crate) fn read_blocks<I: Instance + 'static>(
     sink: &mut Sink,
     parse: impl Fn(&Block) -> Result<I, InputError>,
 ) -> Result<(), InputError> {
+    let dialect = Dialect {
+        has_numeric_rows: false,
+        is_list: |_| false,
+    };
+    let ending = each_block(source, dialect, |block| {
+        let instance = block.check(keys).and_then(|()| parse(block));
+        sink(Entry::new(block.title().to_owned(), instance))
+    });
+    ending.map(drop)
+}
+
+/// Shows `visit` each block, unchecked, until it asks to stop.
+pub(crate) fn each_block(
+    source: &mut Source,
+    dialect: Dialect,
+    mut visit: impl FnMut(&Block) -> ControlFlow<()>,
+) -> Result<ControlFlow<()>, InputError> {
     let mut block = Block::default();
     loop {
         let more = source.advance()?;
@@ -143,22 +185,42 @@ pub(crate) fn read_blocks<I: Instance + 'static>(
             return Err(source.error("binary data, not text"));
         }
         let text = source.line().trim_start();
-        if text.starts_with(';') {
+        if let Some(heading) = heading(text, dialect).filter(|_| block.rows.is_empty()) {
+            heading.clone_into(&mut block.heading);
+            continue;
+        }
+        if text.starts_with(';') || (dialect.has_numeric_rows && text.starts_with('#')) {
             continue;
         }
         // A spreadsheet saves an empty row as its separators.
-        if !text.trim_matches([',', ' ', '\t']).is_empty() {
+        let is_gap = text.trim_matches([',', ';', ' ', '\t']).is_empty()
+            || is_fence(text)
+            || (dialect.has_numeric_rows && is_rule(text));
+        let mut flow = ControlFlow::Continue(());
+        if !is_gap {
+            if block.rows.len() == LIST_PART_ROWS && (dialect.is_list)(&block.rows) {
+                flow = visit(&block);
+                block.rows.clear();
+                block.bytes = LINE_OVERHEAD;
+            }
             block.add(source.line_number(), text);
         } else if block.bytes > 0 && !(more && block.awaits_more()) {
             let block = std::mem::take(&mut block);
-            let title = block.header("title").map(|line| line.text.clone());
-            let instance = block.check(keys).and_then(|()| parse(&block));
-            if sink(Entry::new(title.unwrap_or_default(), instance)).is_break() {
-                return Ok(());
+            if !block.is_only_a_rule() {
+                flow = visit(&block);
             }
         }
-        if !more {
-            return Ok(());
+        if flow.is_break() || !more {
+            return Ok(flow);
         }
     }
+}
+
+/// The text of a Markdown heading. Where `#` may be a cell, only a word shows the line to be one.
+fn heading(line: &str, dialect: Dialect) -> Option<&str> {
+    let has_word = |text: &&str| {
+        let mut words = text.split(|c: char| !c.is_alphabetic());
+        words.any(|word| word.chars().count() > 2 && word.contains(char::is_lowercase))
+    };
+    heading_text(line).filter(|text| dialect.has_numeric_rows || has_word(text))
 }

@@ -5,10 +5,14 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The longest line that is read, which bounds what a file without line ends can cost.
 const MAX_LINE_BYTES: usize = 16 << 20;
+
+/// The byte-order mark, as UTF-8.
+const MARK: &str = "\u{feff}";
 
 /// Why some input is invalid. The runner puts the file's name in front.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +42,7 @@ pub(crate) struct Source {
     after_carriage_return: bool,
     damaged: bool,
     has_companions: bool,
+    has_byte_order_mark: bool,
 }
 
 impl Source {
@@ -47,6 +52,9 @@ impl Source {
 
     /// `path` gives the format by its extension, and the folder in which to look for companions.
     pub(crate) fn new(path: impl Into<PathBuf>, input: impl Read + 'static) -> Self {
+        // A failure to read comes again, with its line, when the first line is asked for.
+        let mut input = BufReader::with_capacity(MARK.len(), input);
+        let has_byte_order_mark = (input.fill_buf()).is_ok_and(|start| Encoding::for_bom(start).is_some());
         let decoded = DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
             .strip_bom(true)
@@ -60,6 +68,7 @@ impl Source {
             after_carriage_return: false,
             damaged: false,
             has_companions: true,
+            has_byte_order_mark,
         }
     }
 
@@ -126,7 +135,7 @@ impl Source {
         self.damaged |= damaged;
         // Files joined with `cat` keep their byte-order marks.
         self.text
-            .push_str(text.trim_start_matches('\u{feff}').trim_end());
+            .push_str(text.trim_start_matches(MARK).trim_end());
         self.number = number;
         Ok(true)
     }
@@ -138,6 +147,16 @@ impl Source {
 
     pub(crate) fn line_number(&self) -> usize {
         self.number
+    }
+
+    /// The current line without its end, but with any bytes that are not UTF-8 as they were.
+    pub(crate) fn undecoded_line(&self) -> &[u8] {
+        let line = self.bytes.strip_prefix(MARK.as_bytes());
+        line.unwrap_or(&self.bytes).trim_ascii_end()
+    }
+
+    pub(crate) fn has_byte_order_mark(&self) -> bool {
+        self.has_byte_order_mark
     }
 
     /// An error at the current line.

@@ -44,6 +44,20 @@ pub(crate) trait Family: Sync {
         false
     }
 
+    /// The file at `path` as a collection for other programs to open, with all that it holds and
+    /// with `answers`: each an instance's index, a solver's name and a verified answer. `is_appended`
+    /// says that the text follows that of another file. `None` if there is no such format.
+    #[doc(hidden)]
+    fn export(
+        &self,
+        _path: &Path,
+        _rules: &Rules,
+        _answers: &[(u64, &str, &str)],
+        _is_appended: bool,
+    ) -> Option<Result<Vec<u8>, InputError>> {
+        None
+    }
+
     /// The extension of the contest format that `judge` reads, if there is one.
     fn contest_extension(&self) -> Option<&'static str> {
         None

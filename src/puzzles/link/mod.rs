@@ -17,7 +17,7 @@ mod tests;
 mod verify;
 
 use self::board::Board;
-use self::formats::boards::{BORDER, GRAVITY};
+use self::formats::boards::{BORDER, EMPTY_NAME, GRAVITY};
 use self::queries::{NO, YES};
 use crate::family::{
     Family, Film, Fingerprint, GeneratorInfo, InputError, Instance, Outcome, Rejection, Request,
@@ -39,7 +39,7 @@ impl Family for Link {
     }
 
     fn rules(&self) -> &'static [Rule] {
-        &[BORDER, GRAVITY]
+        &[BORDER, GRAVITY, EMPTY_NAME]
     }
 
     fn variants(&self) -> Vec<&'static VariantInfo> {
@@ -87,6 +87,10 @@ impl Instance for Board {
             moves: Some(verify::clearance(self, answer)?),
             ..Sizes::default()
         })
+    }
+
+    fn caveat(&self, is_solvable: bool) -> Option<String> {
+        (!is_solvable).then(|| formats::boards::doubtful_defaults(self))?
     }
 
     fn plain(&self) -> String {

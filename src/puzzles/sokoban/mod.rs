@@ -55,16 +55,25 @@ impl Family for Sokoban {
     }
 
     fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
-        let must_push = rules.get(&MUST_PUSH) == "yes";
-        formats::read(source, |record| {
+        formats::read(source, rules, |record| {
             sink(Entry {
                 solutions: record.solutions,
                 ..Entry::new(
                     record.title,
-                    record.level.map(|level| level.with_must_push(must_push)),
+                    record.level,
                 )
             })
         })
+    }
+
+    fn export(
+        &self,
+        path: &Path,
+        rules: &Rules,
+        answers: &[(u64, &str, &str)],
+        is_appended: bool,
+    ) -> Option<Result<Vec<u8>, InputError>> {
+        Some(formats::export(path, rules, answers, is_appended))
     }
 
     fn is_notation(&self, line: &str) -> bool {

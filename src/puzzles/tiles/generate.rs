@@ -29,12 +29,20 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
     build: build,
 };
 
-fn build(values: &OptionValues, _: &Rules) -> Built {
-    Ok(Box::new(Options {
+fn build(values: &OptionValues, rules: &Rules) -> Built {
+    let goal = rules.get(&format::GOAL);
+    let options = Options {
         width: values.get("width"),
         height: values.optional("height"),
         scramble: values.optional("scramble"),
-    }))
+    };
+    Ok(Box::new(Shuffler { options, goal }))
+}
+
+struct Shuffler {
+    options: Options,
+    /// A value of the rule `goal`.
+    goal: &'static str,
 }
 
 pub(super) struct Options {
@@ -74,9 +82,17 @@ fn scramble(tiles: &mut [Tile], shape: Shape, moves: u32, random: &mut ChaCha8Rn
     }
 }
 
-impl Generator for Options {
+impl Generator for Shuffler {
     fn instance(&self, number: u64, random: &mut ChaCha8Rng) -> Result<String, String> {
-        let board = format::print(&self.board(random));
+        let mut board = self.options.board(random);
+        let goal = format::named_goal(self.goal, board.shape);
+        if goal != board.goal {
+            // Half a turn, with the tiles renumbered, takes the one goal to the other.
+            let cells = board.shape.cells() as Tile;
+            let turned = board.start.iter().rev().map(|tile| (cells - tile) % cells);
+            (board.start, board.goal) = (turned.collect(), goal);
+        }
+        let board = format::print(&board);
         Ok(format!("title: tiles {number}\n{board}\n"))
     }
 }

@@ -10,9 +10,9 @@ mod tests;
 mod verify;
 
 use crate::bitboard::Direction;
-use crate::family::{
+use crate::family::{Rule, 
     Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, InputError, Instance, Outcome,
-    Rejection, Request, Rules, Sink, Sizes, Source, Variant, VariantInfo, read_blocks,
+    Rejection, Request, Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 use board::Board;
@@ -28,12 +28,16 @@ impl Family for Tiles {
         &["tiles"]
     }
 
+    fn rules(&self) -> &'static [Rule] {
+ &[format::GOAL]
+ }
+
     fn variants(&self) -> Vec<&'static VariantInfo> {
         Variant::infos(solver::VARIANTS)
     }
 
-    fn read(&self, source: &mut Source, _: &Rules, sink: &mut Sink) -> Result<(), InputError> {
-        read_blocks(source, &["goal"], sink, format::parse)
+    fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
+        format::read(source, rules, sink)
     }
 
     fn is_notation(&self, line: &str) -> bool {
@@ -73,6 +77,10 @@ impl Instance for Board {
 
     fn read_leniently(&self, answer: &str) -> Result<String, Rejection> {
         verify::read_leniently(self, answer)
+    }
+
+    fn caveat(&self, is_solvable: bool) -> Option<String> {
+        (!is_solvable).then(|| format::doubtful_defaults(self))?
     }
 
     fn plain(&self) -> String {

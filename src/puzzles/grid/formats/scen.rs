@@ -135,14 +135,34 @@ struct Shelf {
 }
 
 impl Shelf {
+    /// The first of the map's likely files that has the size which `record` states. Some published
+    /// scenarios name the map from which their own was scaled.
+    fn load(&self, source: &Source, record: &Record) -> Result<Arc<Atlas>, String> {
+        let name = &record.map;
+        let mut first = None;
+        for path in locate::candidates(source.path(), name, self.maps.is_empty()) {
+            let loaded = map::load(&path).map(|map| (map, path));
+            // A broken map is reported, and not passed over for one that may be another.
+            let is_settled = match &loaded {
+                Ok((map, _)) => [map.width(), map.height()] == record.size,
+                Err(_) => first.is_none(),
+            };
+            if is_settled || first.is_none() {
+                first = Some(loaded);
+            }
+            if is_settled {
+                break;
+            }
+        }
+        let missing = || format!("the map `{name:.200}` is neither there nor beside this file");
+        let (map, path) = first.ok_or_else(missing)??;
+        Ok(Atlas::new(map, self.neighbours, path).shared())
+    }
+
     fn get(&mut self, source: &Source, record: &Record) -> Result<Arc<Atlas>, Rc<str>> {
         let name = &record.map;
         if !self.maps.contains_key(name) {
-            let atlas = locate::map(source.path(), name, self.maps.is_empty())
-                .ok_or_else(|| {
-                    format!("the map `{name:.200}` is neither there nor beside this file")
-                })
-                .and_then(|path| Ok(Atlas::new(map::load(&path)?, self.neighbours, path).shared()));
+            let atlas = self.load(source, record);
             self.maps.insert(name.clone(), atlas.map_err(Rc::from));
         }
         let atlas = self.maps[name].clone()?;

@@ -27,9 +27,28 @@ fn fingerprints_never_change_and_ignore_names_and_layout() {
 }
 
 #[test]
+fn rows_may_run_together_and_name_their_own_gap() {
+    for (text, spaced) in [
+        ("AB.\n0BA", "A B .\n. B A"),
+        ("🀄\u{fe0f}🀅\n🀅🀄\u{fe0f}", "A B\nB A"),
+        ("empty: -\nA-A\n---", "A . A\n. . ."),
+        ("empty: x\n0 . x\n. 0 x", "A B .\nB A ."),
+        ("12,\n12,", "A\nA"),
+        ("cat\nhorse\nhorse\ncat", "A\nB\nB\nA"),
+        ("---\n\n## First\n\n```\nAA\n```", "A A"),
+    ] {
+        let board = only("a.link", text);
+        for same in [spaced, &board.plain()] {
+            assert_eq!(board.fingerprint(), only("a.link", same).fingerprint(), "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_board_names_its_line_and_costs_no_other() {
     for (text, error) in [
         ("1 1\n2 2 3", "2: this row has 3 cells, but line 1 has 2"),
+        ("AB\nABC", "2: this row has 3 cells, but line 1 has 2"),
         ("gravity: up\n1 1", "1: `gravity` is none or down"),
         ("1 1\nborder: no", "2: \"border:\" is not a tile's name"),
         ("1,,1\n2,,2", "1: a cell between commas is blank"),

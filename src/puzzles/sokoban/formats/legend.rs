@@ -52,6 +52,11 @@ impl Legend {
         })
     }
 
+    /// Whether the cells are digits.
+    pub(super) fn is_numeric(&self) -> bool {
+        self.symbols[..Cell::ALL.len()].iter().all(|(symbol, _)| symbol.is_ascii_digit())
+    }
+
     fn listed(&self, symbol: char) -> Option<Cell> {
         let found = self.symbols.iter().find(|(known, _)| *known == symbol);
         found.map(|&(_, cell)| cell)
@@ -81,7 +86,12 @@ impl Legend {
     /// One row in XSB, or the first character that is no cell.
     pub(super) fn translate(&self, row: &str) -> Result<String, char> {
         let cells = repeat_n(Ok(Cell::Floor), self.indentation(row)).chain(self.cells(row));
-        cells.map(|cell| cell.map(Cell::symbol)).collect()
+        let text: Result<String, _> = cells.map(|cell| cell.map(Cell::symbol)).collect();
+        // Without a wall at its ends, a row's outer floor would be taken for a margin.
+        match self.encoding {
+            Some(encoding) if encoding.omits_border => Ok(format!("#{}#", text?)),
+            _ => text,
+        }
     }
 
     /// The cells that leading spaces stand for where a space is no symbol. Ragged boards are drawn

@@ -1,8 +1,11 @@
 //! Level files as people publish them.
 
+mod export;
+mod foreign;
 mod legend;
 mod moves;
 mod notes;
+mod reverse;
 mod rows;
 pub(super) mod run_length;
 mod slc;
@@ -10,13 +13,16 @@ mod slc;
 pub(super) mod tests;
 mod text;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
+pub(super) use export::export;
 pub(super) use legend::SYMBOLS;
 pub(super) use moves::{is_moves, is_reverse_mode};
 
-use super::level::Level;
-use crate::family::{InputError, Source};
+use self::legend::Legend;
+use self::rows::Rows;
+use super::level::{Level, MUST_PUSH};
+use crate::family::{InputError, Rules, Source};
 
 /// A board with what its file says about it.
 #[derive(Debug, PartialEq)]
@@ -24,14 +30,38 @@ pub(super) struct Record {
     pub(super) title: String,
     pub(super) level: Result<Level, InputError>,
     pub(super) solutions: Vec<String>,
+    /// How many of the solutions, at their end, are from the `.sol` file.
+    from_companion: usize,
+    origin: Origin,
+}
+
+/// What an export needs to write a level out again with all that its file says.
+#[derive(Debug, PartialEq)]
+enum Origin {
+    Text {
+        /// The line at which the level's title or other introduction starts.
+        start: usize,
+        board: Range<usize>,
+        /// Whether the board is in other symbols than XSB's.
+        has_legend: bool,
+    },
+    /// Each part is in whole lines of SOK.
+    Xml {
+        /// What the file says of the collection since the level before.
+        header: String,
+        board: String,
+        notes: String,
+    },
 }
 
 impl Record {
-    fn new(level: Result<Level, InputError>) -> Self {
+    fn new(title: String, level: Result<Level, InputError>, origin: Origin) -> Self {
         Self {
-            title: String::new(),
+            title,
             level,
             solutions: Vec::new(),
+            from_companion: 0,
+            origin,
         }
     }
 }
@@ -42,6 +72,7 @@ type RecordSink<'a> = dyn FnMut(Record, bool) -> ControlFlow<()> + 'a;
 /// Streams the levels of a file of any format to `sink`.
 pub(super) fn read(
     source: &mut Source,
+    rules: &Rules,
     mut sink: impl FnMut(Record) -> ControlFlow<()>,
 ) -> Result<(), InputError> {
     let companion = source
@@ -49,16 +80,21 @@ pub(super) fn read(
         .map(|path| moves::Companion::read(&path));
     let mut companion = companion.unwrap_or_default();
     let mut with_solutions = |mut record: Record, is_last| {
-        record.solutions.extend(companion.take(is_last));
+        let beside = companion.take(is_last);
+ record.from_companion = beside.len();
+ record.solutions.extend(beside);
         sink(record)
     };
+    let mut rows = Rows::default();
+    rows.legend = rules.text(&SYMBOLS).and_then(|it| Legend::parse(it).ok());
+    let must_push = rules.get(&MUST_PUSH) == "yes";
     if source
         .path()
         .extension()
         .is_some_and(|found| found.eq_ignore_ascii_case("slc"))
     {
-        slc::read(source, &mut with_solutions)
+        slc::read(source, rows, must_push, &mut with_solutions)
     } else {
-        text::read(source, &mut with_solutions)
+        text::read(source, rows, must_push, &mut with_solutions)
     }
 }

@@ -16,12 +16,20 @@ pub(crate) fn is_moves(line: &str) -> bool {
         && line.bytes().any(is_move)
 }
 
+/// Whether `line` can go on with a list that was wrapped at a bracket, and so may hold no move.
+pub(super) fn continues_moves(line: &str) -> bool {
+    line.contains(['(', '[', ']']) && line.chars().all(is_list_symbol)
+}
+
+fn is_list_symbol(symbol: char) -> bool {
+    symbol.is_ascii_digit() || symbol.is_whitespace() || "lurdLURD()[]*".contains(symbol)
+}
+
 /// Whether `moves` is a list of SOK's reverse mode, which opens with a jump in square brackets.
 pub(crate) fn is_reverse_mode(moves: &str) -> bool {
-    let is_known = |c: char| c.is_ascii_digit() || c.is_whitespace() || "lurdLURD()[]*".contains(c);
     let jump = moves.trim_start().strip_prefix('[');
     jump.is_some_and(|rest| rest.starts_with(']') || rest.contains(char::is_alphabetic))
-        && moves.chars().all(is_known)
+        && moves.chars().all(is_list_symbol)
 }
 
 /// The solutions of a `.sol` file, which blank lines or headings separate.
@@ -65,7 +73,7 @@ fn read_lists(path: &Path) -> Result<VecDeque<String>, InputError> {
         if bytes > MAX_MOVES_BYTES {
             return Err(source.error("the solutions are larger than 16 MiB"));
         }
-        if is_moves(line) {
+        if is_moves(line) || (!list.is_empty() && continues_moves(line)) {
             list.extend([line, "\n"]);
         } else if !list.is_empty() {
             lists.push_back(std::mem::take(&mut list));

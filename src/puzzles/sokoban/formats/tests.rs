@@ -7,16 +7,17 @@ const BOARD: &str = "#####\n#@$.#\n#####";
 
 /// An error that ends the file becomes a last record.
 pub(crate) fn read(name: &str, text: impl AsRef<[u8]>) -> Vec<Record> {
-    read_source(Source::from_text(name, text))
+    read_source(Source::from_text(name, text), "")
 }
 
-fn read_source(mut source: Source) -> Vec<Record> {
+fn read_source(mut source: Source, rules: &str) -> Vec<Record> {
     let mut records = Vec::new();
-    let ending = super::read(&mut source, |record| {
+    let ending = super::read(&mut source, &Rules::typed(rules), |record| {
         records.push(record);
         ControlFlow::Continue(())
     });
-    records.extend(ending.err().map(|error| Record::new(Err(error))));
+    let origin = Origin::Text { start: 0, board: 0..0, has_legend: false };
+ records.extend(ending.err().map(|error| Record::new(String::new(), Err(error), origin)));
     records
 }
 
@@ -82,6 +83,13 @@ fn titles_go_to_the_right_board() {
             ":: 5#|#@$.#|5#\na\n%\nComment:\n%\nTitle: no\nComment-End:\n\nb\n%",
             ["a", "b"],
         ),
+        ("Level 1\n'a'\n%\n\n## b\n\n```text\n%\n```", ["Level 1 'a'", "b"]),
+        ("**1**\n\n%\n\n## 2.\n%", ["1", "2."]),
+        ("One: a\n\n%\nPlace: b\n\nDate created: 1\n\n%", ["One: a", ""]),
+        ("#2b\n%\n#3.\n%", ["#2b", "#3."]),
+        ("a\n%\n\nSnapshot\n\n[]\n\n%", ["a", ""]),
+        ("a\n%\n\nSaved game\nl\n\n%", ["a", ""]),
+        ("a\n%\nSolution\nR\n2\n%", ["a", "2"]),
         ("a\n%\nComment:\n\nb\n%\nComment: never closed", ["a", "b"]),
     ] {
         let records = with_boards(text);
@@ -121,7 +129,9 @@ fn a_bad_level_names_its_line_and_spares_the_rest() {
 
 #[test]
 fn prose_holds_no_level() {
-    let prose = "# Read me\n\n#######\n# Hi! #\n#######\n\n***\n* a list\n1. one\n---\n@\n";
+    let prose = "# Read me\n\n#######\n# Hi! #\n#######\n\n***\n* a list\n1. one\n---\n@\n\n\
+        ********\n* EASY *\n********\n\n-----\na - b - c\n-----\n\n2001\n2002\n2003\n\n\
+        | a | b |\n|---|---|\n| 1 | 2 |\n\nrrrr\nrUlr\nrrrr";
     assert_eq!(read("README.txt", prose), []);
 }
 
@@ -137,7 +147,7 @@ fn a_sol_file_serves_one_level_or_many() {
     let path = folder.path().join("a.xsb");
     std::fs::write(path.with_extension("sol"), "r\nR\n").unwrap();
     let solutions = |text: String| -> Vec<_> {
-        let records = read_source(Source::new(&path, std::io::Cursor::new(text)));
+        let records = read_source(Source::new(&path, std::io::Cursor::new(text)), "");
         records.into_iter().map(|record| record.solutions).collect()
     };
     assert_eq!(solutions(BOARD.into()), [["r\nR\n"]]);
@@ -204,4 +214,97 @@ fn mangled_files_never_panic_and_what_is_printed_reads_back() {
         }
     }
     assert!(levels > 1000);
+}
+
+/// Each level as XSB, or the cause of its error.
+fn boards(text: &str, rules: &str) -> Vec<String> {
+    let records = read_source(Source::from_text("a.txt", text), rules).into_iter();
+    let shown = |record: Record| record.level.map_or_else(|error| error.cause, |it| it.plain());
+    records.map(shown).collect()
+}
+
+#[test]
+fn another_legend_is_read_when_named_and_is_an_invalid_level_when_not() {
+    let ragged = "  ####\n###  #\n#@$ .#\n######\n";
+    let small = format!("{BOARD}\n");
+    for (symbols, text, expected) in [
+        ("# .BX&%", "  ####\n###  #\n#&B .#\n######", ragged),
+        ("# oxX&%", "#####\n#&xo#\n#####", &small),
+        ("X .*&@+", "  XXXX\nXXX  X\nX@* .X\nXXXXXX", ragged),
+        ("W-GBbPp", "    W W W W\nW W W - - W\nW P B - G W\nW W W W W W", ragged),
+        ("W-GBbPp", "WWWWW|WPBGW|WWWWW", &small),
+        ("* .$#@+", "*****\n*@$.*\n*****", &small),
+        ("#-.$*@+", "# # # # #\n# @ $ . #\n# # # # #", &small),
+        ("#.GB*P+", "#####\n#PBG#\n#####", &small),
+        ("🧱⬜🎯📦✅🙂😀", "🧱🧱🧱🧱🧱\n🧱🙂📦🎯🧱\n🧱🧱🧱🧱🧱", &small),
+        ("ragen", "#####\n#PXO#\n#####", &small),
+        ("RAGEN", "[[0 0 0 0 0]\n [0 5 4 2 0]\n [0 0 0 0 0]]", &small),
+        ("gym", "[[0,0,0,0,0],[0,5,4,2,0],[0,0,0,0,0]]", &small),
+        ("gym", "00000\n05410\n00000", "5#|#+$ #|5#"),
+        ("jumanji", "1,1,1,1,1\n1,3,4,2,1\n1,1,1,1,1", &small),
+        ("reasoning-gym", "+ + + + + \n+ * @ X + \n+ + + + + ", &small),
+        ("pcgrl", "0 0 0\n2 3 4\n0 0 0", "5#|#3 #|#@$.#|#3 #|5#"),
+    ] {
+        let expected = Level::from_text(expected).fingerprint();
+        let rules = format!("symbols={symbols}");
+        let stated = format!("Symbols: {symbols}\n\n1\n{text}\n\n2\n{text}");
+        for (file, rules) in [(format!("1\n{text}\n2\n{text}"), &*rules), (stated, "")] {
+            let records = read_source(Source::from_text("a.txt", &file), rules);
+            let found = (records.iter()).map(|it| (&*it.title, it.level.as_ref().map(Level::fingerprint)));
+            assert_eq!(Vec::from_iter(found), [("1", Ok(expected)), ("2", Ok(expected))], "{file}");
+        }
+        for gap in ["\n\n", "\n---\n", "\nNext\n"] {
+            let found = boards(&[BOARD, text, BOARD].join(gap), "");
+            assert!(found.len() == 3 && found[1].contains("--rule symbols"), "{text}: {found:?}");
+            assert_eq!([&found[0], &found[2]], [&small; 2], "{text}");
+        }
+    }
+    assert!(boards(BOARD, "symbols=jumanji")[0].contains("symbols"));
+    assert!(boards("0 0 7\n2 3 4\n0 0 0", "symbols=pcgrl")[0].contains("'7'"));
+}
+
+#[test]
+fn a_rule_divides_levels_but_not_a_level_from_its_decoration() {
+    for rule in ["---", "-", "_____", "- - -", "***", "===", "---\n---"] {
+        let found = boards(&vec![BOARD; 300].join(&format!("\n{rule}\n")), "");
+        assert_eq!(found.len(), 300, "{rule}");
+        assert!(found.iter().all(|board| board.starts_with(BOARD)), "{rule}");
+    }
+    let decorated = format!("{BOARD}\n-\n###\n#*#\n###\n");
+    assert_eq!(boards(&decorated.replace('-', "-----"), ""), [decorated]);
+    let without_player = "####\n#$.#\n####";
+    assert_eq!(boards(&format!("{BOARD}\n-\n{without_player}"), "").len(), 1);
+    let found = boards(&[without_player, BOARD, without_player].join("\n---\n"), "");
+    assert!(found[0].contains("no player") && found[2].contains("no player"));
+}
+
+#[test]
+fn lists_are_read_wrapped_reversed_and_under_notes() {
+    for (notes, solutions) in [
+        ("Solution\nr\n(\nR)\nR", &["r(R)R"][..]),
+        ("Solution\nr\n2\nR", &["r2R"]),
+        ("Solution\nrRR\nSolver: the solution is optimal\n\nrR", &["rRR"]),
+        ("Solution\nrRR\nThis solution is optimal\n\nrR", &["rRR"]),
+        ("Reverse Mode Solution\n[rrr]LLl", &["rRR"]),
+        ("Backward\n[3r]\n2L", &["rRR"]),
+        ("Snapshot\n[rrr]L", &[]),
+        ("Solution\n[rrr]L", &["[rrr]L"]),
+    ] {
+        let records = read("a.sok", format!("7#|#@ $ .#|7#\n\n{notes}"));
+        assert_eq!(records[0].solutions, solutions, "{notes}");
+    }
+}
+
+#[test]
+fn must_push_holds_for_the_level_or_the_file_that_states_it() {
+    for (text, rules, expected) in [
+        ("%\n\n%", "must-push=no", [false, false]),
+        ("Must-Push: no\n\n%\n\n%\nmust-push: yes", "", [false, true]),
+        ("%\n\nmust-push: no\n%", "", [true, false]),
+        ("%\n\nmust-push: no\n\n%", "", [false, true]),
+    ] {
+        let records = read_source(Source::from_text("a", text.replace('%', BOARD)), rules);
+        let found = records.into_iter().map(|it| it.level.unwrap().must_push);
+        assert_eq!(Vec::from_iter(found), expected, "{text}");
+    }
 }
