@@ -58,12 +58,14 @@ mod bitboard;
 mod cli;
 mod corpus;
 mod family;
+mod files;
 mod os;
 mod puzzles;
 mod report;
 mod results;
 mod runner;
 pub mod search;
+mod verify;
 
 pub use api::{
     Cancel, Claim, CustomPuzzle, CustomVariant, Error, ErrorKind, GenerateOptions, Puzzle, Rating,

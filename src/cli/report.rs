@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     /// Print the ranking as a table, in place of the summary
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     table: Option<TableFormat>,
-    /// Also export the Sokoban levels with their solutions, for other programs to open
+    /// Also export the Sokoban collections with the solutions added, for other programs to open
     #[arg(long, value_name = "FILE")]
     sok: Option<PathBuf>,
     /// Overwrite files that puzzlemill did not make
@@ -66,6 +66,9 @@ impl Arguments {
 
 pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
     let out = arguments.out()?;
+    if let Some(path) = arguments.sok.as_ref().filter(|_| !arguments.force) {
+        report::check_sok_target(path)?;
+    }
     let comparison = Comparison::new(&arguments.folders, arguments.baseline.as_deref())?;
     let mut said = comparison.for_terminal() + "\n\n";
     if let Some(out) = out {

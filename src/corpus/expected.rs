@@ -9,7 +9,7 @@ use csv::StringRecord;
 use num_bigint::BigUint;
 
 use crate::family::{Expected, InputError, Source};
-use crate::results::{Status, unguard};
+use crate::files::unguard;
 
 pub(super) const FILE: &str = "expected.csv";
 const COLUMNS: [&str; 7] = [
@@ -21,6 +21,8 @@ const COLUMNS: [&str; 7] = [
     "min_cost",
     "count",
 ];
+/// The statuses of `runs.csv` that say nothing of an instance, so that one can serve as this file.
+const UNDECIDED: [&str; 7] = ["timeout", "memout", "node-limit", "gave-up", "invalid", "unsupported", "crashed"];
 /// Spreadsheets save CSV with the separator of their locale.
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 /// Above any board's count. Reading a decimal takes time that grows as the square of its length.
@@ -106,20 +108,16 @@ impl Answers {
             return Err(format!("`count` has more than {MAX_COUNT_DIGITS} digits"));
         }
         let count = value("count", count, whole)?;
-        let status = value("status", status, |text| {
-            Status::ALL
-                .into_iter()
-                .find(|status| status.name().eq_ignore_ascii_case(text))
+        let solvable = value("status", status, |text| match text.to_ascii_lowercase().as_str() {
+            "solved" => Some(Some(true)),
+            "unsolvable" => Some(Some(false)),
+            other => UNDECIDED.contains(&other).then_some(None),
         })?;
         let known = Known {
             index: value("index", index, whole)?
                 .filter(|&index| index > 0)
                 .ok_or("`index` counts from 1")?,
-            solvable: match status {
-                Some(Status::Solved) => Some(true),
-                Some(Status::Unsolvable) => Some(false),
-                _ => None,
-            },
+            solvable: solvable.flatten(),
             min_moves: value("min_moves", moves, whole)?,
             min_pushes: value("min_pushes", pushes, whole)?,
             cost_and_count: (cost.is_some() || count.is_some()).then(|| Box::new((cost, count))),

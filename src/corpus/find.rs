@@ -13,13 +13,16 @@ use walkdir::{DirEntry, WalkDir};
 use super::file::label;
 use super::{CorpusFile, built_in, expected};
 use crate::family::{Family, Registry, Rules};
-use crate::results::{MANIFEST_FILE, RUNS_FILE};
+use crate::files::{MANIFEST_FILE, RUNS_FILE};
 
 /// Files that readers open by themselves, beside a file of instances.
 const COMPANION_EXTENSIONS: [&str; 3] = ["map", "out", "sol"];
 /// What `--family` does not take for its own in a folder.
 const PAPERWORK_EXTENSIONS: [&str; 7] = ["csv", "dtd", "html", "md", "sh", "svg", "toml"];
 const PAPERWORK_NAMES: [&str; 4] = ["copying", "licence", "license", "readme"];
+
+/// How many skipped files are named; the rest are only counted.
+pub(super) const MAX_SKIPPED_LABELS: usize = 100;
 
 type Only = Option<&'static dyn Family>;
 
@@ -29,6 +32,8 @@ pub(crate) struct Corpus {
     pub(crate) files: Vec<Arc<CorpusFile>>,
     /// Files that are no family's, or not that of `--family`.
     pub(crate) skipped: u64,
+    /// The labels of the first of them.
+    pub(crate) skipped_labels: Vec<String>,
     pub(crate) warnings: Vec<String>,
     pub(crate) is_built_in: bool,
     /// Holds the built-in corpus and copies of pipes.
@@ -44,6 +49,7 @@ impl Corpus {
             corpus.walk(registry, unpacked.path(), Path::new(built_in::LABEL), only);
             corpus.scratch.push(unpacked);
             corpus.skipped = 0;
+ corpus.skipped_labels.clear();
             corpus.is_built_in = true;
         }
         for path in paths {
@@ -111,7 +117,7 @@ impl Corpus {
         };
         match family {
             Some(_) => self.add(label(path), path.to_owned(), family, true),
-            None => self.skipped += 1,
+            None => self.skip(label(path)),
         }
         Ok(())
     }
@@ -135,6 +141,13 @@ impl Corpus {
         self.add(label(path), copy, family, true);
         self.scratch.push(scratch);
         Ok(())
+    }
+
+    fn skip(&mut self, label: String) {
+        self.skipped += 1;
+        if self.skipped_labels.len() < MAX_SKIPPED_LABELS {
+            self.skipped_labels.push(label);
+        }
     }
 
     fn add(&mut self, label: String, path: PathBuf, family: Only, named: bool) {
@@ -162,7 +175,7 @@ impl Corpus {
             let path = match entry {
                 Ok(entry) if entry.file_type().is_file() => entry.into_path(),
                 Ok(entry) => {
-                    self.skipped += u64::from(!entry.file_type().is_dir());
+                    if !entry.file_type().is_dir() { self.skip(label(entry.path())); }
                     continue;
                 }
                 Err(error) => match error.path() {
@@ -176,7 +189,8 @@ impl Corpus {
             match family_in_folder(registry, &path, only) {
                 _ if path.is_dir() => self.add(label(&path), path, None, false),
                 Some(family) => self.add(label(&path), path, Some(family), false),
-                None => self.skipped += u64::from(!is_companion(&path)),
+                None if is_companion(&path) => {}
+ None => self.skip(label(&path)),
             }
         }
     }

@@ -1,13 +1,11 @@
 //! Finding files, reading their instances, and what is known of their answers.
 
-mod built_in;
+pub(crate) mod built_in;
 mod expected;
 mod file;
 mod find;
 mod read;
-mod reopen;
 
 pub(crate) use file::CorpusFile;
 pub(crate) use find::Corpus;
 pub(crate) use read::{Fault, Item, Reader, catch_panic};
-pub(crate) use reopen::Reopener;

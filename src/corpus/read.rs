@@ -12,9 +12,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::CorpusFile;
+use super::find::MAX_SKIPPED_LABELS;
 use super::expected::{self, Answers};
 use crate::family::{Entry, Expected, Family, InputError, Instance, Rules, Source};
-use crate::results::Status;
 
 /// What a file's first item is taken to have read elsewhere, so that few maps wait in memory at once.
 const COMPANION_BYTES: u64 = 3 << 20;
@@ -55,15 +55,16 @@ impl Item {
             bytes: 0,
         }
     }
+}
 
-    /// The instance, or the status of its row with `file:line:` and why there is none.
-    pub(crate) fn instance(&self) -> Result<&dyn Instance, (Status, String)> {
-        let file = &self.file.label;
-        self.instance.as_deref().map_err(|fault| match fault {
-            Fault::Invalid(error) => (Status::Invalid, format!("{file}:{error}")),
-            Fault::Empty => (Status::Invalid, format!("{file}:1: no instance found")),
-            Fault::Crashed(message) => (Status::Crashed, format!("{file}: the reader {message}")),
-        })
+impl Fault {
+    /// The fault in words, after `file` and the line.
+    pub(crate) fn describe(&self, file: &str) -> String {
+        match self {
+            Self::Invalid(error) => format!("{file}:{error}"),
+            Self::Empty => format!("{file}:1: no instance found"),
+            Self::Crashed(message) => format!("{file}: the reader {message}"),
+        }
     }
 }
 
@@ -89,6 +90,8 @@ pub(crate) struct Reader {
     reported: HashSet<PathBuf>,
     /// Files that held no instance.
     pub(crate) skipped: u64,
+    /// The labels of the first of them.
+    pub(crate) skipped_labels: Vec<String>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -168,6 +171,7 @@ impl Reader {
         let fault = match ended {
             Ok(Ok(())) if index > 0 || !file.named => {
                 self.skipped += u64::from(index == 0);
+ if index == 0 && self.skipped_labels.len() < MAX_SKIPPED_LABELS { self.skipped_labels.push(file.label.clone()); }
                 return ControlFlow::Continue(());
             }
             Ok(Ok(())) => Fault::Empty,

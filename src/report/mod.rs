@@ -31,7 +31,7 @@ use crate::family::Registry;
 pub(crate) use comparison::Comparison;
 pub(crate) use diff::{Diff, Noise};
 pub(crate) use output::foreign_file;
-pub(crate) use sok::export_sok;
+pub(crate) use sok::{check_sok_target, export_sok};
 pub(crate) use study::Totals;
 pub(crate) use table::TableFormat;
 

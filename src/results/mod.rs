@@ -1,13 +1,15 @@
 //! The results folder: its rows, its manifest, and how they are written and read.
 
+mod answers;
+mod faults;
 mod folder;
-mod guard;
 mod indices;
 mod inputs;
 mod manifest;
 mod plan;
 mod read;
 mod records;
+mod reopen;
 mod row;
 mod run_set;
 mod summary;
@@ -17,7 +19,9 @@ mod write;
 
 use folder::replace_file;
 pub(crate) use folder::{Folder, REPORT_NAMES};
-pub(crate) use guard::{guard, unguard};
+pub(crate) use answers::{Answer, Answers};
+pub(crate) use reopen::Reopener;
+pub(crate) use crate::files::{MANIFEST_FILE, RUNS_FILE, guard, unguard};
 pub(crate) use indices::Indices;
 pub(crate) use inputs::Inputs;
 pub(crate) use manifest::{Manifest, Settings};
@@ -30,5 +34,3 @@ pub(crate) use run_set::RunSet;
 pub(crate) use summary::Summary;
 pub(crate) use write::{RowEncoder, header, write_rows};
 
-pub(crate) const RUNS_FILE: &str = "runs.csv";
-pub(crate) const MANIFEST_FILE: &str = "run.toml";

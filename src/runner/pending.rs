@@ -46,6 +46,7 @@ pub(super) struct CorpusScan {
     /// Instances, good or bad, in any shard, but only those that `--index` names.
     pub(super) instances: u64,
     pub(super) skipped_files: u64,
+    pub(super) skipped_labels: Vec<String>,
     pub(super) warnings: Vec<String>,
     /// Files that were not read to their end, because they are no longer those of the plan.
     pub(super) changed_files: Vec<String>,
@@ -112,6 +113,7 @@ impl PendingRuns {
         CorpusScan {
             instances,
             skipped_files: reader.skipped,
+ skipped_labels: reader.skipped_labels,
             ..scan
         }
     }

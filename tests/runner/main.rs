@@ -1,7 +1,10 @@
 //! The command line, as users and their scripts meet it.
 
+mod cases;
 mod commands;
 mod experiments;
+mod grading;
+mod sok;
 mod format_1;
 mod inputs;
 mod long_runs;

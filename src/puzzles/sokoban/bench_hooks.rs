@@ -9,7 +9,7 @@ use super::formats;
 use super::generate::Recipe;
 use super::level::Level;
 use super::solver::kernels;
-use crate::family::{Goal, Instance, Outcome, Request, Source};
+use crate::family::{Rules, Goal, Instance, Outcome, Request, Source};
 use crate::search::Budget;
 
 /// Generated levels, the same on every run.
@@ -64,7 +64,7 @@ impl Levels {
 pub fn read(text: String) -> usize {
     let mut levels = 0;
     let mut source = Source::new("", std::io::Cursor::new(text));
-    let ending = formats::read(&mut source, |record| {
+    let ending = formats::read(&mut source, &Rules::default(), |record| {
         levels += usize::from(record.level.is_ok());
         ControlFlow::Continue(())
     });

@@ -107,8 +107,7 @@ fn a_list_may_have_numbers_results_and_a_damaged_line() {
 #[test]
 fn generated_boards_obey_the_goal_rule() {
     let info = &super::generate::GENERATOR;
-    let options = crate::family::OptionValues::new(info.options, [("width", "4")]).unwrap();
-    let generator = (info.build)(&options, &Rules::typed("goal=blank-first")).unwrap();
+    let generator = info.configure([("width", "4".as_ref())], &Rules::typed("goal=blank-first")).unwrap();
     for seed in 0..20 {
         let text = generator.instance(1, &mut checks::random(seed)).unwrap();
         let board: Box<dyn std::any::Any> = one(&Tiles, &text);

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::{CorpusFile, Reader, built_in};
+use super::{Manifest, Row};
+use crate::corpus::{CorpusFile, Reader, built_in};
 use crate::family::{Instance, Registry, Rules, Source};
-use crate::results::{Manifest, Row};
 
 /// Knows where a results folder's files are, and under which rules they were read.
 pub(crate) struct Reopener {
@@ -32,6 +32,10 @@ impl Reopener {
                 .and_then(Result::ok),
         }
     }
+
+    pub(crate) fn rules(&self) -> &Rules {
+ &self.rules
+ }
 
     /// Calls `visit` with each of `rows` whose instance is still there and has the row's
     /// fingerprint, file by file and in each by index. A file is read once.
@@ -86,7 +90,7 @@ impl Reopener {
     }
 
     /// The run's working directory comes first; a folder that has moved is tried from ours.
-    fn locate(&self, label: &Path) -> PathBuf {
+    pub(crate) fn locate(&self, label: &Path) -> PathBuf {
         let path = match (&self.built_in, label.strip_prefix(built_in::LABEL)) {
             (Some(unpacked), Ok(inner)) => unpacked.path().join(inner),
             _ => self.directory.join(label),
