@@ -17,7 +17,7 @@
 //! no move may be free. `optimal` is then set exactly where the search has proved it.
 
 #[cfg(test)]
-pub(super) mod checks;
+pub(crate) mod checks;
 
 use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::search::{self, Budget, Cost, Found, Limit, Path, Problem, Ranked};

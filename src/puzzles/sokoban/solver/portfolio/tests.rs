@@ -211,7 +211,7 @@ fn no_lesson_rejects_a_position_of_a_published_solution() {
             }
             ControlFlow::Continue(())
         };
-        formats::read(&mut Source::open(path).unwrap(), each).unwrap();
+        formats::read(&mut Source::open(path).unwrap(), &Default::default(), each).unwrap();
         audited
     };
     let audited: usize = paths.par_iter().with_max_len(1).map(audit_file).sum();
