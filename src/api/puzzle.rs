@@ -174,11 +174,7 @@ impl Puzzle {
     }
 
     fn grade(&self, answer: &str, lenient: bool) -> Verification {
-        let instance = self.instance();
-        let graded = match lenient {
-            true => (instance.read_leniently(answer)).and_then(|moves| instance.verify(&moves)),
-            false => instance.verify(answer),
-        };
+        let graded = crate::verify::check(self.instance(), answer, lenient);
         let (verdict, sizes, reason, detail) = match graded {
             Ok(sizes) => (Verdict::Correct, sizes, None, String::new()),
             Err(why) => (
