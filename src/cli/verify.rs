@@ -14,7 +14,9 @@ use crate::runner::Tally;
 use crate::verify::{Replayed, Replayer};
 
 /// The columns that are printed before the user's own.
-const COLUMNS: [&str; 9] = ["file", "index", "verdict", "moves", "pushes", "detail", "gap", "push_gap", "reason"];
+const COLUMNS: [&str; 9] = [
+    "file", "index", "verdict", "moves", "pushes", "detail", "gap", "push_gap", "reason",
+];
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -36,7 +38,7 @@ pub(super) fn execute(
     Arguments {
         mut paths,
         solutions,
- lenient,
+        lenient,
         input,
     }: Arguments,
 ) -> Result<u8> {
@@ -52,7 +54,12 @@ pub(super) fn execute(
         }
     }
     let corpus = Corpus::find(registry, &paths, family)?;
-    let replayer = Replayer { corpus: &corpus, rules: &rules, answers, lenient };
+    let replayer = Replayer {
+        corpus: &corpus,
+        rules: &rules,
+        answers,
+        lenient,
+    };
     let (mut tally, mut left) = (Tally::default(), Default::default());
     Output::with(|output| {
         output.write(line(&header)?)?;
@@ -78,7 +85,10 @@ pub(super) fn execute(
     for (count, what) in [
         (left.unanswered, "instances with no solution to replay"),
         (declined, "rows that claim no answer"),
-        (left.unmatched as u64, "answers to files outside the given paths"),
+        (
+            left.unmatched as u64,
+            "answers to files outside the given paths",
+        ),
     ] {
         if count > 0 {
             complain("note", format_args!("{what}: {count}"));

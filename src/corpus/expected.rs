@@ -22,7 +22,15 @@ const COLUMNS: [&str; 7] = [
     "count",
 ];
 /// The statuses of `runs.csv` that say nothing of an instance, so that one can serve as this file.
-const UNDECIDED: [&str; 7] = ["timeout", "memout", "node-limit", "gave-up", "invalid", "unsupported", "crashed"];
+const UNDECIDED: [&str; 7] = [
+    "timeout",
+    "memout",
+    "node-limit",
+    "gave-up",
+    "invalid",
+    "unsupported",
+    "crashed",
+];
 /// Spreadsheets save CSV with the separator of their locale.
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 /// Above any board's count. Reading a decimal takes time that grows as the square of its length.
@@ -108,10 +116,12 @@ impl Answers {
             return Err(format!("`count` has more than {MAX_COUNT_DIGITS} digits"));
         }
         let count = value("count", count, whole)?;
-        let solvable = value("status", status, |text| match text.to_ascii_lowercase().as_str() {
-            "solved" => Some(Some(true)),
-            "unsolvable" => Some(Some(false)),
-            other => UNDECIDED.contains(&other).then_some(None),
+        let solvable = value("status", status, |text| {
+            match text.to_ascii_lowercase().as_str() {
+                "solved" => Some(Some(true)),
+                "unsolvable" => Some(Some(false)),
+                other => UNDECIDED.contains(&other).then_some(None),
+            }
         })?;
         let known = Known {
             index: value("index", index, whole)?

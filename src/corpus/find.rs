@@ -49,7 +49,7 @@ impl Corpus {
             corpus.walk(registry, unpacked.path(), Path::new(built_in::LABEL), only);
             corpus.scratch.push(unpacked);
             corpus.skipped = 0;
- corpus.skipped_labels.clear();
+            corpus.skipped_labels.clear();
             corpus.is_built_in = true;
         }
         for path in paths {
@@ -175,7 +175,9 @@ impl Corpus {
             let path = match entry {
                 Ok(entry) if entry.file_type().is_file() => entry.into_path(),
                 Ok(entry) => {
-                    if !entry.file_type().is_dir() { self.skip(label(entry.path())); }
+                    if !entry.file_type().is_dir() {
+                        self.skip(label(entry.path()));
+                    }
                     continue;
                 }
                 Err(error) => match error.path() {
@@ -190,7 +192,7 @@ impl Corpus {
                 _ if path.is_dir() => self.add(label(&path), path, None, false),
                 Some(family) => self.add(label(&path), path, Some(family), false),
                 None if is_companion(&path) => {}
- None => self.skip(label(&path)),
+                None => self.skip(label(&path)),
             }
         }
     }

@@ -12,8 +12,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::CorpusFile;
-use super::find::MAX_SKIPPED_LABELS;
 use super::expected::{self, Answers};
+use super::find::MAX_SKIPPED_LABELS;
 use crate::family::{Entry, Expected, Family, InputError, Instance, Rules, Source};
 
 /// What a file's first item is taken to have read elsewhere, so that few maps wait in memory at once.
@@ -171,7 +171,9 @@ impl Reader {
         let fault = match ended {
             Ok(Ok(())) if index > 0 || !file.named => {
                 self.skipped += u64::from(index == 0);
- if index == 0 && self.skipped_labels.len() < MAX_SKIPPED_LABELS { self.skipped_labels.push(file.label.clone()); }
+                if index == 0 && self.skipped_labels.len() < MAX_SKIPPED_LABELS {
+                    self.skipped_labels.push(file.label.clone());
+                }
                 return ControlFlow::Continue(());
             }
             Ok(Ok(())) => Fault::Empty,

@@ -4,7 +4,9 @@
 
 use std::ops::ControlFlow;
 
-use super::{Entry, InputError, Instance, Rule, Rules, Sink, Source, heading_text, is_fence, is_rule};
+use super::{
+    Entry, InputError, Instance, Rule, Rules, Sink, Source, heading_text, is_fence, is_rule,
+};
 
 /// The most text kept for one instance; a line counts for at least [`LINE_OVERHEAD`].
 const MAX_BLOCK_BYTES: usize = 16 << 20;
@@ -53,7 +55,8 @@ impl Block {
     }
 
     pub(crate) fn title(&self) -> &str {
-        self.header("title").map_or(&self.heading, |line| &line.text)
+        self.header("title")
+            .map_or(&self.heading, |line| &line.text)
     }
 
     /// The rule's value as the block states it, or else as the command line does.

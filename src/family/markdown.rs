@@ -3,7 +3,11 @@
 /// Whether `line` opens or closes a block of code.
 pub(crate) fn is_fence(line: &str) -> bool {
     let language = line.trim_start().strip_prefix("```");
-    language.is_some_and(|rest| (rest.trim_start_matches('`').trim()).chars().all(char::is_alphanumeric))
+    language.is_some_and(|rest| {
+        (rest.trim_start_matches('`').trim())
+            .chars()
+            .all(char::is_alphanumeric)
+    })
 }
 
 /// Whether `line` is a horizontal rule, such as `---`.
@@ -18,7 +22,10 @@ pub(crate) fn heading_text(line: &str) -> Option<&str> {
         Some(rest) => rest.strip_suffix("**")?,
         // A line with `#` at both ends is a frame or a row.
         None if line.ends_with('#') => return None,
-        None => line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?,
+        None => line
+            .strip_prefix('#')?
+            .trim_start_matches('#')
+            .strip_prefix(' ')?,
     };
     Some(text.trim())
 }

@@ -24,12 +24,12 @@ pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
 pub(crate) use generator::{
     Built, Generator, GeneratorInfo, GeneratorOption, OptionKind, OptionValues,
 };
+pub(crate) use markdown::{heading_text, is_fence, is_rule};
 pub(crate) use outcome::Outcome;
 pub use outcome::Sizes;
 pub use registry::Registry;
 pub(crate) use registry::{AddedVariant, SolveFn};
 pub use rejection::{Reason, Rejection};
-pub(crate) use markdown::{heading_text, is_fence, is_rule};
 pub(crate) use rules::{Rule, Rules};
 pub(crate) use source::{InputError, Source};
 pub(crate) use steps::{loose_steps, read_steps};

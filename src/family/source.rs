@@ -54,7 +54,8 @@ impl Source {
     pub(crate) fn new(path: impl Into<PathBuf>, input: impl Read + 'static) -> Self {
         // A failure to read comes again, with its line, when the first line is asked for.
         let mut input = BufReader::with_capacity(MARK.len(), input);
-        let has_byte_order_mark = (input.fill_buf()).is_ok_and(|start| Encoding::for_bom(start).is_some());
+        let has_byte_order_mark =
+            (input.fill_buf()).is_ok_and(|start| Encoding::for_bom(start).is_some());
         let decoded = DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
             .strip_bom(true)
@@ -134,8 +135,7 @@ impl Source {
         let (text, damaged) = encoding_rs::UTF_8.decode_without_bom_handling(&self.bytes);
         self.damaged |= damaged;
         // Files joined with `cat` keep their byte-order marks.
-        self.text
-            .push_str(text.trim_start_matches(MARK).trim_end());
+        self.text.push_str(text.trim_start_matches(MARK).trim_end());
         self.number = number;
         Ok(true)
     }

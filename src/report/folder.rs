@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::family::Registry;
-use crate::results::{Reopener, MANIFEST_FILE, Manifest, RUNS_FILE, Row, read_rows};
+use crate::results::{MANIFEST_FILE, Manifest, RUNS_FILE, Reopener, Row, read_rows};
 
 pub(super) struct Folder {
     pub(super) path: PathBuf,

@@ -41,7 +41,8 @@ pub(crate) fn check_sok_target(path: &Path) -> Result<()> {
     let text = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     let end = memchr::memmem::rfind(&text, SIGNATURE.as_bytes());
     ensure!(
-        text.is_empty() || end.is_some_and(|end| text[end..] == *signature(&text[..end]).as_bytes()),
+        text.is_empty()
+            || end.is_some_and(|end| text[end..] == *signature(&text[..end]).as_bytes()),
         "{} is not an export of ours, or has been edited; choose another name, or overwrite it with --force",
         path.display()
     );
@@ -57,13 +58,21 @@ pub(crate) fn export_sok(registry: &Registry, folders: &[PathBuf], path: &Path) 
     let study = Study::load(folders, |_, _, _| {})?;
     let collections = collect(&study)?;
     let levels = |collection: &Collection| {
-        HashSet::<_>::from_iter(collection.solved.keys().map(|(index, print, _)| (index, print))).len()
+        HashSet::<_>::from_iter(
+            collection
+                .solved
+                .keys()
+                .map(|(index, print, _)| (index, print)),
+        )
+        .len()
     };
     let solved: usize = collections.iter().map(|(_, it)| levels(it)).sum();
     ensure!(solved > 0, "there is no Sokoban solution to export");
 
     let family = registry.family(FAMILY).map_err(|fault| anyhow!(fault))?;
-    let reopeners: Vec<_> = (study.folders.iter()).map(|it| it.reopener(registry)).collect();
+    let reopeners: Vec<_> = (study.folders.iter())
+        .map(|it| it.reopener(registry))
+        .collect();
     let (mut text, mut written, mut gone) = (Vec::new(), 0, 0);
     for (label, collection) in &collections {
         let is_unchanged = |(&folder, witness): (&usize, &Row)| {
@@ -77,7 +86,9 @@ pub(crate) fn export_sok(registry: &Registry, folders: &[PathBuf], path: &Path) 
             continue;
         };
         let solvers: BTreeMap<_, _> = (collection.solved.iter())
-            .map(|((.., variant), (folder, row))| ((folder, &row.algo), format!("puzzlemill {variant}")))
+            .map(|((.., variant), (folder, row))| {
+                ((folder, &row.algo), format!("puzzlemill {variant}"))
+            })
             .collect();
         let mut answers = Vec::new();
         for folder in collection.witnesses.keys() {
@@ -93,22 +104,32 @@ pub(crate) fn export_sok(registry: &Registry, folders: &[PathBuf], path: &Path) 
         let exported = exported.context("the family cannot be exported")?;
         let exported = exported.map_err(|error| anyhow!("cannot export {label}:{error}"))?;
         let lines = exported.split_inclusive(|&byte| byte == b'\n');
-        text.extend(lines.filter(|line| !line.starts_with(SIGNATURE.as_bytes())).flatten());
+        text.extend(
+            lines
+                .filter(|line| !line.starts_with(SIGNATURE.as_bytes()))
+                .flatten(),
+        );
         if !text.ends_with(b"\n\n") {
             text.push(b'\n');
         }
         written += HashSet::<_>::from_iter(answers.iter().map(|(index, ..)| index)).len();
     }
-    ensure!(written > 0, "cannot export: the files of the levels are gone or have changed");
+    ensure!(
+        written > 0,
+        "cannot export: the files of the levels are gone or have changed"
+    );
     text.extend(signature(&text).bytes());
     write_file(path, text)?;
 
     let lost = [(gone, "file"), (solved - written, "solved level")];
     let lost = lost.iter().filter(|(count, _)| *count > 0);
-    let lost: Vec<_> = lost.map(|&(count, noun)| counted(count as u64, noun)).collect();
+    let lost: Vec<_> = lost
+        .map(|&(count, noun)| counted(count as u64, noun))
+        .collect();
     Ok(Export {
         written: counted(written as u64, "level") + " solved",
-        lost: (!lost.is_empty()).then(|| format!("left out, as gone or changed: {}", lost.join(" and "))),
+        lost: (!lost.is_empty())
+            .then(|| format!("left out, as gone or changed: {}", lost.join(" and "))),
     })
 }
 
@@ -120,12 +141,17 @@ fn collect(study: &Study) -> Result<Vec<(String, Collection)>> {
             return Ok(());
         }
         let collection = collections.entry(row.file.clone()).or_default();
-        collection.witnesses.entry(folder).or_insert_with(|| row.clone());
+        collection
+            .witnesses
+            .entry(folder)
+            .or_insert_with(|| row.clone());
         // A row that reached a limit may still hold its best answer.
         if row.answer.is_empty() || row.verdict == Some(Verdict::Wrong) {
             return Ok(());
         }
-        let variant = study.series_of(folder, &row.algo).map_or("", |it| study.label(it));
+        let variant = study
+            .series_of(folder, &row.algo)
+            .map_or("", |it| study.label(it));
         let size = |row: &Row| match row.goal.as_str() {
             "min-pushes" => (row.pushes, row.moves),
             _ => (row.moves, row.pushes),

@@ -66,21 +66,31 @@ impl Answers {
             .map_err(|cause| anyhow!("{}:1: {cause}", path.display()))?;
         let header = records.header.clone();
         let is_runs = OF_RUNS.iter().all(|name| position(&header, name).is_some());
-        let ours: &[_] = if is_runs { &COLUMNS } else { &["file", "index", "answer"] };
+        let ours: &[_] = if is_runs {
+            &COLUMNS
+        } else {
+            &["file", "index", "answer"]
+        };
         let is_other = |at: &usize| ours.iter().all(|name| position(&header, name) != Some(*at));
         let others: Vec<_> = (0..header.len()).filter(is_other).collect();
         let mut answers = Self {
-            other_columns: others.iter().map(|&at| text(header[at].trim_ascii())).collect(),
+            other_columns: others
+                .iter()
+                .map(|&at| text(header[at].trim_ascii()))
+                .collect(),
             manifest: path.parent().and_then(|dir| Manifest::load(dir).ok()),
             ..Self::default()
         };
         // A results folder is held to its manifest, and a killed run may have left its last row torn.
         let mut rows_left = usize::MAX;
         if is_runs && path.is_file() {
-            rows_left = Rows::open(&path, &REQUIRED)?.try_fold(0, |rows, row| row.map(|_| rows + 1))?;
+            rows_left =
+                Rows::open(&path, &REQUIRED)?.try_fold(0, |rows, row| row.map(|_| rows + 1))?;
         }
         let places = Self::READ.map(|name| position(&header, name));
-        while rows_left > 0 && let Some(end) = records.advance()? {
+        while rows_left > 0
+            && let Some(end) = records.advance()?
+        {
             rows_left -= 1;
             let cells = cells(&records, end);
             let added = cells.and_then(|cells| {
@@ -95,10 +105,28 @@ impl Answers {
     }
 
     /// The columns that [`Self::add`] takes.
-    const READ: [&str; 8] = ["file", "index", "answer", "fingerprint", "status", "count", "min_moves", "min_pushes"];
+    const READ: [&str; 8] = [
+        "file",
+        "index",
+        "answer",
+        "fingerprint",
+        "status",
+        "count",
+        "min_moves",
+        "min_pushes",
+    ];
 
     fn add(&mut self, cells: [&str; Self::READ.len()], others: Vec<String>) -> Result<()> {
-        let [file, index, answer, fingerprint, status, count, min_moves, min_pushes] = cells;
+        let [
+            file,
+            index,
+            answer,
+            fingerprint,
+            status,
+            count,
+            min_moves,
+            min_pushes,
+        ] = cells;
         let is_status = |known: &Status| known.name().eq_ignore_ascii_case(status.trim());
         // An empty answer counts, unless its row says that nothing was solved or that it is a count.
         let claims_none = (Status::ALL.into_iter().find(is_status))
@@ -110,7 +138,9 @@ impl Answers {
         ensure!(!file.trim().is_empty(), "the row names no file");
         let index = match index.trim() {
             "" => 1,
-            index => whole(index).with_context(|| format!("`{index:.40}` is no value for `index`"))?,
+            index => {
+                whole(index).with_context(|| format!("`{index:.40}` is no value for `index`"))?
+            }
         };
         let at = self.answers.len();
         self.answers.push(Some(Answer {
@@ -120,9 +150,13 @@ impl Answers {
             min_pushes: whole(min_pushes),
             others,
         }));
-        self.by_file.entry(file.to_owned()).or_default().push((index, at));
+        self.by_file
+            .entry(file.to_owned())
+            .or_default()
+            .push((index, at));
         let fingerprint = u128::from_str_radix(fingerprint, 16);
-        self.by_fingerprint.extend(fingerprint.map(|fingerprint| (fingerprint, at)));
+        self.by_fingerprint
+            .extend(fingerprint.map(|fingerprint| (fingerprint, at)));
         Ok(())
     }
 
@@ -150,15 +184,26 @@ impl Answers {
     /// Pairs files with the rows' names for them: the same text, or another path to the same file.
     /// This comes before any answer is looked up.
     pub(crate) fn match_files(&mut self, corpus: &Corpus) {
-        let directory = Path::new(self.manifest.as_ref().map_or("", |manifest| &manifest.directory));
+        let directory = Path::new(
+            self.manifest
+                .as_ref()
+                .map_or("", |manifest| &manifest.directory),
+        );
         let labels: HashSet<_> = corpus.files.iter().map(|file| &file.label).collect();
-        let real_paths = corpus.files.iter().rev().filter_map(|file| Some((file.path.canonicalize().ok()?, &file.label)));
+        let real_paths = corpus
+            .files
+            .iter()
+            .rev()
+            .filter_map(|file| Some((file.path.canonicalize().ok()?, &file.label)));
         let by_real_path: HashMap<_, _> = real_paths.collect();
         self.names.clear();
         for name in self.by_file.keys() {
             let by_path = || by_real_path.get(&directory.join(name).canonicalize().ok()?);
             if let Some(&label) = labels.get(name).or_else(by_path) {
-                self.names.entry(label.clone()).or_default().push(name.clone());
+                self.names
+                    .entry(label.clone())
+                    .or_default()
+                    .push(name.clone());
             }
         }
     }
@@ -167,7 +212,9 @@ impl Answers {
     fn places(&self, item: &Item) -> Vec<usize> {
         match (self.names.get(&item.file.label), &item.instance) {
             (Some(names), _) => {
-                let places = names.iter().flat_map(|name| places_of(&self.by_file[name], item.index));
+                let places = names
+                    .iter()
+                    .flat_map(|name| places_of(&self.by_file[name], item.index));
                 places.collect()
             }
             (None, Ok(instance)) => places_of(&self.by_fingerprint, instance.fingerprint().0),
@@ -178,7 +225,10 @@ impl Answers {
     /// The texts of the answers for `item`, which stay for whoever asks next.
     #[allow(dead_code)]
     pub(crate) fn solutions(&self, item: &Item) -> Vec<String> {
-        let answers = self.places(item).into_iter().filter_map(|at| self.answers[at].as_ref());
+        let answers = self
+            .places(item)
+            .into_iter()
+            .filter_map(|at| self.answers[at].as_ref());
         answers.map(|answer| answer.text.clone()).collect()
     }
 

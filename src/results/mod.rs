@@ -27,10 +27,10 @@ pub(crate) use inputs::Inputs;
 pub(crate) use manifest::{Manifest, Settings};
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use read::{Rows, read_rows};
+pub(crate) use reopen::Reopener;
 #[allow(unused_imports)]
 pub(crate) use row::COLUMNS;
 pub use row::{Row, Status, Verdict};
 pub(crate) use run_set::RunSet;
 pub(crate) use summary::Summary;
 pub(crate) use write::{RowEncoder, header, write_rows};
-

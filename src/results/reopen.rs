@@ -34,8 +34,8 @@ impl Reopener {
     }
 
     pub(crate) fn rules(&self) -> &Rules {
- &self.rules
- }
+        &self.rules
+    }
 
     /// Calls `visit` with each of `rows` whose instance is still there and has the row's
     /// fingerprint, file by file and in each by index. A file is read once.

@@ -113,7 +113,7 @@ impl PendingRuns {
         CorpusScan {
             instances,
             skipped_files: reader.skipped,
- skipped_labels: reader.skipped_labels,
+            skipped_labels: reader.skipped_labels,
             ..scan
         }
     }

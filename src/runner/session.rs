@@ -119,7 +119,8 @@ impl<S: Summary> Session<S> {
             manifest.finished = true;
             manifest.rows = tally.rows;
             manifest.skipped_files = experiment.corpus.skipped + scan.skipped_files;
-            manifest.skipped = [&experiment.corpus.skipped_labels[..], &scan.skipped_labels].concat();
+            manifest.skipped =
+                [&experiment.corpus.skipped_labels[..], &scan.skipped_labels].concat();
             warnings.extend(scan.warnings);
         }
         if !was_finished || tally.rows > earlier {

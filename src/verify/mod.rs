@@ -11,8 +11,14 @@ use crate::family::{Instance, Reason, Rejection, Sizes};
 
 /// The sizes of `answer`, or why it is no solution. A `lenient` reading also takes the ways in which
 /// people and language models write moves, and counts only those that take effect.
-pub(crate) fn check(instance: &dyn Instance, answer: &str, lenient: bool) -> Result<Sizes, Rejection> {
-    let read = lenient.then(|| instance.read_leniently(answer)).transpose()?;
+pub(crate) fn check(
+    instance: &dyn Instance,
+    answer: &str,
+    lenient: bool,
+) -> Result<Sizes, Rejection> {
+    let read = lenient
+        .then(|| instance.read_leniently(answer))
+        .transpose()?;
     // An empty answer is right for a puzzle that starts solved, so it is replayed like any other.
     let is_empty = answer.trim().is_empty() || (lenient && answer.trim() == "[]");
     let verified = instance.verify(read.as_deref().unwrap_or(answer));
@@ -47,13 +53,21 @@ mod tests {
             let instance = one(registry.family(family).unwrap(), text);
             let reasons = [" ", unreadable, illegal, unfinished]
                 .map(|answer| check(&*instance, answer, false).unwrap_err().reason);
-            assert_eq!(reasons, [Empty, Unreadable, Illegal, Unfinished], "{family}");
+            assert_eq!(
+                reasons,
+                [Empty, Unreadable, Illegal, Unfinished],
+                "{family}"
+            );
             if illegal.chars().all(char::is_alphabetic) {
                 let loose = match family {
                     "tiles" => "down, Down, right, up",
                     _ => r#"["up", "Right", "R", "left"]"#,
                 };
-                assert_eq!(check(&*instance, loose, true).unwrap().moves, Some(2), "{family}");
+                assert_eq!(
+                    check(&*instance, loose, true).unwrap().moves,
+                    Some(2),
+                    "{family}"
+                );
             }
         }
     }

@@ -48,7 +48,10 @@ pub(crate) struct Replayer<'a> {
 
 impl Replayer<'_> {
     /// Gives `report` each replay in the corpus's order.
-    pub(crate) fn run(mut self, mut report: impl FnMut(Replayed) -> Result<()> + Send) -> Result<Leftovers> {
+    pub(crate) fn run(
+        mut self,
+        mut report: impl FnMut(Replayed) -> Result<()> + Send,
+    ) -> Result<Leftovers> {
         let mut left = Leftovers::default();
         if let Some(answers) = &mut self.answers {
             answers.match_files(self.corpus);
@@ -59,7 +62,8 @@ impl Replayer<'_> {
                 reader.read(file, &mut |mut item| {
                     // A mistake in `expected.csv` costs only a gap, so it is no row.
                     if item.file.path != file.path {
-                        left.warnings.extend(item.instance().err().map(|(_, why)| why));
+                        left.warnings
+                            .extend(item.instance().err().map(|(_, why)| why));
                         return ControlFlow::Continue(());
                     }
                     let answers = match &mut self.answers {
@@ -132,7 +136,9 @@ fn replay(item: &Item, mut answers: Vec<Answer>, lenient: bool) -> Vec<Replayed>
 fn gaps(sizes: Sizes, answer: &Answer, known: Option<&Expected>) -> (Option<f64>, Option<i64>) {
     let above = |size: Option<u64>, least: Option<u64>| Some(size? as i64 - least? as i64);
     let least_moves = answer.min_moves.or(known.and_then(|known| known.min_moves));
-    let least_pushes = answer.min_pushes.or(known.and_then(|known| known.min_pushes));
+    let least_pushes = answer
+        .min_pushes
+        .or(known.and_then(|known| known.min_pushes));
     let costs = sizes.cost.zip(known.and_then(|known| known.min_cost));
     // Published costs have two decimals, and adding zero drops the sign of a rounded -0.
     let cost_gap = costs.map(|(cost, least)| ((cost - least) * 100.0).round() / 100.0 + 0.0);

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::support::{Row, Scratch};
 
 fn case(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/cases")
+        .join(name)
 }
 
 fn quoted(text: &str) -> String {
@@ -16,9 +18,14 @@ fn quoted(text: &str) -> String {
 #[test]
 fn each_file_gives_the_rows_that_cases_csv_lists() {
     let mut runs = BTreeMap::<_, Vec<Row>>::new();
-    for row in csv::Reader::from_path(case("cases.csv")).unwrap().deserialize::<Row>() {
+    for row in csv::Reader::from_path(case("cases.csv"))
+        .unwrap()
+        .deserialize::<Row>()
+    {
         let row = row.unwrap();
-        runs.entry((row["file"].clone(), row["rule"].clone())).or_default().push(row);
+        runs.entry((row["file"].clone(), row["rule"].clone()))
+            .or_default()
+            .push(row);
     }
     assert!(runs.len() > 20);
     for ((file, rule), expected) in runs {
@@ -34,17 +41,28 @@ fn each_file_gives_the_rows_that_cases_csv_lists() {
         for (found, expected) in found.iter().zip(&expected) {
             let equal = ["index", "status", "moves"].map(|it| found[it] == expected[it]);
             let held = ["title", "detail"].map(|it| found[it].contains(&expected[it]));
-            assert!(equal == [true; 3] && held == [true; 2], "{file} {rule}: {found:?}");
+            assert!(
+                equal == [true; 3] && held == [true; 2],
+                "{file} {rule}: {found:?}"
+            );
         }
     }
 }
 
 #[test]
 fn each_stored_solution_is_found_and_no_saved_game_is_taken_for_one() {
-    for name in ["wrapped.slc", "wrap-paren.sok", "notes-heading.sok", "reverse-only.sok"] {
+    for name in [
+        "wrapped.slc",
+        "wrap-paren.sok",
+        "notes-heading.sok",
+        "reverse-only.sok",
+    ] {
         let path = quoted(case("sokoban").join(name).to_str().unwrap());
         let rows = Scratch::new().output(&format!("verify {path}"), 0);
-        assert!(rows.lines().count() == 2 && rows.contains(",correct,3,2,"), "{rows}");
+        assert!(
+            rows.lines().count() == 2 && rows.contains(",correct,3,2,"),
+            "{rows}"
+        );
     }
 }
 
@@ -55,12 +73,27 @@ fn a_level_that_starts_solved_points_to_the_rule_and_every_variant_obeys_it() {
     scratch.output("run a.xsb --goal min-moves --out strict", 0);
     let rows = scratch.columns("strict", &["status", "moves", "detail"]);
     assert!(rows[0].starts_with("solved 8") && rows[1].starts_with("unsolvable"));
-    assert!(rows.iter().all(|row| row.contains("must-push=no")), "{rows:?}");
+    assert!(
+        rows.iter().all(|row| row.contains("must-push=no")),
+        "{rows:?}"
+    );
 
     let algos = "auto,bfs,par-bfs,astar,greedy,memo-dfs,forward,backward";
-    scratch.output(&format!("run a.xsb --rule must-push=no --algo {algos} --out free"), 0);
+    scratch.output(
+        &format!("run a.xsb --rule must-push=no --algo {algos} --out free"),
+        0,
+    );
     let rows = scratch.columns("free", &["status", "verdict", "moves", "detail"]);
     assert_eq!(rows, ["solved correct 0 "; 16]);
-    assert_eq!(scratch.output("verify --solutions free", 0).matches(",correct,0,0,").count(), 16);
-    assert_ne!(scratch.columns("strict", &["fingerprint"])[0], scratch.columns("free", &["fingerprint"])[0]);
+    assert_eq!(
+        scratch
+            .output("verify --solutions free", 0)
+            .matches(",correct,0,0,")
+            .count(),
+        16
+    );
+    assert_ne!(
+        scratch.columns("strict", &["fingerprint"])[0],
+        scratch.columns("free", &["fingerprint"])[0]
+    );
 }

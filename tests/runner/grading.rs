@@ -13,7 +13,10 @@ fn graded(scratch: &Scratch, flags: &str, columns: &[&str]) -> Vec<String> {
 fn every_answer_gets_a_row_with_its_reason_its_gap_and_the_users_columns() {
     let scratch = Scratch::new();
     scratch.write("a.xsb", levels(7) + "####\n#@$#\n####\n");
-    scratch.write("expected.csv", "file,index,min_moves,min_pushes\na.xsb,1,2,1\na.xsb,5,2,\n");
+    scratch.write(
+        "expected.csv",
+        "file,index,min_moves,min_pushes\na.xsb,1,2,1\na.xsb,5,2,\n",
+    );
     scratch.write(
         "answers.csv",
         "model,file,index,answer,status,moves\r\n\
@@ -27,7 +30,15 @@ fn every_answer_gets_a_row_with_its_reason_its_gap_and_the_users_columns() {
          n,a.xsb,8,,ok,\r\n\
          m,a.xsb,9,R,ok,\r\n",
     );
-    let columns = ["index", "verdict", "reason", "gap", "push_gap", "model", "input_moves"];
+    let columns = [
+        "index",
+        "verdict",
+        "reason",
+        "gap",
+        "push_gap",
+        "model",
+        "input_moves",
+    ];
     assert_eq!(
         graded(&scratch, "a.xsb", &columns),
         [
@@ -53,7 +64,10 @@ fn a_damaged_file_of_answers_is_refused_with_its_line() {
     scratch.write("a.xsb", levels(2));
     for (rows, cause) in [
         ("a.xsb,1,\"rR\na.xsb,2,rR\n", "answers.csv:2: a quote"),
-        ("a.xsb,1,rR\na.xsb,2,Right, Right\n", "answers.csv:3: the row has 4 cells"),
+        (
+            "a.xsb,1,rR\na.xsb,2,Right, Right\n",
+            "answers.csv:3: the row has 4 cells",
+        ),
         ("a.xsb,one,rR\n", "answers.csv:2: `one`"),
     ] {
         scratch.write("answers.csv", format!("file,index,answer\n{rows}"));

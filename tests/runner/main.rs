@@ -3,9 +3,8 @@
 mod cases;
 mod commands;
 mod experiments;
-mod grading;
-mod sok;
 mod format_1;
+mod grading;
 mod inputs;
 mod long_runs;
 mod parsers;
@@ -15,4 +14,5 @@ mod persistent;
 mod signals;
 #[cfg(unix)]
 mod slurm;
+mod sok;
 mod support;

@@ -7,7 +7,10 @@ use crate::support::{LEVEL, Scratch};
 /// The export of a run with `arguments`, without its signature. A byte is a character.
 fn exported(scratch: &Scratch, arguments: &str, status: i32) -> String {
     let _ = fs::remove_dir_all(scratch.path("out"));
-    scratch.output(&format!("run {arguments} --goal min-moves --out out"), status);
+    scratch.output(
+        &format!("run {arguments} --goal min-moves --out out"),
+        status,
+    );
     scratch.output("report out --sok new.sok", 0);
     let bytes = fs::read(scratch.path("new.sok")).unwrap();
     let text = String::from_iter(bytes.into_iter().map(char::from));
@@ -29,7 +32,10 @@ fn an_export_is_the_whole_file_with_our_solutions_added() {
     assert_eq!(exported(&scratch, "a.sok", 3), file(ours));
     let before = scratch.columns("out", &["index", "title", "fingerprint"]);
     assert_eq!(exported(&scratch, "new.sok", 3), file(ours));
-    assert_eq!(scratch.columns("out", &["index", "title", "fingerprint"]), before);
+    assert_eq!(
+        scratch.columns("out", &["index", "title", "fingerprint"]),
+        before
+    );
 }
 
 #[test]
@@ -42,7 +48,10 @@ fn other_formats_become_sok_and_a_later_header_becomes_comments() {
          <Level Id='x' Copyright='you'><L>#####</L><L>#PXO#</L><L>#####</L></Level>\
          </LevelCollection></SokobanLevels>",
     );
-    let (board, ours) = ("#####\n#@$.#\n#####\n", "Solution 1/1 (puzzlemill auto)\nR\n");
+    let (board, ours) = (
+        "#####\n#@$.#\n#####\n",
+        "Solution 1/1 (puzzlemill auto)\nR\n",
+    );
     assert_eq!(
         exported(&scratch, "c --rule symbols=ragen,must-push=no", 0),
         format!(

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::atlas::{Atlas, Neighbours};
 use super::generate::Queries;
-use super::map::{Map, Point, Terrain};
+use super::map::{CellKind, Map, Neighbours, Point};
+use super::prepared_map::PreparedMap;
 use super::query::Query;
-use super::{formats, landscape};
+use super::{formats, synthetic};
 use crate::family::{Goal, Instance, Outcome, Request, Source};
 use crate::search::Budget;
 
@@ -25,9 +25,9 @@ impl Scenario {
     /// `count` queries on a made-up map of each kind, with the kind's name.
     pub fn generated(side: usize, count: usize) -> Vec<(String, Self)> {
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        let scenario = landscape::KINDS.map(|(name, make)| {
-            let map = landscape::to_map(&make(side, &mut random));
-            let queries = Queries::new(Atlas::new(map, Neighbours::Eight, PathBuf::new()));
+        let scenario = synthetic::KINDS.map(|(name, make)| {
+            let map = synthetic::to_map(&make(side, &mut random));
+            let queries = Queries::new(PreparedMap::new(map, Neighbours::Eight, PathBuf::new()));
             let queries = (0..count).map(|_| queries.draw(&mut random).expect("a connected map"));
             (name.to_owned(), Self(queries.collect()))
         });
@@ -47,13 +47,16 @@ impl Scenario {
     }
 
     fn map(&self) -> &Map {
-        &self.0[0].0.atlas.map
+        &self.0[0].0.prepared.map
     }
 
     /// Whether each cell is land, row by row.
     pub fn land(&self) -> Vec<Vec<bool>> {
         let map = self.map();
-        let land: Vec<_> = map.points().map(|at| map.at(at) == Terrain::Land).collect();
+        let land: Vec<_> = map
+            .points()
+            .map(|at| map.at(at) == CellKind::Land)
+            .collect();
         land.chunks(map.width()).map(<[bool]>::to_vec).collect()
     }
 
@@ -66,14 +69,14 @@ impl Scenario {
 
     /// The same queries on a copy of the map for which nothing is prepared.
     pub fn unprepared(&self) -> Self {
-        let atlas = Arc::new(Atlas::new(
+        let prepared = Arc::new(PreparedMap::new(
             self.map().clone(),
             Neighbours::Eight,
             PathBuf::new(),
         ));
         let copy = |(query, length): &(Query, f64)| {
-            let atlas = atlas.clone();
-            (Query { atlas, ..*query }, *length)
+            let prepared = prepared.clone();
+            (Query { prepared, ..*query }, *length)
         };
         Self(self.0.iter().map(copy).collect())
     }

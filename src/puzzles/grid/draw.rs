@@ -5,8 +5,8 @@ use std::cell::RefCell;
 
 use serde_json::json;
 
-use super::atlas::Atlas;
-use super::map::{Map, Point, Terrain};
+use super::map::{CellKind, Map, Point};
+use super::prepared_map::PreparedMap;
 use super::query::Query;
 use super::verify;
 use crate::family::{Film, Layer, Steps};
@@ -25,7 +25,7 @@ struct View {
 
 impl View {
     fn new(query: &Query, path: &[Point]) -> Self {
-        let map = &query.atlas.map;
+        let map = &query.prepared.map;
         let span = |size: usize, coordinate: fn(&Point) -> i16| {
             let size = size as i16;
             let margin = if size <= TEXT_SIDE { size } else { MARGIN };
@@ -54,7 +54,7 @@ impl View {
     }
 
     /// The commonest terrain of each square.
-    fn terrain(&self, map: &Map) -> impl Iterator<Item = Terrain> {
+    fn terrain(&self, map: &Map) -> impl Iterator<Item = CellKind> {
         let mut counts = vec![[0; 3]; self.square(self.last) + 1];
         for row in self.first.row..=self.last.row {
             for column in self.first.column..=self.last.column {
@@ -63,7 +63,7 @@ impl View {
             }
         }
         counts.into_iter().filter_map(|count| {
-            [Terrain::Blocked, Terrain::Water, Terrain::Land]
+            [CellKind::Blocked, CellKind::Water, CellKind::Land]
                 .into_iter()
                 .max_by_key(|&terrain| count[terrain as usize])
         })
@@ -80,7 +80,7 @@ fn path(query: &Query, answer: &str) -> Vec<Point> {
 pub(super) fn text(query: &Query, answer: Option<&str>) -> String {
     let path = path(query, answer.unwrap_or_default());
     let view = View::new(query, &path);
-    let mut squares: Vec<char> = (view.terrain(&query.atlas.map))
+    let mut squares: Vec<char> = (view.terrain(&query.prepared.map))
         .map(|terrain| ['@', '.', '~'][terrain as usize])
         .collect();
     for &point in &path {
@@ -102,17 +102,22 @@ pub(super) fn text(query: &Query, answer: Option<&str>) -> String {
 }
 
 /// The whole map. A scenario asks thousands of queries of one map, so the latest is kept.
-fn layer(atlas: &Atlas) -> Layer {
+fn layer(prepared: &PreparedMap) -> Layer {
     thread_local! {
         static LATEST: RefCell<Option<(u128, Layer)>> = const { RefCell::new(None) };
     }
-    let map = &atlas.map;
+    let map = &prepared.map;
     let symbol = |row: usize, column: usize| {
         b"#.~"[map.at(Point::new(row as i16 + 1, column as i16 + 1)) as usize]
     };
     LATEST.with_borrow_mut(|latest| {
-        latest.take_if(|(digest, _)| *digest != atlas.digest);
-        let new = || (atlas.digest, Layer::new(map.width(), map.height(), symbol));
+        latest.take_if(|(digest, _)| *digest != prepared.digest);
+        let new = || {
+            (
+                prepared.digest,
+                Layer::new(map.width(), map.height(), symbol),
+            )
+        };
         latest.get_or_insert_with(new).1.clone()
     })
 }
@@ -123,7 +128,7 @@ pub(super) fn film(query: &Query, answer: &str) -> Film {
     let waypoints = verify::waypoints(answer).map_while(Result::ok);
     Film {
         view: "grid",
-        layers: vec![layer(&query.atlas)],
+        layers: vec![layer(&query.prepared)],
         setup: json!([place(query.start), place(query.goal)]),
         steps: Steps {
             length: path(query, answer).len(),

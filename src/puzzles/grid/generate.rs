@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::atlas::{Atlas, Neighbours};
 use super::formats;
-use super::map::{Point, Terrain};
+use super::map::{CellKind, Neighbours, Point};
+use super::prepared_map::PreparedMap;
 use super::query::Query;
 use crate::family::OptionKind::File;
 use crate::family::{
@@ -30,22 +30,22 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
 
 fn build(values: &OptionValues, _: &Rules) -> Built {
     let path = values.file("map");
-    let atlas = Atlas::new(formats::load_map(path)?, Neighbours::Eight, path.to_owned());
-    Ok(Box::new(Queries::new(atlas)))
+    let prepared = PreparedMap::new(formats::load_map(path)?, Neighbours::Eight, path.to_owned());
+    Ok(Box::new(Queries::new(prepared)))
 }
 
 pub(super) struct Queries {
-    atlas: Arc<Atlas>,
+    prepared: Arc<PreparedMap>,
     land: Vec<Point>,
 }
 
 impl Queries {
-    pub(super) fn new(atlas: Atlas) -> Self {
-        let map = &atlas.map;
-        let land = map.points().filter(|&at| map.at(at) == Terrain::Land);
+    pub(super) fn new(prepared: PreparedMap) -> Self {
+        let map = &prepared.map;
+        let land = map.points().filter(|&at| map.at(at) == CellKind::Land);
         Self {
             land: land.collect(),
-            atlas: Arc::new(atlas),
+            prepared: Arc::new(prepared),
         }
     }
 
@@ -55,7 +55,7 @@ impl Queries {
         for _ in 0..ATTEMPTS {
             let mut pick = || self.land.choose(random).ok_or("the map has no land");
             let query = Query {
-                atlas: self.atlas.clone(),
+                prepared: self.prepared.clone(),
                 start: *pick()?,
                 goal: *pick()?,
             };

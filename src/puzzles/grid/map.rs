@@ -10,11 +10,18 @@ pub(crate) const MAX_SIDE: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(crate) enum Terrain {
+pub(crate) enum CellKind {
     Blocked = 0,
     Land = 1,
     /// Can be crossed and left, but not entered from land.
     Water = 2,
+}
+
+/// How many cells a step may lead to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Neighbours {
+    Four = 4,
+    Eight = 8,
 }
 
 /// A cell, counted from 1 at the top left, or the difference of two.
@@ -78,7 +85,7 @@ impl fmt::Display for Point {
 pub(crate) struct Map {
     width: usize,
     /// Row by row inside a blocked border, so a step off the map needs no test of its own.
-    cells: Vec<Terrain>,
+    cells: Vec<CellKind>,
 }
 
 impl Map {
@@ -86,15 +93,15 @@ impl Map {
     pub(crate) fn new(width: usize) -> Self {
         Self {
             width,
-            cells: vec![Terrain::Blocked; 2 * (width + 2)],
+            cells: vec![CellKind::Blocked; 2 * (width + 2)],
         }
     }
 
-    pub(crate) fn push_row(&mut self, row: &[Terrain]) {
+    pub(crate) fn push_row(&mut self, row: &[CellKind]) {
         let start = self.cells.len() - self.width - 1;
         self.cells[start..start + self.width].copy_from_slice(row);
         self.cells
-            .resize(self.cells.len() + self.width + 2, Terrain::Blocked);
+            .resize(self.cells.len() + self.width + 2, CellKind::Blocked);
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -107,12 +114,12 @@ impl Map {
 
     /// The terrain of a cell of the map or of its border.
     #[inline]
-    pub(crate) fn at(&self, point: Point) -> Terrain {
+    pub(crate) fn at(&self, point: Point) -> CellKind {
         self.cells[point.row as usize * (self.width + 2) + point.column as usize]
     }
 
     /// Every row, the border included.
-    pub(crate) fn bordered_rows(&self) -> impl Iterator<Item = &[Terrain]> {
+    pub(crate) fn bordered_rows(&self) -> impl Iterator<Item = &[CellKind]> {
         self.cells.chunks(self.width + 2)
     }
 

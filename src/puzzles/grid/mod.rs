@@ -1,16 +1,17 @@
 //! The `grid` family: the Moving AI benchmarks, shortest paths between cells of a map.
 
-mod atlas;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
 mod draw;
 mod formats;
 mod generate;
-#[cfg(any(test, feature = "bench-hooks"))]
-mod landscape;
+mod instance;
 mod map;
+mod prepared_map;
 mod query;
 mod solver;
+#[cfg(any(test, feature = "bench-hooks"))]
+mod synthetic;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -18,7 +19,7 @@ mod verify;
 use crate::family::{
     Family, GeneratorInfo, InputError, Rule, Rules, Sink, Source, Variant, VariantInfo,
 };
-use atlas::Neighbours;
+use map::Neighbours;
 
 const NEIGHBOURS: Rule = Rule::choice("neighbours", &["8", "4"]);
 

@@ -1,64 +1,25 @@
 //! One line of a scenario: two cells of a map.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::atlas::Atlas;
 use super::map::Point;
-use super::{draw, formats, solver, verify};
-use crate::family::{
-    Film, Fingerprint, Fingerprinter, Instance, Outcome, Rejection, Request, Sizes, Variant,
-};
-use crate::search::{Budget, Limit};
+use super::prepared_map::PreparedMap;
+use super::solver::problem::PathProblem;
 
 /// Neither end is blocked.
 pub(crate) struct Query {
-    pub(crate) atlas: Arc<Atlas>,
+    pub(crate) prepared: Arc<PreparedMap>,
     pub(crate) start: Point,
     pub(crate) goal: Point,
 }
 
-impl Instance for Query {
-    fn fingerprint(&self) -> Fingerprint {
-        let (start, goal) = (self.start, self.goal);
-        let ends = [start.row, start.column, goal.row, goal.column];
-        Fingerprinter::new("grid")
-            .bytes(&self.atlas.digest.to_le_bytes())
-            .number(self.atlas.neighbours as u64)
-            .numbers(ends.into_iter().map(|number| number as u64))
-            .finish()
-    }
-
-    fn prepare(&self, request: &Request) -> Option<Duration> {
-        let recipe = solver::Recipe::of(request, self.atlas.neighbours)?;
-        self.atlas.tables(request.series, recipe).1
-    }
-
-    fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
-        Variant::dispatch(solver::VARIANTS, self, request, budget)
-    }
-
-    fn verify(&self, answer: &str) -> Result<Sizes, Rejection> {
-        verify::replay(self, answer, |_| {})
-    }
-
-    fn plain(&self) -> String {
-        format!("{}{}", formats::VERSION_LINE, formats::line(self, 0.0))
-    }
-
-    fn listed(&self, _: &str) -> String {
-        formats::line(self, 0.0)
-    }
-
-    fn draw(&self, answer: Option<&str>) -> String {
-        draw::text(self, answer)
-    }
-
-    fn film(&self, answer: &str) -> Option<Film> {
-        Some(draw::film(self, answer))
-    }
-
-    fn explore(&self, _: &Request, budget: &Budget) -> Option<Result<Vec<u64>, Limit>> {
-        Some(solver::layers(self, budget))
+impl Query {
+    pub(crate) fn problem(&self) -> PathProblem<'_> {
+        PathProblem {
+            map: &self.prepared.map,
+            neighbours: self.prepared.neighbours,
+            start: self.start,
+            goal: self.goal,
+        }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::atlas::Neighbours;
-use super::map::{Point, Terrain};
+use super::map::{CellKind, Neighbours, Point};
 use super::query::Query;
 use crate::family::{Rejection, Sizes};
 
@@ -42,8 +41,8 @@ fn number(text: &[u8]) -> Option<(i16, &[u8])> {
 }
 
 #[inline]
-fn may_enter(from: Terrain, to: Terrain) -> bool {
-    to == Terrain::Land || (to == Terrain::Water && from == Terrain::Water)
+fn may_enter(from: CellKind, to: CellKind) -> bool {
+    to == CellKind::Land || (to == CellKind::Water && from == CellKind::Water)
 }
 
 /// Checks and measures an answer, showing `visit` each cell after the first.
@@ -52,7 +51,7 @@ pub(super) fn replay(
     answer: &str,
     mut visit: impl FnMut(Point),
 ) -> Result<Sizes, Rejection> {
-    let map = &query.atlas.map;
+    let map = &query.prepared.map;
     let (rows, columns) = (1..=map.height() as i16, 1..=map.width() as i16);
     let mut points = waypoints(answer).map(|point| point.map_err(Rejection::unreadable));
     let mut here = points.next().ok_or("the path is empty")??;
@@ -66,7 +65,7 @@ pub(super) fn replay(
             return Err(format!("{target} is off the map").into());
         }
         let (step, (short, long)) = ((target - here).signum(), (target - here).extents());
-        if short != 0 && (short != long || query.atlas.neighbours == Neighbours::Four) {
+        if short != 0 && (short != long || query.prepared.neighbours == Neighbours::Four) {
             return Err(format!("no straight run leads from {here} to {target}").into());
         }
         for _ in 0..long {

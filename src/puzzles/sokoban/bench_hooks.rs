@@ -9,7 +9,7 @@ use super::formats;
 use super::generate::Recipe;
 use super::level::Level;
 use super::solver::kernels;
-use crate::family::{Rules, Goal, Instance, Outcome, Request, Source};
+use crate::family::{Goal, Instance, Outcome, Request, Rules, Source};
 use crate::search::Budget;
 
 /// Generated levels, the same on every run.

@@ -58,10 +58,7 @@ impl Family for Sokoban {
         formats::read(source, rules, |record| {
             sink(Entry {
                 solutions: record.solutions,
-                ..Entry::new(
-                    record.title,
-                    record.level,
-                )
+                ..Entry::new(record.title, record.level)
             })
         })
     }

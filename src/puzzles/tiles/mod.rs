@@ -10,9 +10,9 @@ mod tests;
 mod verify;
 
 use crate::bitboard::Direction;
-use crate::family::{Rule, 
+use crate::family::{
     Family, Film, Fingerprint, Fingerprinter, GeneratorInfo, InputError, Instance, Outcome,
-    Rejection, Request, Rules, Sink, Sizes, Source, Variant, VariantInfo,
+    Rejection, Request, Rule, Rules, Sink, Sizes, Source, Variant, VariantInfo,
 };
 use crate::search::{Budget, Limit};
 use board::Board;
@@ -29,8 +29,8 @@ impl Family for Tiles {
     }
 
     fn rules(&self) -> &'static [Rule] {
- &[format::GOAL]
- }
+        &[format::GOAL]
+    }
 
     fn variants(&self) -> Vec<&'static VariantInfo> {
         Variant::infos(solver::VARIANTS)

@@ -56,7 +56,14 @@ fn the_fingerprint_never_changes() {
 fn boards(text: &str) -> Vec<String> {
     let flat = |plain: String| Vec::from_iter(plain.split_whitespace()).join(" ");
     let found = checks::read(&Tiles, text).into_iter();
-    found.map(|it| it.map_or_else(|error| error, |it| flat(it.plain().trim().replace('\n', " / ")))).collect()
+    found
+        .map(|it| {
+            it.map_or_else(
+                |error| error,
+                |it| flat(it.plain().trim().replace('\n', " / ")),
+            )
+        })
+        .collect()
 }
 
 #[test]
@@ -81,10 +88,16 @@ fn a_board_reads_alike_however_it_is_written() {
     ] {
         assert_eq!(boards(text), ["1 2 3 / 4 0 6 / 7 5 8"], "{text}");
     }
-    assert_eq!(boards("width: 3\n1 2 3 4 0 5\n1 2 3 0 4 5"), ["1 2 3 / 4 0 5", "1 2 3 / 0 4 5"]);
+    assert_eq!(
+        boards("width: 3\n1 2 3 4 0 5\n1 2 3 0 4 5"),
+        ["1 2 3 / 4 0 5", "1 2 3 / 0 4 5"]
+    );
     assert_eq!(boards("0 1 2 3\n4 5 6 7"), ["0 1 2 3 / 4 5 6 7"]);
     assert_eq!(boards("width: 4\n1 2 0 3"), ["width: 4 / 1 2 0 3"]);
-    assert_eq!(boards("123456789abcdef0"), boards("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0"));
+    assert_eq!(
+        boards("123456789abcdef0"),
+        boards("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0")
+    );
 }
 
 #[test]
@@ -96,22 +109,33 @@ fn a_list_may_have_numbers_results_and_a_damaged_line() {
         list(&|_| tiles.to_owned()),
         list(&|number| format!("{number:4}  {tiles}")),
         format!("1100\n{}", list(&|number| format!("{tiles} {number}"))),
-        format!("No. State\n{}", list(&|number| format!("{number} {tiles} 41 57 6,276,361,933"))),
+        format!(
+            "No. State\n{}",
+            list(&|number| format!("{number} {tiles} 41 57 6,276,361,933"))
+        ),
     ] {
         assert_eq!(boards(&text), vec![board.clone(); 1100], "{text:.80}");
     }
-    let found = boards(&format!("1 {tiles}\n2 {}\n3 {tiles}", tiles.replace("15", "14")));
+    let found = boards(&format!(
+        "1 {tiles}\n2 {}\n3 {tiles}",
+        tiles.replace("15", "14")
+    ));
     assert_eq!(found, [&board, "2: tile 14 appears twice", &board]);
 }
 
 #[test]
 fn generated_boards_obey_the_goal_rule() {
     let info = &super::generate::GENERATOR;
-    let generator = info.configure([("width", "4".as_ref())], &Rules::typed("goal=blank-first")).unwrap();
+    let generator = info
+        .configure([("width", "4".as_ref())], &Rules::typed("goal=blank-first"))
+        .unwrap();
     for seed in 0..20 {
         let text = generator.instance(1, &mut checks::random(seed)).unwrap();
         let board: Box<dyn std::any::Any> = one(&Tiles, &text);
         let board = board.downcast::<super::Board>().unwrap();
-        assert!(board.goal.is_sorted() && board.obstacle().is_none(), "{text}");
+        assert!(
+            board.goal.is_sorted() && board.obstacle().is_none(),
+            "{text}"
+        );
     }
 }

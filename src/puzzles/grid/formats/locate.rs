@@ -25,7 +25,11 @@ pub(super) fn candidates(scenario: &Path, named: &str, by_stem: bool) -> Vec<Pat
     });
     let names = std::iter::once(name).chain(stems.map(PathBuf::as_path));
     places.extend(names.filter_map(|wanted| in_any_case(folder, wanted)));
-    places.extend(sibling_folders(folder).into_iter().map(|maps| maps.join(name)));
+    places.extend(
+        sibling_folders(folder)
+            .into_iter()
+            .map(|maps| maps.join(name)),
+    );
     places.retain(|path| path.is_file());
     places
 }
@@ -38,7 +42,10 @@ fn sibling_folders(folder: &Path) -> Vec<PathBuf> {
         return Vec::new();
     };
     let unpacked = (set.strip_suffix("-scen")).map(|set| folder.join(format!("../{set}-map")));
-    [folder.join("../../maps").join(set)].into_iter().chain(unpacked).collect()
+    [folder.join("../../maps").join(set)]
+        .into_iter()
+        .chain(unpacked)
+        .collect()
 }
 
 fn in_any_case(folder: &Path, wanted: &Path) -> Option<PathBuf> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::super::map::{MAX_SIDE, Map, Terrain};
+use super::super::map::{CellKind, MAX_SIDE, Map};
 use crate::family::{InputError, Source};
 
 /// Reads a map, or says what is wrong with it and where.
@@ -12,11 +12,11 @@ pub(crate) fn load(path: &Path) -> Result<Map, String> {
     read(&mut source).map_err(|error| format!("{name}:{error}"))
 }
 
-fn terrain(byte: u8) -> Option<Terrain> {
+fn terrain(byte: u8) -> Option<CellKind> {
     match byte.to_ascii_uppercase() {
-        b'.' | b'G' | b'S' => Some(Terrain::Land),
-        b'@' | b'O' | b'T' => Some(Terrain::Blocked),
-        b'W' => Some(Terrain::Water),
+        b'.' | b'G' | b'S' => Some(CellKind::Land),
+        b'@' | b'O' | b'T' => Some(CellKind::Blocked),
+        b'W' => Some(CellKind::Water),
         _ => None,
     }
 }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::super::atlas::{Atlas, Neighbours};
-use super::super::map::{Point, Terrain};
+use super::super::map::{CellKind, Neighbours, Point};
+use super::super::prepared_map::PreparedMap;
 use super::super::query::Query;
 use super::{locate, map};
 use crate::family::{Entry, Expected, InputError, Sink, Source};
@@ -22,7 +22,7 @@ const MAX_WAITING: usize = 50_000;
 
 /// A query as a line. A length of 0 stands for none.
 pub(crate) fn line(query: &Query, length: f64) -> String {
-    let Atlas { map, path, .. } = &*query.atlas;
+    let PreparedMap { map, path, .. } = &*query.prepared;
     let (start, goal) = (
         query.start - Point::new(1, 1),
         query.goal - Point::new(1, 1),
@@ -98,46 +98,50 @@ impl Record {
         })
     }
 
-    fn check_size(&self, atlas: &Atlas) -> Result<(), Rc<str>> {
-        let ([width, height], map) = (self.size, &atlas.map);
+    fn check_size(&self, prepared: &PreparedMap) -> Result<(), Rc<str>> {
+        let ([width, height], map) = (self.size, &prepared.map);
         if [map.width(), map.height()] == self.size {
             return Ok(());
         }
         Err(Rc::from(format!(
             "the query is for width {width} and height {height}, but {} has width {} and height \
              {}; maps are not scaled",
-            atlas.path.display(),
+            prepared.path.display(),
             map.width(),
             map.height()
         )))
     }
 
-    fn place(&self, atlas: Arc<Atlas>) -> Result<Query, String> {
+    fn place(&self, prepared: Arc<PreparedMap>) -> Result<Query, String> {
         let cell = |[x, y]: [usize; 2], what: &str| {
             if x >= self.size[0] || y >= self.size[1] {
                 return Err(format!("the {what}, x {x} y {y}, is off the map"));
             }
             let point = Point::new(y as i16 + 1, x as i16 + 1);
-            match atlas.map.at(point) {
-                Terrain::Blocked => Err(format!("the {what}, x {x} y {y}, is not passable")),
+            match prepared.map.at(point) {
+                CellKind::Blocked => Err(format!("the {what}, x {x} y {y}, is not passable")),
                 _ => Ok(point),
             }
         };
         let (start, goal) = (cell(self.ends[0], "start")?, cell(self.ends[1], "goal")?);
-        Ok(Query { atlas, start, goal })
+        Ok(Query {
+            prepared,
+            start,
+            goal,
+        })
     }
 }
 
 /// The maps that a file has named, or why each cannot be had.
-struct Shelf {
+struct MapCache {
     neighbours: Neighbours,
-    maps: FxHashMap<String, Result<Arc<Atlas>, Rc<str>>>,
+    maps: FxHashMap<String, Result<Arc<PreparedMap>, Rc<str>>>,
 }
 
-impl Shelf {
+impl MapCache {
     /// The first of the map's likely files that has the size which `record` states. Some published
     /// scenarios name the map from which their own was scaled.
-    fn load(&self, source: &Source, record: &Record) -> Result<Arc<Atlas>, String> {
+    fn load(&self, source: &Source, record: &Record) -> Result<Arc<PreparedMap>, String> {
         let name = &record.map;
         let mut first = None;
         for path in locate::candidates(source.path(), name, self.maps.is_empty()) {
@@ -156,17 +160,17 @@ impl Shelf {
         }
         let missing = || format!("the map `{name:.200}` is neither there nor beside this file");
         let (map, path) = first.ok_or_else(missing)??;
-        Ok(Atlas::new(map, self.neighbours, path).shared())
+        Ok(PreparedMap::new(map, self.neighbours, path).shared())
     }
 
-    fn get(&mut self, source: &Source, record: &Record) -> Result<Arc<Atlas>, Rc<str>> {
+    fn get(&mut self, source: &Source, record: &Record) -> Result<Arc<PreparedMap>, Rc<str>> {
         let name = &record.map;
         if !self.maps.contains_key(name) {
-            let atlas = self.load(source, record);
-            self.maps.insert(name.clone(), atlas.map_err(Rc::from));
+            let prepared = self.load(source, record);
+            self.maps.insert(name.clone(), prepared.map_err(Rc::from));
         }
-        let atlas = self.maps[name].clone()?;
-        record.check_size(&atlas).map(|()| atlas)
+        let prepared = self.maps[name].clone()?;
+        record.check_size(&prepared).map(|()| prepared)
     }
 }
 
@@ -178,7 +182,7 @@ pub(crate) fn read(
     mut sink: impl FnMut(Result<(Query, Option<f64>), InputError>) -> ControlFlow<()>,
 ) -> Result<(), InputError> {
     let maps = FxHashMap::default();
-    let mut shelf = Shelf { neighbours, maps };
+    let mut cache = MapCache { neighbours, maps };
     let mut waiting: Vec<(usize, Rc<str>)> = Vec::new();
     let (mut begun, mut heading) = (false, None);
     while source.advance()? {
@@ -196,8 +200,8 @@ pub(crate) fn read(
         }
         begun = true;
         let placed = Record::parse(&fields).map_err(Rc::from).and_then(|record| {
-            let atlas = shelf.get(source, &record)?;
-            Ok(record.place(atlas).map(|query| (query, record.length)))
+            let prepared = cache.get(source, &record)?;
+            Ok(record.place(prepared).map(|query| (query, record.length)))
         });
         match placed {
             Err(cause) if waiting.len() < MAX_WAITING => {

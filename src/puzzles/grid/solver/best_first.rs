@@ -4,31 +4,30 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::super::map::Point;
-use super::super::query::Query;
-use super::Found;
 use super::labels::Labels;
 use super::metric::Metric;
+use super::problem::{Found, PathProblem};
 use crate::search::{Budget, Limit};
 
 /// Expands points in order of `priority(cost, bound)`, the dearer first among equals.
 /// `successors(point, parent, list)` lists those that one clear leg leads to.
 pub(super) fn search(
-    query: &Query,
+    problem: &PathProblem,
     metric: Metric<u64>,
     budget: &Budget,
     priority: impl Fn(u64, u64) -> u64,
     mut successors: impl FnMut(Point, Point, &mut Vec<Point>) -> Result<(), Limit>,
 ) -> Found {
-    let mut labels = Labels::new(&query.atlas.map, query.start, budget)?;
+    let mut labels = Labels::new(problem.map, problem.start, budget)?;
     let (mut meter, mut account) = (budget.meter(), budget.account());
-    let mut open = BinaryHeap::from([(Reverse(0), 0, query.start)]);
+    let mut open = BinaryHeap::from([(Reverse(0), 0, problem.start)]);
     let (mut booked, mut next) = (0, Vec::new());
     while let Some((_, _, point)) = open.pop() {
         let label = labels.get(point)?;
         if std::mem::replace(&mut label.closed, true) {
             continue;
         }
-        if point == query.goal {
+        if point == problem.goal {
             return labels.path_to(point).map(Some);
         }
         meter.expand()?;
@@ -45,7 +44,7 @@ pub(super) fn search(
             let (cost, label) = (so_far + metric.between(point, to), labels.get(to)?);
             if cost < label.cost && !label.closed {
                 (label.cost, label.parent) = (cost, point);
-                let priority = priority(cost, metric.between(to, query.goal));
+                let priority = priority(cost, metric.between(to, problem.goal));
                 open.push((Reverse(priority), cost, to));
             }
         }

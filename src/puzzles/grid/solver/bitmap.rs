@@ -1,6 +1,6 @@
 //! A bit for each cell of a map and its border, padded to whole blocks of 64×64.
 
-use super::super::map::{Map, Point, Terrain};
+use super::super::map::{CellKind, Map, Point};
 
 #[derive(Clone)]
 pub(super) struct Bitmap {
@@ -19,7 +19,7 @@ impl Bitmap {
             for (cells, word) in row.chunks(64).zip(words) {
                 let mut land = [0; 64];
                 for (flag, &terrain) in land.iter_mut().zip(cells) {
-                    *flag = u8::from(terrain == Terrain::Land);
+                    *flag = u8::from(terrain == CellKind::Land);
                 }
                 // The product gathers eight flags in its top byte.
                 for (byte, &flags) in land.as_chunks().0.iter().enumerate() {

@@ -1,27 +1,26 @@
 //! Searches that step from cell to cell. They need no preparation, and they alone know water.
 
-use super::super::atlas::{Atlas, Neighbours};
-use super::super::map::{Point, Terrain};
-use super::super::query::Query;
+use super::super::map::{CellKind, Neighbours, Point};
+use super::best_first;
 use super::labels::{Labels, UNREACHED};
-use super::lanes::Heading;
 use super::metric::Metric;
-use super::{Found, best_first};
+use super::problem::{Found, PathProblem};
+use super::scan_lines::Heading;
 use crate::search::{Budget, Limit};
 
 #[inline]
-fn steps(atlas: &Atlas, from: Point, next: &mut Vec<Point>) {
-    // Terrain is ranked blocked, land, water, and no step leads to a higher rank or to the lowest.
-    let rank = |point| atlas.map.at(point) as u8;
+fn steps(problem: &PathProblem, from: Point, next: &mut Vec<Point>) {
+    // Cells are ranked blocked, land, water, and no step leads to a higher rank or to the lowest.
+    let rank = |point| problem.map.at(point) as u8;
     let sides = Heading::ALL.map(|heading| rank(from + heading.step()));
-    let is_open = |side: u8| side != Terrain::Blocked as u8 && side <= rank(from);
+    let is_open = |side: u8| side != CellKind::Blocked as u8 && side <= rank(from);
     for heading in Heading::ALL {
         if !is_open(sides[heading as usize]) {
             continue;
         }
         next.push(from + heading.step());
         let (one, other) = (sides[heading as usize], sides[heading.right() as usize]);
-        if atlas.neighbours == Neighbours::Eight && is_open(other) {
+        if problem.neighbours == Neighbours::Eight && is_open(other) {
             let across = from + heading.step() + heading.right().step();
             if (1..=one.min(other)).contains(&rank(across)) {
                 next.push(across);
@@ -31,30 +30,30 @@ fn steps(atlas: &Atlas, from: Point, next: &mut Vec<Point>) {
 }
 
 pub(super) fn best_first(
-    query: &Query,
+    problem: &PathProblem,
     budget: &Budget,
     priority: impl Fn(u64, u64) -> u64,
 ) -> Found {
-    let metric = Metric::wide(query.atlas.neighbours);
-    best_first::search(query, metric, budget, priority, |point, _, next| {
-        steps(&query.atlas, point, next);
+    let metric = Metric::wide(problem.neighbours);
+    best_first::search(problem, metric, budget, priority, |point, _, next| {
+        steps(problem, point, next);
         Ok(())
     })
 }
 
 /// Walks layer by layer until `stop` holds for one.
 fn spread<'a>(
-    query: &Query,
+    problem: &PathProblem,
     budget: &'a Budget,
     mut stop: impl FnMut(&[Point]) -> Result<bool, Limit>,
 ) -> Result<Labels<'a>, Limit> {
-    let mut labels = Labels::new(&query.atlas.map, query.start, budget)?;
+    let mut labels = Labels::new(problem.map, problem.start, budget)?;
     let (mut meter, mut account) = (budget.meter(), budget.account());
-    let (mut layer, mut following, mut next) = (vec![query.start], Vec::new(), Vec::new());
+    let (mut layer, mut following, mut next) = (vec![problem.start], Vec::new(), Vec::new());
     while !layer.is_empty() && !stop(&layer)? {
         for point in layer.drain(..) {
             meter.expand()?;
-            steps(&query.atlas, point, &mut next);
+            steps(problem, point, &mut next);
             meter.generate(next.len());
             for to in next.drain(..) {
                 let label = labels.get(to)?;
@@ -70,18 +69,18 @@ fn spread<'a>(
 }
 
 /// A path of the fewest steps.
-pub(super) fn breadth_first(query: &Query, budget: &Budget) -> Found {
-    let mut labels = spread(query, budget, |layer| Ok(layer.contains(&query.goal)))?;
-    match labels.get(query.goal)?.cost {
+pub(super) fn breadth_first(problem: &PathProblem, budget: &Budget) -> Found {
+    let mut labels = spread(problem, budget, |layer| Ok(layer.contains(&problem.goal)))?;
+    match labels.get(problem.goal)?.cost {
         UNREACHED => Ok(None),
-        _ => labels.path_to(query.goal).map(Some),
+        _ => labels.path_to(problem.goal).map(Some),
     }
 }
 
 /// How many cells lie at each number of steps from the start.
-pub(crate) fn layers(query: &Query, budget: &Budget) -> Result<Vec<u64>, Limit> {
+pub(crate) fn layers(problem: &PathProblem, budget: &Budget) -> Result<Vec<u64>, Limit> {
     let (mut sizes, mut account) = (Vec::new(), budget.account());
-    spread(query, budget, |layer| {
+    spread(problem, budget, |layer| {
         account.push(&mut sizes, layer.len() as u64).map(|()| false)
     })?;
     Ok(sizes)

@@ -9,12 +9,11 @@
 //! ```
 
 use super::super::map::Point;
-use super::super::query::Query;
+use super::best_first;
 use super::bitmap::Bitmap;
-use super::lanes::{Heading, Lanes, may_cross};
-use super::metric::Metric;
-use super::route::elbow;
-use super::{Found, best_first};
+use super::metric::{Metric, elbow};
+use super::problem::{Found, PathProblem};
+use super::scan_lines::{Heading, ScanLines, may_cross};
 use crate::search::{Budget, Limit};
 
 /// One expansion can sweep most of a huge empty map, so a diagonal reads the clock this often.
@@ -23,12 +22,12 @@ const STEPS_PER_CHECK: u32 = 256;
 pub(super) struct JumpPoints {
     obstacles: Bitmap,
     /// Obstacles, and each heading's jump points.
-    stops: Lanes,
+    stops: ScanLines,
 }
 
 impl JumpPoints {
     pub(super) fn new(obstacles: Bitmap) -> Self {
-        let stops = Lanes::new(&obstacles, |turned| {
+        let stops = ScanLines::new(&obstacles, |turned| {
             turned.convolve(|[above, here, below]| {
                 here[1] | (above[0] & !above[1]) | (below[0] & !below[1])
             })
@@ -36,12 +35,12 @@ impl JumpPoints {
         Self { obstacles, stops }
     }
 
-    pub(super) fn search(&self, query: &Query, budget: &Budget) -> Found {
-        let mut metric = Metric::wide(query.atlas.neighbours);
+    pub(super) fn search(&self, problem: &PathProblem, budget: &Budget) -> Found {
+        let mut metric = Metric::wide(problem.neighbours);
         // The pruning needs a diagonal to beat two steps. No path has enough of them for the
         // difference to add up to a step.
         metric.diagonal = metric.diagonal.min(2 * metric.straight - 1);
-        let goal = query.goal;
+        let goal = problem.goal;
         let successors = |point: Point, parent: Point, next: &mut Vec<Point>| {
             let arrival = (point - elbow(parent, point)).signum();
             let Some(ahead) = Heading::ALL.into_iter().find(|way| way.step() == arrival) else {
@@ -60,7 +59,7 @@ impl JumpPoints {
             Ok(())
         };
         best_first::search(
-            query,
+            problem,
             metric,
             budget,
             |cost, bound| cost + bound,

@@ -4,8 +4,7 @@
 //! √2: no fraction with a smaller denominator lies between the two. So `a·q + b·p` orders paths of
 //! fewer than `q` diagonal steps exactly as their true lengths do, ties included.
 
-use super::super::atlas::Neighbours;
-use super::super::map::Point;
+use super::super::map::{Neighbours, Point};
 
 /// The prices of a straight and of a diagonal step.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +58,12 @@ impl Metric<u32> {
 #[inline]
 pub(super) fn join(first: u32, second: u32) -> u32 {
     (first + second).min(HORIZON)
+}
+
+/// Where a leg turns: every leg runs diagonally first, then straight.
+#[inline]
+pub(super) fn elbow(from: Point, to: Point) -> Point {
+    from + (to - from).signum() * (to - from).extents().0
 }
 
 #[cfg(test)]

@@ -5,23 +5,20 @@ mod bitmap;
 mod cells;
 mod jump_points;
 mod labels;
-mod lanes;
 mod metric;
+pub(super) mod problem;
 mod route;
+mod scan_lines;
 mod subgoals;
+pub(super) mod tables;
 
-use super::atlas::Neighbours;
-use super::map::{Map, Point, Terrain};
+use super::map::{CellKind, Neighbours, Point};
 use super::query::Query;
 use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::search::{Budget, Limit};
-use bitmap::Bitmap;
 pub(super) use cells::layers;
-use jump_points::JumpPoints;
-use subgoals::{Answer, Options, SubgoalGraph};
-
-/// Points joined by clear legs from the start to the goal, or the proof that there are none.
-type Found = Result<Option<Vec<Point>>, Limit>;
+use subgoals::Options;
+use tables::Preprocessing;
 
 const LANDMARKS: Parameter = Parameter {
     key: "landmarks",
@@ -69,11 +66,11 @@ pub(super) static VARIANTS: &[Variant<Query>] = &[
             LEAST,
             &[LANDMARKS, CONTRACTION],
         ),
-        solve: prepared,
+        solve: with_tables,
     },
     Variant {
         info: info("jps", "jump point search on bitmaps", LEAST, &[]),
-        solve: prepared,
+        solve: with_tables,
     },
     Variant {
         info: info("astar", "A* from cell to cell", LEAST, &[WEIGHT]),
@@ -87,7 +84,7 @@ pub(super) static VARIANTS: &[Variant<Query>] = &[
             &[],
         ),
         solve: |query, _, budget| {
-            let found = cells::best_first(query, budget, |_, bound| bound)?;
+            let found = cells::best_first(&query.problem(), budget, |_, bound| bound)?;
             Ok(outcome(query, found, false))
         },
     },
@@ -102,53 +99,18 @@ pub(super) static VARIANTS: &[Variant<Query>] = &[
     },
 ];
 
-/// Which tables a variant needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Recipe {
-    graph: Option<Options>,
-}
-
-impl Recipe {
-    pub(super) fn of(request: &Request, neighbours: Neighbours) -> Option<Self> {
-        let graph = match request.algorithm.as_str() {
-            "auto" => Some(Options {
-                landmarks: request.is_on(&LANDMARKS),
-                contraction: request.is_on(&CONTRACTION),
-            }),
-            "jps" => None,
-            _ => return None,
-        };
-        (LEAST.contains(&request.goal) && cost_serves(request.goal, neighbours))
-            .then_some(Self { graph })
-    }
-}
-
-pub(crate) struct Tables {
-    /// Missing too where the map has more corners than are worth preparing.
-    graph: Option<SubgoalGraph>,
-    jump_points: JumpPoints,
-}
-
-impl Tables {
-    pub(super) fn new(map: &Map, neighbours: Neighbours, recipe: Recipe) -> Self {
-        let obstacles = Bitmap::obstacles(map);
-        let graph = |options| SubgoalGraph::new(&obstacles, neighbours, options);
-        Self {
-            graph: recipe.graph.and_then(graph),
-            jump_points: JumpPoints::new(obstacles),
-        }
-    }
-
-    fn search(&self, query: &Query, budget: &Budget) -> Found {
-        if let Some(graph) = &self.graph {
-            match graph.search(query.start, query.goal, budget)? {
-                Answer::Path(path) => return Ok(Some(path)),
-                Answer::Apart => return Ok(None),
-                Answer::BeyondHorizon => {}
-            }
-        }
-        self.jump_points.search(query, budget)
-    }
+/// The tables that `request` needs, if it needs any.
+pub(super) fn preprocessing(request: &Request, neighbours: Neighbours) -> Option<Preprocessing> {
+    let graph = match request.algorithm.as_str() {
+        "auto" => Some(Options {
+            landmarks: request.is_on(&LANDMARKS),
+            contraction: request.is_on(&CONTRACTION),
+        }),
+        "jps" => None,
+        _ => return None,
+    };
+    (LEAST.contains(&request.goal) && cost_serves(request.goal, neighbours))
+        .then_some(Preprocessing { graph })
 }
 
 /// Whether a path of the least cost meets `goal`. With diagonals it need not have the fewest moves.
@@ -159,7 +121,7 @@ fn cost_serves(goal: Goal, neighbours: Neighbours) -> bool {
 fn outcome(query: &Query, found: Option<Vec<Point>>, optimal: bool) -> Outcome {
     match found {
         Some(path) => Outcome::Solved {
-            answer: route::write(&query.atlas, &path),
+            answer: route::write(&query.prepared, &path),
             optimal,
         },
         None => Outcome::Unsolvable("no path joins the start to the goal".to_owned()),
@@ -173,44 +135,44 @@ fn unsupported(request: &Request) -> Outcome {
     ))
 }
 
-fn prepared(query: &Query, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
-    let atlas = &query.atlas;
-    let Some(recipe) = Recipe::of(request, atlas.neighbours) else {
+fn with_tables(query: &Query, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
+    let prepared = &query.prepared;
+    let Some(wanted) = preprocessing(request, prepared.neighbours) else {
         return match request.algorithm.as_str() {
             "auto" => bfs(query, request, budget),
             _ => Ok(unsupported(request)),
         };
     };
-    let found = match (atlas.map.at(query.start), atlas.map.at(query.goal)) {
-        (Terrain::Land, Terrain::Land) => {
-            let (tables, _) = atlas.tables(request.series, recipe);
-            tables.search(query, budget)?
+    let found = match (prepared.map.at(query.start), prepared.map.at(query.goal)) {
+        (CellKind::Land, CellKind::Land) => {
+            let (tables, _) = prepared.tables(request.series, wanted);
+            tables.search(&query.problem(), budget)?
         }
-        (Terrain::Land, _) => {
+        (CellKind::Land, _) => {
             let reason = "the goal is water, which cannot be entered from land";
             return Ok(Outcome::Unsolvable(reason.to_owned()));
         }
-        _ => cells::best_first(query, budget, |cost, bound| cost + bound)?,
+        _ => cells::best_first(&query.problem(), budget, |cost, bound| cost + bound)?,
     };
     Ok(outcome(query, found, true))
 }
 
 fn astar(query: &Query, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
-    if !cost_serves(request.goal, query.atlas.neighbours) {
+    if !cost_serves(request.goal, query.prepared.neighbours) {
         return Ok(unsupported(request));
     }
     let weight = request.number(&WEIGHT);
     // A bound is below 2^53, so a weight of 1 leaves it exact.
     let priority = |cost, bound| cost + (bound as f64 * weight) as u64;
-    let found = cells::best_first(query, budget, priority)?;
+    let found = cells::best_first(&query.problem(), budget, priority)?;
     Ok(outcome(query, found, weight <= 1.0))
 }
 
 fn bfs(query: &Query, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
-    let optimal = request.goal == Goal::MinMoves || query.atlas.neighbours == Neighbours::Four;
+    let optimal = request.goal == Goal::MinMoves || query.prepared.neighbours == Neighbours::Four;
     if request.goal == Goal::MinCost && !optimal {
         return Ok(unsupported(request));
     }
-    let found = cells::breadth_first(query, budget)?;
+    let found = cells::breadth_first(&query.problem(), budget)?;
     Ok(outcome(query, found, optimal))
 }

@@ -1,7 +1,8 @@
 //! Writes a path as its ends and turning points.
 
-use super::super::atlas::{Atlas, Neighbours};
-use super::super::map::{MAX_SIDE, Point, Terrain};
+use super::super::map::{CellKind, MAX_SIDE, Neighbours, Point};
+use super::super::prepared_map::PreparedMap;
+use super::metric::elbow;
 
 /// Each coordinate's digits, lowest byte first, with their number in the top byte. On a maze,
 /// writing the answer is most of a query's work.
@@ -19,14 +20,8 @@ static DECIMALS: [u64; MAX_SIDE + 1] = {
     table
 };
 
-/// Where a leg turns: every leg runs diagonally first, then straight.
-#[inline]
-pub(super) fn elbow(from: Point, to: Point) -> Point {
-    from + (to - from).signum() * (to - from).extents().0
-}
-
 struct Route<'a> {
-    atlas: &'a Atlas,
+    prepared: &'a PreparedMap,
     text: Vec<u8>,
     /// The end so far. It is written once the path turns there.
     here: Point,
@@ -34,9 +29,9 @@ struct Route<'a> {
 }
 
 /// The answer that passes through `waypoints`, which must not be empty.
-pub(super) fn write(atlas: &Atlas, waypoints: &[Point]) -> String {
+pub(super) fn write(prepared: &PreparedMap, waypoints: &[Point]) -> String {
     let mut route = Route {
-        atlas,
+        prepared,
         text: Vec::with_capacity(10 * waypoints.len() + 32),
         here: waypoints[0],
         heading: Point::default(),
@@ -54,7 +49,7 @@ impl Route<'_> {
     fn leg(&mut self, to: Point) {
         let offset = to - self.here;
         if offset.row != 0 && offset.column != 0 {
-            match self.atlas.neighbours {
+            match self.prepared.neighbours {
                 Neighbours::Eight => self.run(elbow(self.here, to)),
                 Neighbours::Four => self.go_round(to),
             }
@@ -67,7 +62,7 @@ impl Route<'_> {
         let from = self.here;
         let is_clear = |from: Point, to: Point| {
             let (step, (_, steps)) = ((to - from).signum(), (to - from).extents());
-            (1..=steps).all(|count| self.atlas.map.at(from + step * count) == Terrain::Land)
+            (1..=steps).all(|count| self.prepared.map.at(from + step * count) == CellKind::Land)
         };
         let turns = [
             Point::new(from.row, to.column),

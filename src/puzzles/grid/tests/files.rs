@@ -7,8 +7,8 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::super::atlas::{Atlas, Neighbours};
-use super::super::map::{Map, Terrain};
+use super::super::map::{CellKind, Map, Neighbours};
+use super::super::prepared_map::PreparedMap;
 use super::super::{Grid, generate};
 use super::paths::requests;
 use crate::family::{
@@ -178,8 +178,9 @@ fn what_we_print_reads_back() {
     assert_eq!(only(MAP, &query.plain()).fingerprint(), query.fingerprint());
 
     let mut map = Map::new(3);
-    map.push_row(&[Terrain::Land; 3]);
-    let generator = generate::Queries::new(Atlas::new(map, Neighbours::Eight, "a.map".into()));
+    map.push_row(&[CellKind::Land; 3]);
+    let generator =
+        generate::Queries::new(PreparedMap::new(map, Neighbours::Eight, "a.map".into()));
     let line = generator
         .instance(1, &mut ChaCha8Rng::seed_from_u64(5))
         .unwrap();

@@ -11,24 +11,28 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use super::super::atlas::{Atlas, Neighbours};
-use super::super::map::{Map, Point, Terrain};
+use super::super::map::{CellKind, Map, Neighbours, Point};
+use super::super::prepared_map::PreparedMap;
 use super::super::query::Query;
-use super::super::{Grid, landscape};
+use super::super::{Grid, synthetic};
 use crate::family::{Family, Goal, Instance, Outcome, Request};
 use crate::search::Budget;
 
-fn atlas(map: Map, neighbours: Neighbours) -> Arc<Atlas> {
-    Arc::new(Atlas::new(map, neighbours, PathBuf::new()))
+fn prepared(map: Map, neighbours: Neighbours) -> Arc<PreparedMap> {
+    Arc::new(PreparedMap::new(map, neighbours, PathBuf::new()))
 }
 
-fn query(atlas: &Arc<Atlas>, start: Point, goal: Point) -> Query {
-    let atlas = atlas.clone();
-    Query { atlas, start, goal }
+fn query(prepared: &Arc<PreparedMap>, start: Point, goal: Point) -> Query {
+    let prepared = prepared.clone();
+    Query {
+        prepared,
+        start,
+        goal,
+    }
 }
 
 /// Dijkstra's search in billionths of a step, over the steps that the verifier accepts.
-fn least_costs(atlas: &Arc<Atlas>, start: Point, diagonal: f64) -> FxHashMap<Point, f64> {
+fn least_costs(prepared: &Arc<PreparedMap>, start: Point, diagonal: f64) -> FxHashMap<Point, f64> {
     let (mut costs, mut open) = (FxHashMap::default(), BinaryHeap::new());
     open.push((Reverse(0), start));
     while let Some((Reverse(cost), from)) = open.pop() {
@@ -38,9 +42,9 @@ fn least_costs(atlas: &Arc<Atlas>, start: Point, diagonal: f64) -> FxHashMap<Poi
         costs.insert(from, cost as f64 / 1e9);
         for step in (0..9).map(|at| Point::new(at / 3 - 1, at % 3 - 1)) {
             let to = from + step;
-            if atlas.map.at(to) != Terrain::Blocked
+            if prepared.map.at(to) != CellKind::Blocked
                 && !costs.contains_key(&to)
-                && (query(atlas, from, to).verify(&format!("{from} {to}"))).is_ok()
+                && (query(prepared, from, to).verify(&format!("{from} {to}"))).is_ok()
             {
                 let price = if step.extents().0 == 0 { 1.0 } else { diagonal };
                 open.push((Reverse(cost + (price * 1e9) as u64), to));
@@ -63,15 +67,15 @@ pub(super) fn requests() -> Vec<Request> {
 }
 
 fn check_against_dijkstra(map: &Map, goals: usize, random: &mut ChaCha8Rng) {
-    let open: Vec<_> = (map.points().filter(|&at| map.at(at) != Terrain::Blocked)).collect();
+    let open: Vec<_> = (map.points().filter(|&at| map.at(at) != CellKind::Blocked)).collect();
     for neighbours in [Neighbours::Eight, Neighbours::Four] {
-        let atlas = atlas(map.clone(), neighbours);
+        let prepared = prepared(map.clone(), neighbours);
         let Some(&start) = open.choose(random) else {
             return;
         };
-        let costs = least_costs(&atlas, start, SQRT_2);
+        let costs = least_costs(&prepared, start, SQRT_2);
         for &goal in open.choose_multiple(random, goals) {
-            let query = query(&atlas, start, goal);
+            let query = query(&prepared, start, goal);
             for request in requests() {
                 let context = || format!("{request:?} {neighbours:?} {}", query.draw(None));
                 match (query.solve(&request, &Budget::default()), costs.get(&goal)) {
@@ -100,9 +104,9 @@ fn strewn(random: &mut ChaCha8Rng, most: usize, water: f64) -> Map {
     let mut map = Map::new(width);
     for _ in 0..random.random_range(1..most) {
         let cell = |_| match random.random::<f64>() {
-            draw if draw < blocked => Terrain::Blocked,
-            draw if draw < blocked + water => Terrain::Water,
-            _ => Terrain::Land,
+            draw if draw < blocked => CellKind::Blocked,
+            draw if draw < blocked + water => CellKind::Water,
+            _ => CellKind::Land,
         };
         map.push_row(&(0..width).map(cell).collect::<Vec<_>>());
     }
@@ -120,9 +124,9 @@ fn every_variant_agrees_with_dijkstra_on_small_maps() {
 #[test]
 fn every_variant_agrees_with_dijkstra_on_each_landscape() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
-    for (_, make) in landscape::KINDS {
+    for (_, make) in synthetic::KINDS {
         for side in [62, 63, 90] {
-            let map = landscape::to_map(&make(side, &mut random));
+            let map = synthetic::to_map(&make(side, &mut random));
             check_against_dijkstra(&map, 25, &mut random);
         }
     }
@@ -131,19 +135,19 @@ fn every_variant_agrees_with_dijkstra_on_each_landscape() {
 #[test]
 fn the_fewest_moves_and_the_layers_count_diagonals_as_one() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
-    let atlas = atlas(
-        landscape::to_map(&landscape::KINDS[2].1(30, &mut random)),
+    let prepared = prepared(
+        synthetic::to_map(&synthetic::KINDS[2].1(30, &mut random)),
         Neighbours::Eight,
     );
-    let start = (atlas
+    let start = (prepared
         .map
         .points()
-        .filter(|&at| atlas.map.at(at) == Terrain::Land))
+        .filter(|&at| prepared.map.at(at) == CellKind::Land))
     .nth(400);
     let (start, request) = (start.unwrap(), Request::new("auto", Goal::MinMoves));
     let mut layers = Vec::new();
-    for (goal, least) in least_costs(&atlas, start, 1.0) {
-        let query = query(&atlas, start, goal);
+    for (goal, least) in least_costs(&prepared, start, 1.0) {
+        let query = query(&prepared, start, goal);
         let Ok(Outcome::Solved {
             answer,
             optimal: true,
@@ -155,7 +159,7 @@ fn the_fewest_moves_and_the_layers_count_diagonals_as_one() {
         layers.resize(layers.len().max(least as usize + 1), 0);
         layers[least as usize] += 1;
     }
-    let explored = query(&atlas, start, start).explore(&request, &Budget::default());
+    let explored = query(&prepared, start, start).explore(&request, &Budget::default());
     assert_eq!(explored, Some(Ok(layers)));
 }
 
@@ -166,11 +170,11 @@ fn a_path_beyond_the_narrow_horizon_is_still_the_shortest() {
     for row in 0..2 * bends + 1 {
         let gap = if row % 4 == 1 { width - 1 } else { 0 };
         let is_open = |column| usize::from(row % 2 == 0 || column == gap);
-        let cells = (0..width).map(|column| [Terrain::Blocked, Terrain::Land][is_open(column)]);
+        let cells = (0..width).map(|column| [CellKind::Blocked, CellKind::Land][is_open(column)]);
         map.push_row(&cells.collect::<Vec<_>>());
     }
     let end = Point::new(2 * bends + 1, width as i16);
-    let query = query(&atlas(map, Neighbours::Eight), Point::new(1, 1), end);
+    let query = query(&prepared(map, Neighbours::Eight), Point::new(1, 1), end);
     let outcome = query.solve(&Request::new("auto", Goal::Any), &Budget::default());
     let Ok(Outcome::Solved {
         answer,

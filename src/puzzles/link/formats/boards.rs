@@ -15,7 +15,8 @@ pub(crate) const GRAVITY: Rule = Rule::choice("gravity", &["none", "down"]);
 
 /// The one name that means no tile, in place of [`USUAL_EMPTY`].
 pub(crate) const EMPTY_NAME: Rule = Rule::text("empty", "NAME", |typed| {
-    let is_one_name = typed.split_whitespace().count() == 1 && !typed.contains([',', ';', ':', '"']);
+    let is_one_name =
+        typed.split_whitespace().count() == 1 && !typed.contains([',', ';', ':', '"']);
     let fault = || format!("`empty` is the name of a cell, such as `-`, not `{typed:.40}`");
     is_one_name.then_some(()).ok_or_else(fault)
 });
@@ -23,9 +24,12 @@ pub(crate) const EMPTY_NAME: Rule = Rule::text("empty", "NAME", |typed| {
 const USUAL_EMPTY: [&str; 2] = [".", "0"];
 
 pub(crate) fn read(source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
-    read_blocks(source, &[BORDER.key, GRAVITY.key, EMPTY_NAME.key], sink, |block| {
-        parse(block, rules)
-    })
+    read_blocks(
+        source,
+        &[BORDER.key, GRAVITY.key, EMPTY_NAME.key],
+        sink,
+        |block| parse(block, rules),
+    )
 }
 
 fn parse(block: &Block, rules: &Rules) -> Result<Board, InputError> {
@@ -90,7 +94,9 @@ fn is_packed(rows: &[Line]) -> bool {
     }
     let width = names(&rows[0], true).len();
     rows.iter().all(|row| names(row, true).len() == width)
-        || counts.iter().any(|(name, count)| count % 2 == 1 && !USUAL_EMPTY.contains(name))
+        || counts
+            .iter()
+            .any(|(name, count)| count % 2 == 1 && !USUAL_EMPTY.contains(name))
 }
 
 /// The names in `row`, up to one more than a board may have.
@@ -100,24 +106,34 @@ fn names(row: &Line, is_packed: bool) -> Vec<&str> {
     }
     // A combining accent, or the selector that makes a symbol an emoji, belongs to the character before.
     let is_mark = |c| matches!(c, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}');
-    let starts = row.text.char_indices().filter(|&(at, c)| at == 0 || !is_mark(c));
+    let starts = row
+        .text
+        .char_indices()
+        .filter(|&(at, c)| at == 0 || !is_mark(c));
     let bounds = starts.map(|(at, _)| at).chain([row.text.len()]);
     let bounds: Vec<_> = bounds.take(MAX_BOARD_SIDE + 2).collect();
-    bounds.windows(2).map(|pair| &row.text[pair[0]..pair[1]]).collect()
+    bounds
+        .windows(2)
+        .map(|pair| &row.text[pair[0]..pair[1]])
+        .collect()
 }
 
 /// For an unsolvable `board`, the defaults of this format that may not be what its author meant.
 pub(crate) fn doubtful_defaults(board: &Board) -> Option<String> {
     let names = || board.names.iter();
     let is_zero = |name: &str| name == "-1" || name.bytes().all(|byte| byte == b'0');
-    let mut gap_like = names().filter(|name| is_zero(name) || name.bytes().all(|it| it.is_ascii_punctuation()));
+    let mut gap_like =
+        names().filter(|name| is_zero(name) || name.bytes().all(|it| it.is_ascii_punctuation()));
     if let (Some(name), None) = (gap_like.next(), gap_like.next()) {
-        return Some(format!("`{name}` is read as a tile; if it marks a gap, give `--rule empty={name}`"));
+        return Some(format!(
+            "`{name}` is read as a tile; if it marks a gap, give `--rule empty={name}`"
+        ));
     }
     let is_long = |name: &String| name.chars().count() > 2 && name.contains(char::is_alphabetic);
     (names().count() == board.kinds.len() && names().any(is_long)).then(|| {
         "each word is read as one tile; write `title:` before a title, and `.` for a gap in a row \
-         without spaces".to_owned()
+         without spaces"
+            .to_owned()
     })
 }
 
@@ -156,7 +172,13 @@ pub(crate) fn write(board: &Board) -> String {
     if USUAL_EMPTY.into_iter().any(is_tile) {
         text += &format!("{}: {empty}\n", EMPTY_NAME.key);
     }
-    let name = |&kind: &Kind| if kind == EMPTY { empty.clone() } else { board.name(kind) };
+    let name = |&kind: &Kind| {
+        if kind == EMPTY {
+            empty.clone()
+        } else {
+            board.name(kind)
+        }
+    };
     let names: Vec<String> = board.kinds.iter().map(name).collect();
     let width = names
         .iter()

@@ -39,7 +39,11 @@ fn rows_may_run_together_and_name_their_own_gap() {
     ] {
         let board = only("a.link", text);
         for same in [spaced, &board.plain()] {
-            assert_eq!(board.fingerprint(), only("a.link", same).fingerprint(), "{text}");
+            assert_eq!(
+                board.fingerprint(),
+                only("a.link", same).fingerprint(),
+                "{text}"
+            );
         }
     }
 }

@@ -70,20 +70,34 @@ struct Sok {
 
 impl Sok {
     /// Adds a level with its notes, which in a text file go up to the line `end`.
-    fn add_record(&mut self, record: &Record, end: usize, is_appended: bool) -> Result<(), InputError> {
+    fn add_record(
+        &mut self,
+        record: &Record,
+        end: usize,
+        is_appended: bool,
+    ) -> Result<(), InputError> {
         let level = record.level.as_ref().ok();
         let header_prefix = if is_appended { ":: " } else { "" };
         let board_start = self.text.len();
         match &record.origin {
-            Origin::Xml { header, board, notes } => {
+            Origin::Xml {
+                header,
+                board,
+                notes,
+            } => {
                 for line in header.lines() {
                     self.text.extend(format!("{header_prefix}{line}\n").bytes());
                 }
                 self.separate();
-                self.text.extend(level.map_or(board.clone(), Level::plain).bytes());
+                self.text
+                    .extend(level.map_or(board.clone(), Level::plain).bytes());
                 self.text.extend(notes.bytes());
             }
-            Origin::Text { start, board, has_legend } => {
+            Origin::Text {
+                start,
+                board,
+                has_legend,
+            } => {
                 self.copy_to(*start, header_prefix)?;
                 self.copy_to(board.start, "")?;
                 let rows_start = self.text.len();
@@ -149,7 +163,10 @@ fn solution(level: Option<&Level>, solver: Option<&str>, moves: &str) -> String 
         text += &format!(" ({})", solver.replace(char::is_control, " "));
     }
     for start in (0..letters.len()).step_by(MOVES_PER_LINE) {
-        text.extend(["\n", &letters[start..letters.len().min(start + MOVES_PER_LINE)]]);
+        text.extend([
+            "\n",
+            &letters[start..letters.len().min(start + MOVES_PER_LINE)],
+        ]);
     }
     text + "\n"
 }

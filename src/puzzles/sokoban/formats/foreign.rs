@@ -23,7 +23,9 @@ pub(super) fn find(lines: &[&str]) -> Option<Range<usize>> {
         let pieces = lines[start].split(['|', ']']);
         let rows: Vec<_> = pieces.filter(|row| cells(row).next().is_some()).collect();
         let is_on_one_line = height(&rows) == Some(rows.len());
-        let height = is_on_one_line.then_some(1).or_else(|| height(&lines[start..]));
+        let height = is_on_one_line
+            .then_some(1)
+            .or_else(|| height(&lines[start..]));
         Some(start..start + height?)
     })
 }
@@ -64,8 +66,15 @@ fn walled_height(rows: &[&str], wall: char) -> usize {
     };
     let walled = rows.iter().take_while(|row| is_walled(row)).count();
     let is_solid = |row: &&str| cells(row).all(|cell| cell == wall || Some(cell) == outside);
-    let height = rows[..walled].iter().rposition(is_solid).map_or(0, |at| at + 1);
-    if is_framed_text(&rows[..height], wall) { 0 } else { height }
+    let height = rows[..walled]
+        .iter()
+        .rposition(is_solid)
+        .map_or(0, |at| at + 1);
+    if is_framed_text(&rows[..height], wall) {
+        0
+    } else {
+        height
+    }
 }
 
 /// Whether `rows` are words in a frame of punctuation, with a margin inside it.
@@ -87,7 +96,12 @@ fn matrix_height(rows: &[&str]) -> usize {
         let is_spaced = row.split(is_separator).all(|word| word.len() <= 1);
         cells(row).all(|cell| ('0'..='6').contains(&cell))
             && cells(row).count() == width
-            && width >= if is_spaced { MIN_ROWS } else { MIN_PACKED_DIGITS }
+            && width
+                >= if is_spaced {
+                    MIN_ROWS
+                } else {
+                    MIN_PACKED_DIGITS
+                }
     };
     rows.iter().take_while(is_row).count()
 }

@@ -54,7 +54,9 @@ impl Legend {
 
     /// Whether the cells are digits.
     pub(super) fn is_numeric(&self) -> bool {
-        self.symbols[..Cell::ALL.len()].iter().all(|(symbol, _)| symbol.is_ascii_digit())
+        self.symbols[..Cell::ALL.len()]
+            .iter()
+            .all(|(symbol, _)| symbol.is_ascii_digit())
     }
 
     fn listed(&self, symbol: char) -> Option<Cell> {

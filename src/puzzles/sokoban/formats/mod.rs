@@ -81,8 +81,8 @@ pub(super) fn read(
     let mut companion = companion.unwrap_or_default();
     let mut with_solutions = |mut record: Record, is_last| {
         let beside = companion.take(is_last);
- record.from_companion = beside.len();
- record.solutions.extend(beside);
+        record.from_companion = beside.len();
+        record.solutions.extend(beside);
         sink(record)
     };
     let mut rows = Rows::default();

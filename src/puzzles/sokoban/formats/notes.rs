@@ -73,7 +73,10 @@ impl Heading {
         };
         if names("solution") {
             Self::Solution
-        } else if ["snapshot", "saved game", "savegame"].into_iter().any(names) {
+        } else if ["snapshot", "saved game", "savegame"]
+            .into_iter()
+            .any(names)
+        {
             Self::SavedGame
         } else {
             Self::Other
@@ -123,7 +126,9 @@ impl Notes {
         if is_fence(line) {
             self.in_fence = !self.in_fence;
             self.in_paragraph = false;
-            self.paragraph_start = self.in_fence.then_some(self.paragraph_start.unwrap_or(number));
+            self.paragraph_start = self
+                .in_fence
+                .then_some(self.paragraph_start.unwrap_or(number));
             return;
         }
         let body = line.trim_start_matches(';').trim_start();
@@ -214,7 +219,8 @@ impl Notes {
             self.digits = Some(Title { text, start });
             return true;
         }
-        let is_taken = is_moves(line) || is_reverse_mode(line) || (is_open && continues_moves(line));
+        let is_taken =
+            is_moves(line) || is_reverse_mode(line) || (is_open && continues_moves(line));
         if is_taken {
             if let Some(count) = self.digits.take() {
                 self.add_moves(count.start, &count.text);

@@ -27,8 +27,13 @@ pub(super) fn to_forward(level: &Level, list: &str) -> Option<String> {
             }
         }
     }
-    let steps = walk(level, place)?.into_iter().chain(undone.into_iter().rev());
-    let (letters, mut solution) = (String::from_iter(steps.map(Direction::letter)), String::new());
+    let steps = walk(level, place)?
+        .into_iter()
+        .chain(undone.into_iter().rev());
+    let (letters, mut solution) = (
+        String::from_iter(steps.map(Direction::letter)),
+        String::new(),
+    );
     verify::play(level, &letters, |step| solution.push(step.letter)).ok()?;
     verify::replay(level, &solution).is_ok().then_some(solution)
 }

@@ -145,15 +145,29 @@ fn likeness_in(legend: &Legend, line: &str) -> Likeness {
     let cells: Vec<_> = cells.skip_while(|cell| *cell == Ok(Cell::Floor)).collect();
     let has_stray = cells.iter().any(Result::is_err);
     let wall = Some(&Ok(Cell::Wall));
-    let is_digits = |row| legend.cells(row).all(|cell| cell.err().is_none_or(|it| it.is_ascii_digit()));
-    let is_array = legend.is_numeric() && legend.rows(line).all(is_digits) && line.contains(|c: char| c.is_ascii_digit());
+    let is_digits = |row| {
+        legend
+            .cells(row)
+            .all(|cell| cell.err().is_none_or(|it| it.is_ascii_digit()))
+    };
+    let is_array = legend.is_numeric()
+        && legend.rows(line).all(is_digits)
+        && line.contains(|c: char| c.is_ascii_digit());
     if is_array {
         // A shorter number is a level's title.
         let count = line.bytes().filter(u8::is_ascii_digit).count();
-        if count >= 3 { Likeness::Row } else { Likeness::Text }
+        if count >= 3 {
+            Likeness::Row
+        } else {
+            Likeness::Text
+        }
     } else if has_stray {
         let is_walled = cells.first() == wall || cells.last() == wall;
-        if is_walled && !line.starts_with(';') { Likeness::Doubtful } else { Likeness::Text }
+        if is_walled && !line.starts_with(';') {
+            Likeness::Doubtful
+        } else {
+            Likeness::Text
+        }
     } else if cells.contains(&Ok(Cell::Wall)) {
         Likeness::Row
     } else if line.is_empty() {
@@ -209,13 +223,17 @@ impl Rows {
     /// What `line` would add, if it is a row with a wall at each end.
     pub(super) fn pieces_of(&self, line: &str) -> Pieces {
         let meanings: Vec<_> = match &self.legend {
-            None => (line.trim().bytes()).map(|byte| MEANING[usize::from(byte)]).collect(),
+            None => (line.trim().bytes())
+                .map(|byte| MEANING[usize::from(byte)])
+                .collect(),
             Some(legend) => (legend.cells(line.trim()))
                 .map(|cell| cell.map_or(STRAY, |cell| MEANING[cell.symbol() as usize]))
                 .collect(),
         };
         match meanings[..] {
-            [WALL, .., WALL] if meanings.contains(&STRAY) && !line.contains(NO_BREAK_SPACE) => Pieces::Stray,
+            [WALL, .., WALL] if meanings.contains(&STRAY) && !line.contains(NO_BREAK_SPACE) => {
+                Pieces::Stray
+            }
             _ => Pieces::among(meanings.iter().copied()),
         }
     }
@@ -263,7 +281,8 @@ impl Rows {
     }
 
     fn add_translated(&mut self, line: usize, text: &str) -> Result<(), String> {
-        let translate = |legend: &Legend| Vec::from_iter(legend.rows(text).map(|row| legend.translate(row)));
+        let translate =
+            |legend: &Legend| Vec::from_iter(legend.rows(text).map(|row| legend.translate(row)));
         let rows = self.legend.as_ref().map(translate).unwrap_or_default();
         if rows.is_empty() {
             return self.add_row(line, "");
@@ -287,7 +306,9 @@ impl Rows {
             .chars()
             .find(|&c| !c.is_ascii() || MEANING[c as usize] == STRAY)
         {
-            return Err(format!("{stray:?} is no square of a Sokoban board; {SYMBOLS_HINT}"));
+            return Err(format!(
+                "{stray:?} is no square of a Sokoban board; {SYMBOLS_HINT}"
+            ));
         }
         let expanded = run_length::expand(&body, MAX_EXPANDED).map_err(|fault| {
             if fault != Fault::Malformed {
@@ -368,7 +389,10 @@ impl Rows {
             || self.seen & LETTER != 0
             || self.rows.iter().all(is_spaced);
         match &self.legend {
-            Some(_) => InputError::new(line, format_args!("{cause}, as read with the given `symbols`")),
+            Some(_) => InputError::new(
+                line,
+                format_args!("{cause}, as read with the given `symbols`"),
+            ),
             None if is_suspect => InputError::new(line, format_args!("{cause}; {SYMBOLS_HINT}")),
             None => InputError::new(line, cause),
         }

@@ -41,7 +41,8 @@ pub(super) fn read(
         let earlier = held.replace(record);
         earlier.map_or(ControlFlow::Continue(()), |earlier| sink(earlier, false))
     });
-    if ending == Ok(ControlFlow::Break(())) || held.is_some_and(|last| sink(last, true).is_break()) {
+    if ending == Ok(ControlFlow::Break(())) || held.is_some_and(|last| sink(last, true).is_break())
+    {
         return Ok(());
     }
     ending.map(drop)
@@ -96,12 +97,24 @@ fn read_levels(
                     ("l", Some(level)) => {
                         let row = content.trim_end();
                         rows.add(line, row);
-                        append(&mut level.board, &format!("{}\n", if row.is_empty() { "-" } else { row }));
+                        append(
+                            &mut level.board,
+                            &format!("{}\n", if row.is_empty() { "-" } else { row }),
+                        );
                     }
                     ("level", Some(_)) => {
-                        let OpenLevel { line, title, board, notes } = open.take().unwrap_or_default();
+                        let OpenLevel {
+                            line,
+                            title,
+                            board,
+                            notes,
+                        } = open.take().unwrap_or_default();
                         let header = std::mem::take(&mut header);
-                        let origin = Origin::Xml { header, board, notes };
+                        let origin = Origin::Xml {
+                            header,
+                            board,
+                            notes,
+                        };
                         if sink(Record::new(title, rows.level(line), origin)).is_break() {
                             return Ok(ControlFlow::Break(()));
                         }

@@ -16,8 +16,16 @@ fn read_source(mut source: Source, rules: &str) -> Vec<Record> {
         records.push(record);
         ControlFlow::Continue(())
     });
-    let origin = Origin::Text { start: 0, board: 0..0, has_legend: false };
- records.extend(ending.err().map(|error| Record::new(String::new(), Err(error), origin)));
+    let origin = Origin::Text {
+        start: 0,
+        board: 0..0,
+        has_legend: false,
+    };
+    records.extend(
+        ending
+            .err()
+            .map(|error| Record::new(String::new(), Err(error), origin)),
+    );
     records
 }
 
@@ -83,9 +91,15 @@ fn titles_go_to_the_right_board() {
             ":: 5#|#@$.#|5#\na\n%\nComment:\n%\nTitle: no\nComment-End:\n\nb\n%",
             ["a", "b"],
         ),
-        ("Level 1\n'a'\n%\n\n## b\n\n```text\n%\n```", ["Level 1 'a'", "b"]),
+        (
+            "Level 1\n'a'\n%\n\n## b\n\n```text\n%\n```",
+            ["Level 1 'a'", "b"],
+        ),
         ("**1**\n\n%\n\n## 2.\n%", ["1", "2."]),
-        ("One: a\n\n%\nPlace: b\n\nDate created: 1\n\n%", ["One: a", ""]),
+        (
+            "One: a\n\n%\nPlace: b\n\nDate created: 1\n\n%",
+            ["One: a", ""],
+        ),
         ("#2b\n%\n#3.\n%", ["#2b", "#3."]),
         ("a\n%\n\nSnapshot\n\n[]\n\n%", ["a", ""]),
         ("a\n%\n\nSaved game\nl\n\n%", ["a", ""]),
@@ -219,7 +233,11 @@ fn mangled_files_never_panic_and_what_is_printed_reads_back() {
 /// Each level as XSB, or the cause of its error.
 fn boards(text: &str, rules: &str) -> Vec<String> {
     let records = read_source(Source::from_text("a.txt", text), rules).into_iter();
-    let shown = |record: Record| record.level.map_or_else(|error| error.cause, |it| it.plain());
+    let shown = |record: Record| {
+        record
+            .level
+            .map_or_else(|error| error.cause, |it| it.plain())
+    };
     records.map(shown).collect()
 }
 
@@ -231,18 +249,30 @@ fn another_legend_is_read_when_named_and_is_an_invalid_level_when_not() {
         ("# .BX&%", "  ####\n###  #\n#&B .#\n######", ragged),
         ("# oxX&%", "#####\n#&xo#\n#####", &small),
         ("X .*&@+", "  XXXX\nXXX  X\nX@* .X\nXXXXXX", ragged),
-        ("W-GBbPp", "    W W W W\nW W W - - W\nW P B - G W\nW W W W W W", ragged),
+        (
+            "W-GBbPp",
+            "    W W W W\nW W W - - W\nW P B - G W\nW W W W W W",
+            ragged,
+        ),
         ("W-GBbPp", "WWWWW|WPBGW|WWWWW", &small),
         ("* .$#@+", "*****\n*@$.*\n*****", &small),
         ("#-.$*@+", "# # # # #\n# @ $ . #\n# # # # #", &small),
         ("#.GB*P+", "#####\n#PBG#\n#####", &small),
-        ("🧱⬜🎯📦✅🙂😀", "🧱🧱🧱🧱🧱\n🧱🙂📦🎯🧱\n🧱🧱🧱🧱🧱", &small),
+        (
+            "🧱⬜🎯📦✅🙂😀",
+            "🧱🧱🧱🧱🧱\n🧱🙂📦🎯🧱\n🧱🧱🧱🧱🧱",
+            &small,
+        ),
         ("ragen", "#####\n#PXO#\n#####", &small),
         ("RAGEN", "[[0 0 0 0 0]\n [0 5 4 2 0]\n [0 0 0 0 0]]", &small),
         ("gym", "[[0,0,0,0,0],[0,5,4,2,0],[0,0,0,0,0]]", &small),
         ("gym", "00000\n05410\n00000", "5#|#+$ #|5#"),
         ("jumanji", "1,1,1,1,1\n1,3,4,2,1\n1,1,1,1,1", &small),
-        ("reasoning-gym", "+ + + + + \n+ * @ X + \n+ + + + + ", &small),
+        (
+            "reasoning-gym",
+            "+ + + + + \n+ * @ X + \n+ + + + + ",
+            &small,
+        ),
         ("pcgrl", "0 0 0\n2 3 4\n0 0 0", "5#|#3 #|#@$.#|#3 #|5#"),
     ] {
         let expected = Level::from_text(expected).fingerprint();
@@ -250,12 +280,20 @@ fn another_legend_is_read_when_named_and_is_an_invalid_level_when_not() {
         let stated = format!("Symbols: {symbols}\n\n1\n{text}\n\n2\n{text}");
         for (file, rules) in [(format!("1\n{text}\n2\n{text}"), &*rules), (stated, "")] {
             let records = read_source(Source::from_text("a.txt", &file), rules);
-            let found = (records.iter()).map(|it| (&*it.title, it.level.as_ref().map(Level::fingerprint)));
-            assert_eq!(Vec::from_iter(found), [("1", Ok(expected)), ("2", Ok(expected))], "{file}");
+            let found =
+                (records.iter()).map(|it| (&*it.title, it.level.as_ref().map(Level::fingerprint)));
+            assert_eq!(
+                Vec::from_iter(found),
+                [("1", Ok(expected)), ("2", Ok(expected))],
+                "{file}"
+            );
         }
         for gap in ["\n\n", "\n---\n", "\nNext\n"] {
             let found = boards(&[BOARD, text, BOARD].join(gap), "");
-            assert!(found.len() == 3 && found[1].contains("--rule symbols"), "{text}: {found:?}");
+            assert!(
+                found.len() == 3 && found[1].contains("--rule symbols"),
+                "{text}: {found:?}"
+            );
             assert_eq!([&found[0], &found[2]], [&small; 2], "{text}");
         }
     }
@@ -273,7 +311,10 @@ fn a_rule_divides_levels_but_not_a_level_from_its_decoration() {
     let decorated = format!("{BOARD}\n-\n###\n#*#\n###\n");
     assert_eq!(boards(&decorated.replace('-', "-----"), ""), [decorated]);
     let without_player = "####\n#$.#\n####";
-    assert_eq!(boards(&format!("{BOARD}\n-\n{without_player}"), "").len(), 1);
+    assert_eq!(
+        boards(&format!("{BOARD}\n-\n{without_player}"), "").len(),
+        1
+    );
     let found = boards(&[without_player, BOARD, without_player].join("\n---\n"), "");
     assert!(found[0].contains("no player") && found[2].contains("no player"));
 }
@@ -283,7 +324,10 @@ fn lists_are_read_wrapped_reversed_and_under_notes() {
     for (notes, solutions) in [
         ("Solution\nr\n(\nR)\nR", &["r(R)R"][..]),
         ("Solution\nr\n2\nR", &["r2R"]),
-        ("Solution\nrRR\nSolver: the solution is optimal\n\nrR", &["rRR"]),
+        (
+            "Solution\nrRR\nSolver: the solution is optimal\n\nrR",
+            &["rRR"],
+        ),
         ("Solution\nrRR\nThis solution is optimal\n\nrR", &["rRR"]),
         ("Reverse Mode Solution\n[rrr]LLl", &["rRR"]),
         ("Backward\n[3r]\n2L", &["rRR"]),

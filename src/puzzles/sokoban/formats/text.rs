@@ -187,7 +187,8 @@ impl Reader<'_, '_> {
                 number,
                 text: line.to_owned(),
                 is_row,
-                divider: divider.filter(|&length| self.rows.pieces().is_level(length >= MIN_RULE_CHARS)),
+                divider: divider
+                    .filter(|&length| self.rows.pieces().is_level(length >= MIN_RULE_CHARS)),
             });
             return ControlFlow::Continue(());
         }
@@ -224,7 +225,9 @@ impl Reader<'_, '_> {
 
     /// Ends the board at the last divider, and starts another with the rows under it.
     fn divide(&mut self) -> ControlFlow<()> {
-        let below = self.held.split_off(self.last_divider().map_or(0, |at| at + 1));
+        let below = self
+            .held
+            .split_off(self.last_divider().map_or(0, |at| at + 1));
         self.held.pop();
         self.end_board()?;
         for held in below.iter().skip_while(|held| !held.is_row) {
@@ -279,7 +282,11 @@ impl Reader<'_, '_> {
         ControlFlow::Continue(())
     }
 
-    fn add_level(&mut self, level: Result<Level, InputError>, lines: Range<usize>) -> ControlFlow<()> {
+    fn add_level(
+        &mut self,
+        level: Result<Level, InputError>,
+        lines: Range<usize>,
+    ) -> ControlFlow<()> {
         match self.notes.board(level, lines, self.rows.legend.is_some()) {
             Some(earlier) => (self.sink)(earlier, false),
             None => ControlFlow::Continue(()),

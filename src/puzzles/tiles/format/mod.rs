@@ -9,7 +9,9 @@ use std::ops::ControlFlow;
 use self::one_line::Numbering;
 use self::tokens::{fields, is_words, row_texts, tile, tile_fields};
 use super::board::{BLANK, Board, MAX_SIDE, Shape, Tile};
-use crate::family::{Block, Dialect, Entry, InputError, Line, Rule, Rules, Sink, Source, each_block};
+use crate::family::{
+    Block, Dialect, Entry, InputError, Line, Rule, Rules, Sink, Source, each_block,
+};
 
 /// A `goal:` line may list the tiles instead.
 pub(super) const GOAL: Rule = Rule::choice("goal", &["blank-last", "blank-first"]);
@@ -43,10 +45,17 @@ fn read_block(block: &Block, mut rows: &[Line], rules: &Rules, sink: &mut Sink) 
     if let [first, _, ..] = rows
         && is_words(first)
     {
-        (title, rows) = (if title.is_empty() { &first.text } else { title }, &rows[1..]);
+        (title, rows) = (
+            if title.is_empty() { &first.text } else { title },
+            &rows[1..],
+        );
     }
-    let width = block.check(&[GOAL.key, WIDTH]).and_then(|()| stated_width(block));
-    let whole = width.clone().and_then(|width| whole_board(block, rows, width));
+    let width = block
+        .check(&[GOAL.key, WIDTH])
+        .and_then(|()| stated_width(block));
+    let whole = width
+        .clone()
+        .and_then(|width| whole_board(block, rows, width));
     let mut add = |title: String, start: Result<(Shape, Vec<Tile>), InputError>| {
         let board = start.and_then(|(shape, start)| {
             let goal = goal(block, rules, shape)?;
@@ -104,14 +113,23 @@ fn whole_board(
         Err(fault) if rows.len() > 1 => fault,
         read => return read,
     };
-    let sides = rows[0].text.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|it| !it.is_empty());
-    let (one, other) = match sides.map(str::parse).collect::<Result<Vec<usize>, _>>().as_deref() {
+    let sides = rows[0]
+        .text
+        .split([' ', '\t', ',', ';', 'x', 'X', '×'])
+        .filter(|it| !it.is_empty());
+    let (one, other) = match sides
+        .map(str::parse)
+        .collect::<Result<Vec<usize>, _>>()
+        .as_deref()
+    {
         Ok(&[side]) => (side, side),
         Ok(&[one, other]) => (one, other),
         _ => return Err(fault),
     };
     match bare_board(block, &rows[1..], width) {
-        Ok((shape, tiles)) if [(one, other), (other, one)].contains(&(shape.height, shape.width)) => {
+        Ok((shape, tiles))
+            if [(one, other), (other, one)].contains(&(shape.height, shape.width)) =>
+        {
             Ok((shape, tiles))
         }
         // The size is plainly one, so the fault lies under it.
@@ -147,7 +165,11 @@ fn bare_board(
 fn rectangle(rows: &[(&Line, Vec<&str>)]) -> Result<(Shape, Vec<Tile>), InputError> {
     for (line, row) in rows {
         if let Some(field) = row.iter().find(|field| tile(field).is_none()) {
-            let hint = if field.contains(':') { "; keys go above the rows" } else { "" };
+            let hint = if field.contains(':') {
+                "; keys go above the rows"
+            } else {
+                ""
+            };
             return Err(line.error(format_args!("`{field:.40}` is not a tile's number{hint}")));
         }
     }
@@ -159,7 +181,9 @@ fn rectangle(rows: &[(&Line, Vec<&str>)]) -> Result<(Shape, Vec<Tile>), InputErr
     }
     if let Some((line, row)) = rows.iter().find(|(_, row)| row.len() != width) {
         let found = row.len();
-        return Err(line.error(format_args!("this row has {found} tiles, the first has {width}")));
+        return Err(line.error(format_args!(
+            "this row has {found} tiles, the first has {width}"
+        )));
     }
     let shape = Shape { width, height };
     let (mut tiles, mut used) = (Vec::new(), vec![false; shape.cells()]);
@@ -185,7 +209,10 @@ fn goal(block: &Block, rules: &Rules, shape: Shape) -> Result<Vec<Tile>, InputEr
         Some(line) if !is_words(line) => line,
         _ => return Ok(named_goal(block.rule(&GOAL, rules)?, shape)),
     };
-    let listed: Vec<_> = row_texts(&line.text).into_iter().flat_map(tile_fields).collect();
+    let listed: Vec<_> = row_texts(&line.text)
+        .into_iter()
+        .flat_map(tile_fields)
+        .collect();
     if listed.len() != shape.cells() {
         let (found, cells) = (listed.len(), shape.cells());
         return Err(line.error(format_args!(
@@ -220,7 +247,8 @@ pub(super) fn doubtful_defaults(board: &Board) -> Option<String> {
         None => "it can be solved under `--rule goal=blank-first`, as in Korf's instances",
         Some(_) => "a `goal:` line gives another",
     };
-    (board.goal == shape.ordered()).then(|| format!("the goal is 1, 2, 3... with the blank last; {hint}"))
+    (board.goal == shape.ordered())
+        .then(|| format!("the goal is 1, 2, 3... with the blank last; {hint}"))
 }
 
 pub(super) fn print(board: &Board) -> String {
@@ -229,7 +257,10 @@ pub(super) fn print(board: &Board) -> String {
         text = format!("{WIDTH}: {}\n", board.shape.width);
     }
     if board.goal != board.shape.ordered() {
-        text += &format!("goal: {}\n", rows(&board.goal, board.shape, "0").join(" / "));
+        text += &format!(
+            "goal: {}\n",
+            rows(&board.goal, board.shape, "0").join(" / ")
+        );
     }
     text + &rows(&board.start, board.shape, "0").join("\n") + "\n"
 }

@@ -26,7 +26,9 @@ fn shaped(line: &Line, tiles: &[&str], width: Option<usize>) -> Start {
         return Err(line.error("there are no tiles on this line"));
     }
     let width = width.or(side(tiles.len())).unwrap_or(tiles.len());
-    rectangle(&Vec::from_iter(tiles.chunks(width).map(|row| (line, row.to_vec()))))
+    rectangle(&Vec::from_iter(
+        tiles.chunks(width).map(|row| (line, row.to_vec())),
+    ))
 }
 
 fn side(cells: usize) -> Option<usize> {
@@ -75,7 +77,10 @@ pub(super) fn is_list(rows: &[Line]) -> bool {
     let holds_board = |line: &&Line| is_board(line) || readings(line).iter().any(Option::is_some);
     let boards = rows.iter().filter(holds_board).count();
     // The first row of a damaged board may well be 0 to 3, but hardly 0 to 8.
-    let has_large_board = || rows.iter().any(|line| readings(line).iter().any(Option::is_some));
+    let has_large_board = || {
+        rows.iter()
+            .any(|line| readings(line).iter().any(Option::is_some))
+    };
     boards > 0 && (boards == rows.len() || (2 * boards >= rows.len() && has_large_board()))
 }
 
@@ -95,7 +100,11 @@ impl Numbering {
             [Some(_), None] => -1,
             [None, None] => -i64::from(is_board(line)),
         };
-        if rows.iter().map(vote).sum::<i64>() >= 0 { Self::Numbered } else { Self::Bare }
+        if rows.iter().map(vote).sum::<i64>() >= 0 {
+            Self::Numbered
+        } else {
+            Self::Bare
+        }
     }
 
     /// The number of `line`, if it has one, and its board.

@@ -12,7 +12,8 @@ const DIGITS: [&str; 16] = [
 
 /// The words of `text` before any `#` comment, without the punctuation of lists and tables.
 pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| c.is_whitespace() || ROW_ENDS.contains(&c) || ",[({}\"'".contains(c);
+    let is_separator =
+        |c: char| c.is_whitespace() || ROW_ENDS.contains(&c) || ",[({}\"'".contains(c);
     let code = text.split('#').next().unwrap_or_default();
     code.split(is_separator).filter(|field| !field.is_empty())
 }
@@ -39,10 +40,17 @@ pub(super) fn run_together(word: &str) -> Option<Vec<&'static str>> {
 /// The rows of a board that is written on one line; the whole of `text` if it marks none.
 pub(super) fn row_texts(text: &str) -> Vec<&str> {
     let code = text.split('#').next().unwrap_or_default();
-    let rows: Vec<_> = code.split(ROW_ENDS).filter(|row| fields(row).next().is_some()).collect();
+    let rows: Vec<_> = code
+        .split(ROW_ENDS)
+        .filter(|row| fields(row).next().is_some())
+        .collect();
     // Between single tiles the marks set cells apart, as in a spreadsheet's `1;2;3`.
     let is_one_tile = |row: &&str| tile_fields(row).len() == 1;
-    if rows.is_empty() || rows.iter().any(is_one_tile) { vec![text] } else { rows }
+    if rows.is_empty() || rows.iter().any(is_one_tile) {
+        vec![text]
+    } else {
+        rows
+    }
 }
 
 pub(super) fn tile(field: &str) -> Option<Tile> {
@@ -56,7 +64,8 @@ pub(super) fn tile(field: &str) -> Option<Tile> {
 pub(super) fn is_words(line: &Line) -> bool {
     let is_word = |word: &str| {
         let mut letters = word.chars().filter(|letter| letter.is_alphabetic());
-        letters.nth(1).is_some() && (run_together(word).is_none() || word.chars().all(char::is_alphabetic))
+        letters.nth(1).is_some()
+            && (run_together(word).is_none() || word.chars().all(char::is_alphabetic))
     };
     fields(&line.text).next().is_some_and(is_word)
 }

@@ -1,7 +1,7 @@
 //! A priority queue for keys that never fall below the last one popped. It sorts only to within
 //! a bucket, last in first out, so its user must be ready to improve a node that it has expanded.
 
-use super::Node;
+use super::arcs::Node;
 
 const BUCKETS: usize = 64 * 64;
 

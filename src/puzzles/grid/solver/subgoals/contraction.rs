@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::super::super::map::Point;
 use super::super::metric::{Metric, join};
+use super::arcs::{Shortcut, Way};
 use super::corners::Rank;
-use super::hierarchy::{Shortcut, Way};
 
 /// Nodes with more neighbours stay. More shrinks the core, but slows preparation and each climb.
 const MAX_DEGREE: usize = 5;
@@ -23,13 +23,13 @@ pub(super) struct Link {
 }
 
 /// The graph while nodes leave it. One that has left keeps the links that it had then.
-pub(super) struct Shrinking<'a> {
+pub(super) struct Contraction<'a> {
     points: &'a [Point],
     pub(super) links: Vec<SmallVec<[Link; 4]>>,
     pub(super) shortcuts: Vec<Shortcut>,
 }
 
-impl<'a> Shrinking<'a> {
+impl<'a> Contraction<'a> {
     pub(super) fn new(points: &'a [Point], legs: &[[Rank; 2]], metric: Metric<u32>) -> Self {
         let mut degrees = vec![0; points.len()];
         for &rank in legs.as_flattened() {

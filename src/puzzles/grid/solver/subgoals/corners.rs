@@ -11,8 +11,8 @@
 
 use super::super::super::map::Point;
 use super::super::bitmap::Bitmap;
-use super::super::lanes::{Heading, Lanes, may_cross};
-use super::super::route::elbow;
+use super::super::metric::elbow;
+use super::super::scan_lines::{Heading, ScanLines, may_cross};
 
 /// Preparation runs outside a run's limits, so these hold it to about a second and 250 MiB. A map of
 /// 1,024×1,024 with obstacles strewn at random has under half as many corners and legs.
@@ -29,7 +29,7 @@ pub(super) struct Corners {
     /// The corners before each word of `corners`.
     before: Vec<Rank>,
     /// Obstacles and corners.
-    stops: Lanes,
+    stops: ScanLines,
 }
 
 impl Corners {
@@ -48,7 +48,7 @@ impl Corners {
             obstacles: obstacles.clone(),
             corners,
             before,
-            stops: Lanes::new(&stops, |turned| turned),
+            stops: ScanLines::new(&stops, |turned| turned),
         })
     }
 

@@ -2,8 +2,8 @@
 
 use super::super::super::map::Point;
 use super::super::metric::{Metric, join};
-use super::Node;
-use super::contraction::Shrinking;
+use super::arcs::{Node, Shortcut, Way};
+use super::contraction::Contraction;
 use super::corners::Rank;
 
 /// About as many cells across as a search's front.
@@ -15,44 +15,18 @@ pub(super) struct Arc {
     pub(super) length: u32,
 }
 
-/// Arcs that [`Hierarchy::sift`] has let through.
+/// Arcs that [`Hierarchy::relax`] has let through.
 #[derive(Default)]
-pub(super) struct Sifted {
+pub(super) struct RelaxedArcs {
     room: Vec<Arc>,
     count: usize,
 }
 
-impl Sifted {
+impl RelaxedArcs {
     #[inline(always)]
     pub(super) fn take(&mut self) -> &[Arc] {
         &self.room[..std::mem::take(&mut self.count)]
     }
-}
-
-/// What an arc stands for: one leg, or a shortcut's number from 1, doubled, plus 1 if it is walked backwards.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Way(u32);
-
-impl Way {
-    pub(super) const LEG: Self = Self(0);
-
-    /// The shortcut of this number, walked forwards.
-    pub(super) fn along(shortcut: usize) -> Self {
-        Self(2 * (shortcut as u32 + 1))
-    }
-
-    pub(super) fn reversed(self) -> Self {
-        Self(self.0 ^ 1)
-    }
-
-    fn shortcut(self) -> Option<usize> {
-        (self.0 as usize / 2).checked_sub(1)
-    }
-}
-
-pub(super) struct Shortcut {
-    pub(super) middle: Point,
-    pub(super) halves: [Way; 2],
 }
 
 /// The core's nodes are numbered first, and every arc of another node leads to a lower number.
@@ -75,7 +49,7 @@ impl Hierarchy {
         metric: Metric<u32>,
         contract: bool,
     ) -> Self {
-        let mut graph = Shrinking::new(points, legs, metric);
+        let mut graph = Contraction::new(points, legs, metric);
         let removed = if contract {
             graph.contract()
         } else {
@@ -126,14 +100,14 @@ impl Hierarchy {
     }
 
     /// Appends the arcs from `node`, with `cost` added to their lengths, that beat what is `known`
-    /// of their ends. They are sifted without a branch, which would often be mispredicted.
+    /// of their ends. They are picked out without a branch, which would often be mispredicted.
     #[inline(always)]
-    pub(super) fn sift(
+    pub(super) fn relax(
         &self,
         node: Node,
         cost: u32,
         known: impl Fn(Node) -> u32,
-        found: &mut Sifted,
+        found: &mut RelaxedArcs,
     ) {
         let (arcs, mut count) = (self.arcs(node), found.count);
         if found.room.len() < count + arcs.len() {

@@ -2,9 +2,9 @@
 //! apart as their distances to any landmark differ. Each component of the core has its own landmarks.
 
 use super::super::metric::HORIZON;
-use super::Node;
+use super::arcs::Node;
 use super::buckets::Buckets;
-use super::hierarchy::{Arc, Hierarchy, Sifted};
+use super::hierarchy::{Arc, Hierarchy, RelaxedArcs};
 
 /// As many as fill a cache line. Each costs one search of the core to prepare.
 const MAX_LANDMARKS: usize = 16;
@@ -18,9 +18,9 @@ const BUCKET_SHIFT: u32 = 15;
 /// From one place to each landmark. Signed, because every processor has those vector instructions.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Distances([i32; MAX_LANDMARKS]);
+pub(super) struct LandmarkDistances([i32; MAX_LANDMARKS]);
 
-impl Distances {
+impl LandmarkDistances {
     #[inline(always)]
     pub(super) fn bound(&self, other: &Self) -> u32 {
         let mut widest = 0;
@@ -41,7 +41,7 @@ pub(super) struct Landmarks {
     count: usize,
     /// For each node of the core.
     pub(super) components: Vec<u32>,
-    pub(super) distances: Vec<Distances>,
+    pub(super) distances: Vec<LandmarkDistances>,
 }
 
 impl Landmarks {
@@ -67,7 +67,7 @@ impl Landmarks {
             columns.push(reached);
         }
         let row = |node: usize| {
-            let mut row = Distances::default();
+            let mut row = LandmarkDistances::default();
             for (distance, column) in row.0.iter_mut().zip(&columns) {
                 *distance = column[node] as i32;
             }
@@ -82,7 +82,7 @@ impl Landmarks {
     }
 
     /// The distances of a place, given every node where its climbs enter the core and how far that is.
-    pub(super) fn via(&self, entries: impl Iterator<Item = (Node, u32)>) -> Distances {
+    pub(super) fn via(&self, entries: impl Iterator<Item = (Node, u32)>) -> LandmarkDistances {
         let mut least = [HORIZON; MAX_LANDMARKS];
         for (node, length) in entries {
             for (least, &beyond) in least.iter_mut().zip(&self.distances[node as usize].0) {
@@ -90,7 +90,7 @@ impl Landmarks {
             }
         }
         least[self.count..].fill(0);
-        Distances(least.map(|distance| distance as i32))
+        LandmarkDistances(least.map(|distance| distance as i32))
     }
 }
 
@@ -119,7 +119,7 @@ fn components(graph: &Hierarchy) -> (Vec<u32>, Vec<Node>) {
 
 /// Dijkstra's search from one node of each component at once.
 fn spread(graph: &Hierarchy, sources: &[Node], queue: &mut Buckets<BUCKET_SHIFT>) -> Vec<u32> {
-    let (mut reached, mut sifted) = (vec![u32::MAX; graph.core], Sifted::default());
+    let (mut reached, mut relaxed) = (vec![u32::MAX; graph.core], RelaxedArcs::default());
     queue.clear();
     for &source in sources {
         reached[source as usize] = 0;
@@ -128,10 +128,10 @@ fn spread(graph: &Hierarchy, sources: &[Node], queue: &mut Buckets<BUCKET_SHIFT>
     // The nodes of one bucket cannot improve each other, so they are expanded as a batch.
     while queue.drain_lowest(|distance, node| {
         if distance == reached[node as usize] {
-            graph.sift(node, distance, |to| reached[to as usize], &mut sifted);
+            graph.relax(node, distance, |to| reached[to as usize], &mut relaxed);
         }
     }) {
-        for &Arc { to, length } in sifted.take() {
+        for &Arc { to, length } in relaxed.take() {
             if length < reached[to as usize] {
                 reached[to as usize] = length;
                 graph.prefetch(to);

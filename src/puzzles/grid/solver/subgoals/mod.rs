@@ -4,6 +4,7 @@
 //! them hold every distance. Contraction takes the corners of corridors and dead ends out of that
 //! graph, and A* searches the core that is left.
 
+mod arcs;
 mod buckets;
 mod contraction;
 mod corners;
@@ -12,16 +13,13 @@ mod landmarks;
 mod scratch;
 mod search;
 
-use super::super::atlas::Neighbours;
-use super::super::map::Point;
+use super::super::map::{Neighbours, Point};
 use super::bitmap::Bitmap;
 use super::metric::Metric;
+use arcs::Node;
 use corners::Corners;
 use hierarchy::Hierarchy;
-use landmarks::{Distances, Landmarks};
-
-/// A corner's number in the [`Hierarchy`].
-type Node = u32;
+use landmarks::{LandmarkDistances, Landmarks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Options {
@@ -29,7 +27,7 @@ pub(super) struct Options {
     pub(super) contraction: bool,
 }
 
-pub(super) enum Answer {
+pub(super) enum SearchResult {
     Path(Vec<Point>),
     Apart,
     /// There is a path, but too long for narrow lengths to prove it the shortest.
@@ -65,7 +63,7 @@ impl SubgoalGraph {
 
     /// A lower bound on the way from a node of the core to `goal`, which lies at `target`.
     #[inline(always)]
-    fn bound(&self, node: Node, goal: Point, target: &Distances) -> u32 {
+    fn bound(&self, node: Node, goal: Point, target: &LandmarkDistances) -> u32 {
         let direct = (self.metric).between(self.hierarchy.points[node as usize], goal);
         direct.max(self.landmarks.distances[node as usize].bound(target))
     }

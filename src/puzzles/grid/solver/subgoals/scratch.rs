@@ -3,9 +3,9 @@
 use std::collections::BinaryHeap;
 
 use super::super::super::map::Point;
-use super::Node;
+use super::arcs::{Node, Way};
 use super::buckets::Buckets;
-use super::hierarchy::{Sifted, Way};
+use super::hierarchy::RelaxedArcs;
 
 /// A sixteenth of a step. Wider buckets expand more nodes twice; narrower ones overflow sooner.
 const BUCKET_SHIFT: u32 = 11;
@@ -36,7 +36,7 @@ pub(super) struct Scratch {
     /// Where each end's climbs reach the core.
     pub(super) entries: [Vec<Node>; 2],
     pub(super) open: Buckets<BUCKET_SHIFT>,
-    pub(super) sifted: Sifted,
+    pub(super) relaxed: RelaxedArcs,
     pub(super) ways: Vec<(Way, Point)>,
 }
 

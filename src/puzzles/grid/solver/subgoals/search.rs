@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use super::super::super::map::Point;
-use super::super::lanes::Heading;
-use super::super::metric::{HORIZON, join};
-use super::super::route::elbow;
+use super::super::metric::{HORIZON, elbow, join};
+use super::super::scan_lines::Heading;
+use super::arcs::Node;
 use super::hierarchy::Arc;
 use super::scratch::{Label, NONE, Scratch};
-use super::{Answer, Node, SubgoalGraph};
+use super::{SearchResult, SubgoalGraph};
 use crate::search::{Budget, Limit, Meter};
 
 /// The two ends, as indices.
@@ -25,20 +25,20 @@ impl SubgoalGraph {
         start: Point,
         goal: Point,
         budget: &Budget,
-    ) -> Result<Answer, Limit> {
+    ) -> Result<SearchResult, Limit> {
         budget.spend(1, 0)?;
         if self.corners.is_clear(start, goal) {
-            return Ok(Answer::Path(vec![start, goal]));
+            return Ok(SearchResult::Path(vec![start, goal]));
         }
         if self.corners.is_clear(goal, start) {
-            return Ok(Answer::Path(vec![start, elbow(goal, start), goal]));
+            return Ok(SearchResult::Path(vec![start, elbow(goal, start), goal]));
         }
         let (meter, mut account) = (budget.meter(), budget.account());
         let nodes = self.hierarchy.points.len();
         account.take(nodes * size_of::<(Label, [Node; 2], Node)>())?;
         SCRATCH.with_borrow_mut(|scratch| {
             scratch.reset(nodes);
-            let mut search = Search {
+            let mut search = HierarchySearch {
                 graph: self,
                 scratch,
                 meter,
@@ -51,15 +51,15 @@ impl SubgoalGraph {
             search.cross_core()?;
             account.take(search.scratch.open.bytes())?;
             Ok(match search.best {
-                NONE => Answer::Apart,
-                HORIZON.. => Answer::BeyondHorizon,
-                _ => Answer::Path(search.path()),
+                NONE => SearchResult::Apart,
+                HORIZON.. => SearchResult::BeyondHorizon,
+                _ => SearchResult::Path(search.path()),
             })
         })
     }
 }
 
-struct Search<'a> {
+struct HierarchySearch<'a> {
     graph: &'a SubgoalGraph,
     scratch: &'a mut Scratch,
     meter: Meter<'a>,
@@ -69,7 +69,7 @@ struct Search<'a> {
     meeting: Node,
 }
 
-impl Search<'_> {
+impl HierarchySearch<'_> {
     /// Finds the shortest climb from one end to every node above it.
     fn climb(&mut self, end: usize) -> Result<(), Limit> {
         let (graph, point) = (self.graph, self.ends[end]);
@@ -128,7 +128,7 @@ impl Search<'_> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
             #[target_feature(enable = "avx2,bmi2")]
-            fn with_vectors(search: &mut Search) -> Result<(), Limit> {
+            fn with_vectors(search: &mut HierarchySearch) -> Result<(), Limit> {
                 search.astar()
             }
             // SAFETY: the processor has both features.
@@ -169,7 +169,7 @@ impl Search<'_> {
             label.bound = graph.bound(node, goal, &target);
             open.push(label.cost[from] + label.bound, node);
         }
-        let mut sifted = std::mem::take(&mut self.scratch.sifted);
+        let mut relaxed = std::mem::take(&mut self.scratch.relaxed);
         while let Some((key, node)) = self.scratch.open.pop(self.best) {
             let label = self.scratch.labels[node as usize];
             let (so_far, left) = (label.cost[from], label.bound);
@@ -179,8 +179,8 @@ impl Search<'_> {
             self.meter.expand()?;
             self.meter.generate(hierarchy.arcs(node).len());
             let known = |to: Node| self.scratch.labels[to as usize].cost[from];
-            hierarchy.sift(node, so_far, known, &mut sifted);
-            for &Arc { to, length } in sifted.take() {
+            hierarchy.relax(node, so_far, known, &mut relaxed);
+            for &Arc { to, length } in relaxed.take() {
                 hierarchy.prefetch(to);
                 let left = graph.bound(to, goal, &target);
                 if length + left < self.best {
@@ -191,7 +191,7 @@ impl Search<'_> {
                 }
             }
         }
-        self.scratch.sifted = sifted;
+        self.scratch.relaxed = relaxed;
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::map::{Map, Terrain};
+use super::map::{CellKind, Map};
 
 /// Whether each cell of a square is open, row by row.
 type Open = Vec<Vec<bool>>;
@@ -20,7 +20,7 @@ pub(super) const KINDS: [(&str, Maker); 4] = [
 pub(super) fn to_map(open: &Open) -> Map {
     let mut map = Map::new(open.len());
     for row in open {
-        let terrain = |&open| [Terrain::Blocked, Terrain::Land][usize::from(open)];
+        let terrain = |&open| [CellKind::Blocked, CellKind::Land][usize::from(open)];
         map.push_row(&row.iter().map(terrain).collect::<Vec<_>>());
     }
     map

@@ -39,23 +39,23 @@ impl Heading {
 }
 
 /// A cell's bit is `origin + row·per_row + column·per_column`.
-struct Lane {
+struct ScanLine {
     words: Vec<u64>,
     origin: isize,
     per_row: isize,
     per_column: isize,
 }
 
-pub(super) struct Lanes([Lane; 4]);
+pub(super) struct ScanLines([ScanLine; 4]);
 
-impl Lanes {
+impl ScanLines {
     /// `marks` gets `bitmap` turned so that the heading points east, and returns where a run stops.
     /// That must include the border.
     pub(super) fn new(bitmap: &Bitmap, marks: impl Fn(Bitmap) -> Bitmap) -> Self {
         let turned = bitmap.transposed();
         let (width, height) = (64 * bitmap.stride as isize, bitmap.rows() as isize);
         let last = width * height - 1;
-        let lane = |bitmap, origin, per_row, per_column| Lane {
+        let lane = |bitmap, origin, per_row, per_column| ScanLine {
             words: marks(bitmap).words,
             origin,
             per_row,

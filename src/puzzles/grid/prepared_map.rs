@@ -7,28 +7,22 @@ use std::time::{Duration, Instant};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::map::Map;
-use super::solver::{Recipe, Tables};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Neighbours {
-    Four = 4,
-    Eight = 8,
-}
+use super::map::{Map, Neighbours};
+use super::solver::tables::{Preprocessing, Tables};
 
 type Slot = Arc<OnceLock<Arc<Tables>>>;
 
-pub(crate) struct Atlas {
+pub(crate) struct PreparedMap {
     pub(crate) map: Map,
     pub(crate) neighbours: Neighbours,
     pub(crate) path: PathBuf,
     pub(crate) digest: u128,
-    by_series: DashMap<(usize, Recipe), Slot, FxBuildHasher>,
+    by_series: DashMap<(usize, Preprocessing), Slot, FxBuildHasher>,
     /// Every repeat pays for its own tables, but as they come out the same only one copy is kept.
-    kept: DashMap<Recipe, Arc<Tables>, FxBuildHasher>,
+    kept: DashMap<Preprocessing, Arc<Tables>, FxBuildHasher>,
 }
 
-impl Atlas {
+impl PreparedMap {
     pub(crate) fn new(map: Map, neighbours: Neighbours, path: PathBuf) -> Self {
         Self {
             digest: map.digest(),
@@ -40,10 +34,10 @@ impl Atlas {
         }
     }
 
-    /// The atlas of the file read before if that has the same map, or else this one. The
+    /// The prepared map of the file read before if that has the same map, or else this one. The
     /// multi-agent benchmarks have 25 scenario files to a map.
     pub(crate) fn shared(self) -> Arc<Self> {
-        static LATEST: Mutex<Option<Arc<Atlas>>> = Mutex::new(None);
+        static LATEST: Mutex<Option<Arc<PreparedMap>>> = Mutex::new(None);
         let mut latest = LATEST.lock().unwrap_or_else(|poison| poison.into_inner());
         latest.take_if(|old| {
             (&old.path, old.neighbours, &old.map) != (&self.path, self.neighbours, &self.map)
@@ -52,8 +46,12 @@ impl Atlas {
     }
 
     /// The tables of a series, with the time that they took if this call made them.
-    pub(crate) fn tables(&self, series: usize, recipe: Recipe) -> (Arc<Tables>, Option<Duration>) {
-        let key = (series, recipe);
+    pub(crate) fn tables(
+        &self,
+        series: usize,
+        wanted: Preprocessing,
+    ) -> (Arc<Tables>, Option<Duration>) {
+        let key = (series, wanted);
         if let Some(ready) = (self.by_series.get(&key)).and_then(|slot| slot.get().cloned()) {
             return (ready, None);
         }
@@ -61,9 +59,9 @@ impl Atlas {
         let mut spent = None;
         let tables = slot.get_or_init(|| {
             let started = Instant::now();
-            let tables = Arc::new(Tables::new(&self.map, self.neighbours, recipe));
+            let tables = Arc::new(Tables::new(&self.map, self.neighbours, wanted));
             spent = Some(started.elapsed());
-            self.kept.entry(recipe).or_insert(tables).clone()
+            self.kept.entry(wanted).or_insert(tables).clone()
         });
         (tables.clone(), spent)
     }
