@@ -17,16 +17,16 @@ mod summary;
 mod tests;
 mod write;
 
+pub(crate) use crate::files::{MANIFEST_FILE, RUNS_FILE, guard, unguard};
+pub(crate) use answers::{Answer, Answers};
 use folder::replace_file;
 pub(crate) use folder::{Folder, REPORT_NAMES};
-pub(crate) use answers::{Answer, Answers};
-pub(crate) use reopen::Reopener;
-pub(crate) use crate::files::{MANIFEST_FILE, RUNS_FILE, guard, unguard};
 pub(crate) use indices::Indices;
 pub(crate) use inputs::Inputs;
 pub(crate) use manifest::{Manifest, Settings};
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use read::{Rows, read_rows};
+pub(crate) use reopen::Reopener;
 pub(crate) use reopen::Reopener;
 #[allow(unused_imports)]
 pub(crate) use row::COLUMNS;
