@@ -182,6 +182,9 @@ const checkFamilies = async (page) => {
   await page.setViewportSize(PHONE);
   await page.waitForFunction(() => document.getElementById("board").clientWidth < 390);
   check("and fits a phone", await fitsWidth(page));
+  await page.selectOption("#zoom", "4");
+  await page.click("#last");
+  check("zoomed in, the view follows the route", (await page.$eval("#frame", (it) => it.scrollLeft + it.scrollTop)) > 0 && (await fitsWidth(page)));
 };
 
 (async () => {

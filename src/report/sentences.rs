@@ -27,12 +27,12 @@ pub(super) fn verdict(study: &Study, ranking: &Ranking, pairs: &[Pair]) -> Strin
         );
     };
     let (other, verb) = (study.label(rival.series), study.verb());
-    let is_level = best.decided() == rival.decided();
+    let is_level = (best.decided(), best.unfinished) == (rival.decided(), rival.unfinished);
     let opening = match (is_level, pair.faster(), pair.shorter()) {
         _ if best.decided() + best.unfinished == 0 => {
             return format!("No variant {verb}s any instance.");
         }
-        (true, None, None) => format!("{name} and {other} are level: {name}"),
+        (true, None, None) => format!("No winner is shown: {name}"),
         _ => format!("{name} ranks first: it"),
     };
     let (ours, theirs) = (achievement(best), achievement(rival));

@@ -222,6 +222,9 @@ pub(super) fn viewer(films: &Films) -> Markup {
             div.controls {
                 select #instance aria-label="Instance" autocomplete="off" {}
                 select #run aria-label="Run" autocomplete="off" {}
+                select #zoom aria-label="Zoom" autocomplete="off" {
+                    @for zoom in [1, 2, 4] { option value=(zoom) { "zoom " (zoom) "×" } }
+                }
             }
             div.controls #transport {
                 @for (id, name) in buttons { button id=(id) { (name) } }
@@ -233,7 +236,7 @@ pub(super) fn viewer(films: &Films) -> Markup {
                 input #step type="range" min="0" value="0" aria-label="Step" autocomplete="off";
             }
             output #position {}
-            div { canvas #board tabindex="0" role="img" aria-label="The board at this step" {} }
+            div #frame { canvas #board tabindex="0" role="img" aria-label="The board at this step" {} }
             ul #key {}
             p.note #remarks {}
             p.note { "The left and right arrows step, Space plays and pauses, and Home and End jump." }

@@ -42,8 +42,13 @@ class Pen {
   /** From now on the origin is at this pixel, and a square is `unit` pixels wide. */
   place(x, y, unit) {
     const scale = unit * this.sharpness;
-    this.unit = unit;
+    Object.assign(this, { unit, origin: [x, y] });
     this.context.setTransform(scale, 0, 0, scale, x * this.sharpness, y * this.sharpness);
+  }
+
+  /** Notes the pixel of the square where the action is, which the viewer keeps in sight when zoomed in. */
+  follow(x, y) {
+    this.followed = [x, y].map((along, axis) => this.origin[axis] + (along + 0.5) * this.unit);
   }
 
   /** A length in squares that is no less than so many pixels. */
@@ -195,7 +200,10 @@ const opacityUnderRoute = (pen) => (pen.unit < LEGIBLE ? 0.5 : 1);
 /** Marks that several families use. Those of one square stay visible on a large map. */
 const marks = {
   ground: (colour) => (pen, x, y) => pen.box(x, y, 1, 1, colour),
-  actor: (pen, x, y) => pen.disc(x, y, pen.atLeast(0.32, 4), "actor"),
+  actor: (pen, x, y) => {
+    pen.disc(x, y, pen.atLeast(0.3, 3.5), "actor");
+    pen.follow(x, y);
+  },
   start: (pen, x, y) => pen.disc(x, y, pen.atLeast(0.36, 5), "actor", pen.atLeast(0.1, 2)),
   target: (pen, x, y) => pen.disc(x, y, pen.atLeast(0.4, 6), "goal", pen.atLeast(0.14, 2.5)),
   line: (colour) => (pen, x, y) => pen.line([[x - 0.35, y], [x + 0.35, y]], 0.25, colour),

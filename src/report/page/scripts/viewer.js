@@ -1,8 +1,8 @@
 // Shows one instance, and plays any of its answers.
 
 {
-  const [viewer, instanceChoice, runChoice, slider, speed, playButton, canvas] =
-    ["viewer", "instance", "run", "step", "speed", "play", "board"].map(byId);
+  const [viewer, instanceChoice, runChoice, slider, speed, zoom, playButton, frame, canvas] =
+    ["viewer", "instance", "run", "step", "speed", "zoom", "play", "frame", "board"].map(byId);
   // However long an answer is, it ends within this many seconds at normal speed.
   const LONGEST_SECONDS = 60;
   const TICK_MS = 30;
@@ -17,17 +17,30 @@
     playButton.textContent = "Play";
   };
 
+  const keepInSight = (x, y) => {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = frame;
+    const isNearEdge = (along, side) => along < 0.1 * side || along > 0.9 * side;
+    if (isNearEdge(x - scrollLeft, clientWidth)) frame.scrollLeft = x - clientWidth / 2;
+    if (isNearEdge(y - scrollTop, clientHeight)) frame.scrollTop = y - clientHeight / 2;
+  };
+
   const show = (wanted) => {
     step = Math.max(0, Math.min(wanted, scene.length));
-    const layout = scene.layout({ width: canvas.parentElement.clientWidth, height: Math.max(320, innerHeight - 240) });
-    layout.paint(new Pen(canvas, layout, screenColours()), step);
+    // The style sheet gives the frame this height at most.
+    const [width, height] = [viewer.clientWidth, Math.max(320, innerHeight - 240)].map((side) => side * zoom.value);
+    const layout = scene.layout({ width, height });
+    const pen = new Pen(canvas, layout, screenColours(), zoom.value > 2 ? 1 : 2);
+    layout.paint(pen, step);
+    if (pen.followed) keepInSight(...pen.followed);
     slider.value = step;
     byId("position").value = scene.length === 0 ? ""
       : `step ${grouped(step)} of ${grouped(scene.length)}${step > 0 ? `: ${scene.words(step)}` : ""}`;
     if (step === scene.length) pause();
   };
 
-  const note = () => remember("viewer", { instance: instance?.id, run: runChoice.value, step, speed: speed.value });
+  const note = () => {
+    remember("viewer", { instance: instance?.id, run: runChoice.value, step, speed: speed.value, zoom: zoom.value });
+  };
 
   const goTo = (wanted) => {
     pause();
@@ -85,6 +98,7 @@
     instanceChoice.value = instance?.id;
     runChoice.replaceChildren(...runs.map((it, at) => new Option(describe(it), at, false, it === run)));
     speed.value = choices.speed ?? speed.value;
+    zoom.value = choices.zoom ?? 1;
     scene = instance?.board ? sceneOf(instance, run.steps) : NO_SCENE;
     slider.max = scene.length;
     byId("transport").hidden = scene.length === 0;
@@ -93,10 +107,16 @@
     show(Number(choices.step ?? 0));
   };
 
-  for (const { id, file, index, title } of instances) instanceChoice.add(new Option(`${title} · ${file} #${index}`.replace(/^ · /, ""), id));
-  instanceChoice.onchange = () => (load({ instance: instanceChoice.value }), note());
-  runChoice.onchange = () => (load({ instance: instance.id, run: runChoice.value }), note());
+  const nameOf = ({ file, index, title }) => `${title && `${title} · `}${file} #${index}`;
+  instanceChoice.append(...instances.map((it) => new Option(nameOf(it), it.id)));
+  const choose = (choices) => {
+    load({ zoom: zoom.value, ...choices });
+    note();
+  };
+  instanceChoice.onchange = () => choose({ instance: instanceChoice.value });
+  runChoice.onchange = () => choose({ instance: instance.id, run: runChoice.value });
   speed.onchange = note;
+  zoom.onchange = () => goTo(step);
   slider.oninput = () => goTo(slider.valueAsNumber);
 
   const actions = {
@@ -116,7 +136,10 @@
   };
 
   addEventListener("resize", () => show(step));
-  darkScheme.addEventListener("change", () => (drawKey(), show(step)));
+  darkScheme.addEventListener("change", () => {
+    drawKey();
+    show(step);
+  });
   sections.set("viewer", load);
 
   // A scatter plot's point names its instance when the pointer rests on it.
@@ -124,6 +147,6 @@
     const named = instanceById.get(Number(target.dataset?.at));
     if (!named || target.firstChild) return;
     const title = target.appendChild(document.createElementNS(target.namespaceURI, "title"));
-    title.textContent = `${named.file} #${named.index} ${named.title}`;
+    title.textContent = nameOf(named);
   });
 }

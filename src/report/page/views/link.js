@@ -43,7 +43,9 @@ views.link = ({ layers: [layer], setup: { names, border, gravity, queries } }, {
       const [x, y] = squareOf(cell, width);
       if (name !== null) pen.tile(x + 1, y + 1, kinds.get(name), name);
     });
-    if (hasLine) for (const end of endsOf(step)) frame(data[step - 1].no ? "alarm" : "actor")(pen, ...end);
+    if (!hasLine) return;
+    for (const end of endsOf(step)) frame(data[step - 1].no ? "alarm" : "actor")(pen, ...end);
+    pen.follow(...endsOf(step)[0]);
   };
 
   return {

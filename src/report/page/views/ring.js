@@ -17,14 +17,13 @@ views.ring = ({ layers: [layer], setup: { cycle, start, end, via, walls, joins }
     const [x, y, across, down] = [(ax + bx) / 2, (ay + by) / 2, (by - ay) / 2, (bx - ax) / 2];
     pen.line([[x - across, y - down], [x + across, y + down]], pen.atLeast(0.14, 1), "alarm");
   };
-  const head = (pen, x, y) => pen.disc(x, y, pen.atLeast(0.27, 3), "actor");
 
   return {
     pace: 8,
     note: `${cycle ? "One closed loop" : "One path"} must visit every open cell once, on a board of ${scaleNote(layer)}`,
     key: [
       length > 0 && ["the line", marks.line("trail")],
-      length > 0 && ["its head", head],
+      length > 0 && ["its head", marks.actor],
       ["hole", marks.ground("wall")],
       start !== null && ["start", startMark],
       end !== null && ["end", endMark],
@@ -40,7 +39,7 @@ views.ring = ({ layers: [layer], setup: { cycle, start, end, via, walls, joins }
       for (const pair of joins) join(pen, ...pair.map(square));
       for (const pair of walls) wall(pen, ...pair.map(square));
       if (length > 0) pen.disc(...square(cells[0]), 0.27, "trail");
-      if (length > 0) head(pen, ...square(cells[step]));
+      if (length > 0) marks.actor(pen, ...square(cells[step]));
       if (start !== null) startMark(pen, ...square(start));
       if (end !== null) endMark(pen, ...square(end));
       via.forEach((cell, at) => waypoint(at + 1)(pen, ...square(cell)));

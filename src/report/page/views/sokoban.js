@@ -19,12 +19,14 @@ views.sokoban = ({ layers: [layer], setup: { player } }, { length, data }) => {
 
   const goal = (pen, x, y) => pen.box(x + 0.12, y + 0.12, 0.76, 0.76, "goal", 0.1, pen.atLeast(0.07, 1));
   const box = (pen, x, y) => pen.tile(x, y, "piece");
-  const placedBox = (pen, x, y) => (pen.tile(x, y, "placed"), goal(pen, x, y));
-  const walker = (pen, x, y) => pen.disc(x, y, pen.atLeast(0.3, 2.5), "actor");
+  const placedBox = (pen, x, y) => {
+    pen.tile(x, y, "placed");
+    goal(pen, x, y);
+  };
 
   return {
     pace: 8,
-    key: [["player", walker], ["box", box], ["goal", goal], ["box on a goal", placedBox], ["wall", marks.ground("wall")]],
+    key: [["player", marks.actor], ["box", box], ["goal", goal], ["box on a goal", placedBox], ["wall", marks.ground("wall")]],
     words: (step) => {
       const { pushes, pushed } = after(step);
       return `${pushed ? "push" : "walk"} ${direction(step)} (pushes so far: ${grouped(pushes)})`;
@@ -33,7 +35,7 @@ views.sokoban = ({ layers: [layer], setup: { player } }, { length, data }) => {
       pen.layer(layer, { "#": "wall", " ": "floor", ".": "floor", $: "floor", "*": "floor" });
       for (const cell of goals) goal(pen, ...squareOf(cell, width));
       for (const cell of after(step).boxes) (goals.has(cell) ? placedBox : box)(pen, ...squareOf(cell, width));
-      walker(pen, ...squareOf(cells[step], width));
+      marks.actor(pen, ...squareOf(cells[step], width));
     }),
   };
 };

@@ -25,7 +25,9 @@ views["war-chess"] = ({ setup: { width, height, costs, characters, events } }, {
       pen.tile(x, y, colourOf(group), isRoomy ? "" : name);
       if (isRoomy) [name, `HP ${hp}`].forEach((line, at) => pen.text(line, x + 0.5, y + 0.27 + 0.31 * at, 0.27, "onPiece", { width: 0.8 }));
       bar(pen, x, y, hp / Math.max(characters[id][2], 1));
-      if (step > 0 && data[step - 1][1] === id) acting(pen, x, y);
+      if (step === 0 || data[step - 1][1] !== id) return;
+      acting(pen, x, y);
+      pen.follow(x, y);
     });
   };
 
