@@ -32,7 +32,9 @@ fn packaged_commit() -> Option<String> {
 }
 
 fn main() {
+    // Both folders are built into the binary, and a new file in either must be noticed.
     println!("cargo::rerun-if-changed=corpora");
+    println!("cargo::rerun-if-changed=src/report/page/views");
     let commit = packaged_commit().or_else(checked_out_commit);
     let commit = commit.as_deref().unwrap_or("unknown");
     println!("cargo::rustc-env=PUZZLEMILL_COMMIT={commit}");

@@ -1,4 +1,4 @@
-//! `pairs.csv`, and for each pair the instances that only one of the two solves.
+//! `pairs.csv`, and for each pair the instances that only one of the two decides.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -95,7 +95,7 @@ pub(super) fn write_ratios(study: &Study, pairs: &[Pair], out: &Path) -> Result<
 /// Writes the lists while the rows are read a second time, for their files and titles.
 pub(super) struct Lists<'a> {
     study: &'a Study,
-    /// Who solved an instance and who did not, the first row to come last.
+    /// Who decided an instance and who did not, the first row to come last.
     wins: Vec<Win<'a>>,
     lists: BTreeMap<[usize; 2], List>,
 }
@@ -135,10 +135,10 @@ impl<'a> Lists<'a> {
         }
         let mut wins = Vec::new();
         runs.each_instance(|instance| {
-            for &loser in instance.iter().filter(|it| it.solved_ms().is_none()) {
+            for &loser in instance.iter().filter(|it| it.decided_ms().is_none()) {
                 wins.extend(instance.iter().filter_map(|&winner| {
                     Some(Win {
-                        ms: winner.solved_ms()? as f32,
+                        ms: winner.decided_ms()? as f32,
                         row: winner.typical().row,
                         series: [winner, loser].map(|standing| standing.series() as u16),
                         loser: loser.typical(),

@@ -46,7 +46,7 @@ struct Score {
 impl Score {
     fn add(&mut self, a: Standing, b: Standing) {
         self.attempted += 1;
-        match (a.solved_ms(), b.solved_ms()) {
+        match (a.decided_ms(), b.decided_ms()) {
             (Some(a), Some(b)) => self.times.add(b / a),
             (Some(_), None) => self.only[0] += 1,
             (None, Some(_)) => self.only[1] += 1,

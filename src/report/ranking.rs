@@ -73,7 +73,7 @@ impl Ranking {
         let mut records = vec![Record::default(); study.series.len()];
         let mut outcomes = BTreeMap::<_, Outcomes>::new();
         runs.each_instance(|instance| {
-            let deciders = instance.iter().filter_map(|it| it.solved_ms()).count();
+            let deciders = instance.iter().filter_map(|it| it.decided_ms()).count();
             let sizes = instance.iter().filter_map(|it| it.size(measure));
             let smallest = sizes.fold(f64::MAX, f64::min);
             for &standing in instance {
@@ -81,7 +81,7 @@ impl Ranking {
                 record.attempted += 1;
                 let size = standing.size(measure);
                 record.log_excess += size.map_or(0.0, |it| (it.max(1.0) / smallest.max(1.0)).ln());
-                if let Some(ms) = standing.solved_ms() {
+                if let Some(ms) = standing.decided_ms() {
                     record.solved += u64::from(run.status == Status::Solved);
                     record.unsolvable += u64::from(run.status == Status::Unsolvable);
                     record.alone += u64::from(deciders == 1 && instance.len() > 1);

@@ -29,10 +29,11 @@ pub(super) fn has_solution(row: &Row) -> bool {
 
 /// The size of a row's solution in the measure of its goal, or in moves if the goal has none.
 pub(super) fn solution_size(row: &Row) -> Option<f64> {
+    let moves = row.moves.map(|moves| moves as f64);
     let size = match &row.goal {
-        goal if goal == Goal::MinCost.name() => row.cost,
+        goal if goal == Goal::MinCost.name() => row.cost.or(moves),
         goal if goal == Goal::MinPushes.name() => row.pushes.map(|pushes| pushes as f64),
-        _ => row.moves.map(|moves| moves as f64),
+        _ => moves,
     };
     size.filter(|_| has_solution(row))
 }
@@ -113,8 +114,8 @@ impl<'a> Standing<'a> {
         self.0.iter().filter(|run| run.is_answered())
     }
 
-    /// The median time, if most repeats were answered and none was wrong.
-    pub(super) fn solved_ms(self) -> Option<f64> {
+    /// The median time, if it decides the instance: most repeats were answered, and none was wrong.
+    pub(super) fn decided_ms(self) -> Option<f64> {
         let (lower, upper) = (&self.0[(self.0.len() - 1) / 2], self.typical());
         upper.is_answered().then(|| (lower.ms() + upper.ms()) / 2.0)
     }
@@ -274,7 +275,7 @@ mod tests {
     fn times(rows: &[Row]) -> Vec<Option<f64>> {
         let (mut runs, mut times) = (RunsBuilder::default(), Vec::new());
         rows.iter().for_each(|row| runs.add(0, 0, row));
-        (runs.finish()).each_instance(|instance| times.push(instance[0].solved_ms()));
+        (runs.finish()).each_instance(|instance| times.push(instance[0].decided_ms()));
         times
     }
 

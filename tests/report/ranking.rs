@@ -143,7 +143,12 @@ fn best_answers_at_a_limit_give_a_gap_a_gain_and_the_order() {
         ],
     );
     let said = scratch.run("report r", 0);
-    for part in ["25.0%", "40 to 28 (30.0% fewer)", "1  tight", "No winner is shown"] {
+    for part in [
+        "25.0%",
+        "40 to 28 (30.0% fewer)",
+        "1  tight",
+        "No winner is shown",
+    ] {
         assert!(said.contains(part), "{said}");
     }
     let summary = &scratch.csv("r/summary.csv")[1];

@@ -101,7 +101,7 @@ impl Judge<'_> {
         let (before, after) = (old.typical(), new.typical());
         let results = |kind| vec![(kind, format!("{} → {}", before.result(), after.result()))];
         let crashes = |side: Standing| side.0.iter().any(|run| run.status == Status::Crashed);
-        let mut changes = match (old.solved_ms(), new.solved_ms()) {
+        let mut changes = match (old.decided_ms(), new.decided_ms()) {
             _ if after.wrong && !before.wrong => return results(Kind::Wrong),
             (Some(_), None) => return results(Kind::Lost),
             (None, Some(_)) => results(Kind::NewlySolved),

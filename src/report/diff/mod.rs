@@ -93,7 +93,7 @@ impl Findings {
             let Some(new) = news.iter().find(|new| series(new).algo == series(old).algo) else {
                 self.unmatched[0] += 1;
                 self.orphans
-                    .extend(old.solved_ms().map(|_| old.typical().row));
+                    .extend(old.decided_ms().map(|_| old.typical().row));
                 continue;
             };
             self.unmatched[1] -= 1;
@@ -104,7 +104,7 @@ impl Findings {
                     .or_default()
                     .push((new.typical().row, words));
             }
-            if let Some((before, after)) = old.solved_ms().zip(new.solved_ms()) {
+            if let Some((before, after)) = old.decided_ms().zip(new.decided_ms()) {
                 let drift = self.drifts.entry(old.series()).or_default();
                 drift.ratios.add(after / before);
                 drift.added_ms += after - before;

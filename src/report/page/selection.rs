@@ -71,7 +71,7 @@ impl Group {
 
     fn of(instance: &[Standing]) -> Option<Self> {
         let any_run = |test: fn(&Run) -> bool| instance.iter().flat_map(|it| it.0).any(test);
-        let deciders = instance.iter().filter_map(|it| it.solved_ms()).count();
+        let deciders = instance.iter().filter_map(|it| it.decided_ms()).count();
         Some(match deciders {
             _ if any_run(|run| run.wrong) => Self::Wrong,
             _ if any_run(|run| run.status == Status::Crashed) => Self::Crashed,
@@ -176,7 +176,7 @@ impl<'a> Selection<'a> {
             let series = |decides: bool| {
                 let these = instance
                     .iter()
-                    .filter(|it| it.solved_ms().is_some() == decides);
+                    .filter(|it| it.decided_ms().is_some() == decides);
                 these.map(|it| it.series()).collect()
             };
             entries.push(Entry {

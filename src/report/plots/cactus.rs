@@ -23,7 +23,7 @@ fn curves(comparison: &Comparison) -> Vec<(&Record, Vec<f32>)> {
     let mut times = vec![Vec::new(); comparison.study.series.len()];
     comparison.runs.each_instance(|instance| {
         for standing in instance {
-            times[standing.series()].extend(standing.solved_ms().map(|ms| ms as f32));
+            times[standing.series()].extend(standing.decided_ms().map(|ms| ms as f32));
         }
     });
     let records = comparison.ranking.records.iter();

@@ -41,7 +41,7 @@ struct Point<'a> {
 impl Point<'_> {
     /// The times as exponents of ten; `None` where the instance was not decided.
     fn exponents(&self) -> [Option<f64>; 2] {
-        self.standings.map(|it| it.solved_ms().map(f64::log10))
+        self.standings.map(|it| it.decided_ms().map(f64::log10))
     }
 }
 
@@ -50,7 +50,7 @@ fn points<'a>(runs: &'a Runs, pair: &Pair) -> Vec<Point<'a>> {
     runs.each_with_id(|id, instance| {
         let standing = |series| instance.iter().find(|it| it.series() == series);
         if let [Some(&a), Some(&b)] = pair.series.map(standing)
-            && a.solved_ms().or(b.solved_ms()).is_some()
+            && a.decided_ms().or(b.decided_ms()).is_some()
         {
             points.push(Point {
                 id,
@@ -65,7 +65,7 @@ fn points<'a>(runs: &'a Runs, pair: &Pair) -> Vec<Point<'a>> {
 fn write_points(runs: &Runs, points: &[Point], path: &Path) -> Result<()> {
     let record = |point: &Point| {
         let (file, index) = runs.place(point.standings[0]);
-        let [a_ms, b_ms] = point.standings.map(|it| decimal(it.solved_ms()));
+        let [a_ms, b_ms] = point.standings.map(|it| decimal(it.decided_ms()));
         let [a_status, b_status] = point.standings.map(|it| it.typical().result().to_owned());
         [
             guard(&file.name).into_owned(),

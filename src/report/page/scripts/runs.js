@@ -1,7 +1,7 @@
 // Sorts and filters the table of runs. Only its first rows are in the document until more are asked for.
 
 {
-  const ROWS_AT_ONCE = 500;
+  const ROWS_AT_ONCE = 300;
   const [body, frame, more] = ["tbody", ".scroll", "#more"].map((it) => document.querySelector(`#runs ${it}`));
   const runs = instances.flatMap((instance) => instance.runs);
 

@@ -9,6 +9,8 @@ views.ring = ({ layers: [layer], setup: { cycle, start, end, via, walls, joins }
     pen.disc(x, y, pen.atLeast(0.36, 2.5), colour);
     pen.label(x, y, text, ink);
   };
+  // A waypoint's number says all that an S or an E on its cell would.
+  [start, end] = [start, end].map((cell) => (via.includes(cell) ? null : cell));
   const [startMark, endMark] = [badge("placed", "S", "onPiece"), badge("placed", "E", "onPiece")];
   const waypoint = (number) => badge("piece", number, "onPiece");
   const join = (pen, from, to) => pen.line([from, to], 0.14, "ink");
