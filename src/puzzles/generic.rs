@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
             Algorithm::MemoDfs => search::memo_dfs(problem, budget),
             Algorithm::Astar => {
                 let (weight, mut reported) = (self.request.number(&WEIGHT), 0);
-                search::watched_astar(problem, weight, budget, |bound| {
+                search::watched_astar(problem, weight, budget, |bound, _| {
                     if bound > reported && self.asks_for_minimum() {
                         // After a limit, a problem may have cut an expansion short.
                         budget.check()?;

@@ -10,14 +10,14 @@
 
 use super::open_list::{OpenList, Priority};
 use super::store::{Arrival, NO_PARENT, Store, hash_of};
-use super::{Budget, BudgetedVec, Cost, Found, Limit, Path, Problem};
+use super::{Budget, BudgetedVec, Cost, Found, Limit, Meter, Path, Problem};
 
 /// Weights are whole multiples of one over this, so that priorities compare exactly.
 const WEIGHT_UNIT: u64 = 1024;
 
 /// Finds a path of the least cost.
 pub fn astar<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(problem, Weights { cost: 1, bound: 1 }, budget, |_| Ok(()))
+    best_first(problem, Weights { cost: 1, bound: 1 }, budget, |_, _| Ok(()))
 }
 
 /// A* with the bound multiplied by `weight`. Above 1 it is usually quicker, and its path costs at
@@ -27,16 +27,16 @@ pub fn weighted_astar<P: Problem<State: 'static>>(
     weight: f64,
     budget: &Budget,
 ) -> Found<P::Move> {
-    watched_astar(problem, weight, budget, |_| Ok(()))
+    watched_astar(problem, weight, budget, |_, _| Ok(()))
 }
 
 /// [`weighted_astar`] that calls `watch` before each expansion, with a cost that no path is below.
-/// An error from `watch` ends the search.
+/// It may count work of its own on the search's meter, and an error from it ends the search.
 pub(crate) fn watched_astar<P: Problem<State: 'static>, E: From<Limit>>(
     problem: &P,
     weight: f64,
     budget: &Budget,
-    mut watch: impl FnMut(u64) -> Result<(), E>,
+    mut watch: impl FnMut(u64, &mut Meter) -> Result<(), E>,
 ) -> Result<Option<Path<P::Move>>, E> {
     let weights = Weights {
         cost: WEIGHT_UNIT,
@@ -46,17 +46,17 @@ pub(crate) fn watched_astar<P: Problem<State: 'static>, E: From<Limit>>(
     // greater weight times that path's cost, and the estimate of the node in hand is no higher.
     let scale = weights.cost.max(weights.bound);
     let (mut last, mut bound) = (0, 0);
-    best_first(problem, weights, budget, |estimate| {
+    best_first(problem, weights, budget, |estimate, meter| {
         if estimate > last {
             (last, bound) = (estimate, estimate.div_ceil(scale));
         }
-        watch(bound)
+        watch(bound, meter)
     })
 }
 
 /// Finds some path, always expanding the state with the least bound.
 pub fn greedy<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(problem, Weights { cost: 0, bound: 1 }, budget, |_| Ok(()))
+    best_first(problem, Weights { cost: 0, bound: 1 }, budget, |_, _| Ok(()))
 }
 
 /// What the cost so far and the bound on the rest each count for in a node's estimate.
@@ -81,7 +81,7 @@ fn best_first<P: Problem<State: 'static>, E: From<Limit>>(
     problem: &P,
     weights: Weights,
     budget: &Budget,
-    mut watch: impl FnMut(u64) -> Result<(), E>,
+    mut watch: impl FnMut(u64, &mut Meter) -> Result<(), E>,
 ) -> Result<Option<Path<P::Move>>, E> {
     let (mut store, mut open) = (Store::new(budget), OpenList::new(budget));
     // The cheapest known way to each node; zero for a dead one, so that none is ever cheaper.
@@ -122,7 +122,7 @@ fn best_first<P: Problem<State: 'static>, E: From<Limit>>(
             debug_assert!(path.cost <= cost, "a parent's cost can only have fallen");
             return Ok(Some(path));
         }
-        watch(estimate)?;
+        watch(estimate, &mut meter)?;
         meter.expand()?;
         problem.successors(state, |_, child, price| {
             children.push((hash_of(&child), child, cost + u64::from(price)));

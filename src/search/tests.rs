@@ -208,7 +208,7 @@ fn a_watched_search_is_told_only_true_bounds() {
             continue;
         };
         let mut greatest = 0;
-        let watch = |bound: u64| {
+        let watch = |bound: u64, _: &mut Meter| {
             greatest = bound.max(greatest);
             Ok::<_, Limit>(())
         };

@@ -1,5 +1,6 @@
 //! The runner on a family that misbehaves to order, and on every real one.
 
+mod every_limit;
 mod every_variant;
 mod pipeline;
 mod scripted;

@@ -11,6 +11,7 @@
 //! one tile past a few others of its kind, the same way for every state of a word. So it maps a
 //! word to a word: with its bits untouched unless a low tile passes low ones, and then by a table.
 
+use super::orders::{moved, orders, position};
 use super::space::{Arrangement, Packed, Space};
 use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile};
@@ -118,33 +119,6 @@ impl Cosets {
             self.slides.push(slides);
         }
     }
-}
-
-fn position<T: Ord>(sorted: &[T], item: &T) -> usize {
-    sorted.binary_search(item).expect("the list is complete")
-}
-
-/// Every distinct order of some sorted tiles, sorted.
-fn orders(mut tiles: Vec<Tile>) -> Vec<Vec<Tile>> {
-    let mut orders = vec![tiles.clone()];
-    while let Some(pivot) = tiles.windows(2).rposition(|pair| pair[0] < pair[1]) {
-        tiles[pivot + 1..].reverse();
-        let next = tiles[pivot + 1..].partition_point(|&tile| tile <= tiles[pivot]);
-        tiles.swap(pivot, pivot + 1 + next);
-        orders.push(tiles.clone());
-    }
-    orders
-}
-
-/// What becomes of each of `orders` when the tile at place `old` goes to place `new`.
-fn moved(orders: &[Vec<Tile>], old: usize, new: usize) -> Vec<u16> {
-    let after = |order: &Vec<Tile>| {
-        let mut order = order.clone();
-        let tile = order.remove(old);
-        order.insert(new, tile);
-        position(orders, &order) as u16
-    };
-    orders.iter().map(after).collect()
 }
 
 fn shuffle(targets: &[u16]) -> Shuffle {

@@ -1,7 +1,12 @@
 //! The table of variants. Each first asks whether the board can be solved at all.
 
+mod anytime;
+mod beam;
 mod cosets;
 mod ida_star;
+mod iteration;
+mod orders;
+mod pattern_builder;
 mod patterns;
 mod reduce;
 mod space;
@@ -48,7 +53,7 @@ pub(super) static VARIANTS: &[Variant<Board>] = &[
     Variant {
         info: VariantInfo {
             name: "auto",
-            about: "ida-star for the fewest moves and on small boards, else reduce",
+            about: "for the fewest moves, ida-star in turns with beam searches; else reduce",
             goals: GOALS,
             parameters: &[],
             complete: true,
@@ -86,12 +91,23 @@ pub(super) static VARIANTS: &[Variant<Board>] = &[
 ];
 
 fn auto(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
-    match board.shape.cells() {
-        cells if request.goal == Goal::Any && cells > TRIVIAL_CELLS => {
-            reduce(board, request, budget)
-        }
-        ..=patterns::MAX_CELLS => ida_star(board, request, budget),
-        _ => board.search(Search::new(Algorithm::Astar, request, budget)),
+    match request.goal {
+        Goal::MinMoves => if_solvable(board, || {
+            Ok(Outcome::Solved {
+                answer: anytime::solve(board, ida_options(board, request), budget)?,
+                optimal: true,
+            })
+        }),
+        _ if board.shape.cells() > TRIVIAL_CELLS => reduce(board, request, budget),
+        _ => ida_star(board, request, budget),
+    }
+}
+
+fn ida_options(board: &Board, request: &Request) -> ida_star::Options {
+    ida_star::Options {
+        stages: ida_star::stages(board.shape, request.number(&PATTERN) as usize),
+        mirror: request.is_on(&MIRROR),
+        series: request.series,
     }
 }
 
@@ -101,12 +117,15 @@ fn ida_star(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome
             let reason = "`ida-star` takes boards of up to 64 cells";
             return Ok(Outcome::Unsupported(reason.to_owned()));
         }
-        let plan = ida_star::plan(board.shape, request.number(&PATTERN) as usize);
-        let steps = ida_star::solve(board, plan, request.is_on(&MIRROR), budget)?;
-        Ok(Outcome::Solved {
-            answer: notation(&steps),
-            optimal: request.goal == Goal::MinMoves,
-        })
+        let optimal = request.goal == Goal::MinMoves;
+        let steps = ida_star::solve(board, ida_options(board, request), budget, |bound, _, _| {
+            if optimal {
+                budget.report_lower_bound(bound);
+            }
+            Ok::<_, Limit>(())
+        })?;
+        let answer = notation(&steps);
+        Ok(Outcome::Solved { answer, optimal })
     })
 }
 

@@ -1,17 +1,21 @@
-//! Additive pattern databases.
+//! Additive pattern databases (Korf and Felner, "Disjoint pattern database heuristics", 2002).
 //!
 //! The tiles are split into groups. A group's table holds, for each placing of its tiles, the
 //! fewest moves *of those tiles* that bring them home when all others are alike and move for free.
 //! Each real move is counted by one group only, so the sum over the groups is a lower bound. With
 //! one tile in a group it is the Manhattan distance.
+//!
+//! A tile is known here by its home cell. So the tables depend only on the board's shape and on
+//! where the goal has its blank, and all boards that agree in those share them.
 
+use super::pattern_builder::Builder;
 use crate::puzzles::tiles::board::{Board, Shape, blank};
-use crate::search::{Budget, BudgetedVec, Limit};
+use crate::search::{Budget, Limit, SharedTable, TableSpec};
 
 /// A set of cells is one word.
 pub(super) const MAX_CELLS: usize = 64;
-const MAX_GROUP: usize = 7;
-/// The most entries in one table, which take some seconds to fill.
+pub(super) const MAX_GROUP: usize = 7;
+/// The most entries in one table, which is a byte each.
 const MAX_ENTRIES: usize = 1 << 25;
 
 /// A tile's part in the index of its group's entry.
@@ -22,15 +26,16 @@ pub(super) struct Digit {
     pub(super) shift: u8,
 }
 
-pub(super) struct Patterns<'a> {
-    /// By tile.
+pub(super) struct Patterns {
+    /// The digit of the tile whose home is each cell.
     pub(super) digits: [Digit; MAX_CELLS],
     /// Where each group's table starts in `moves`.
     pub(super) bases: Vec<usize>,
-    pub(super) moves: BudgetedVec<'a, u8>,
+    pub(super) moves: Vec<u8>,
 }
 
-fn cell_bits(shape: Shape) -> usize {
+/// The bits that a cell takes in a table's index.
+pub(super) fn cell_bits(shape: Shape) -> usize {
     shape.cells().next_power_of_two().ilog2() as usize
 }
 
@@ -38,50 +43,88 @@ fn cell_bits(shape: Shape) -> usize {
 pub(super) fn placings(shape: Shape, size: usize) -> Option<u64> {
     let cells = shape.cells();
     // With three other tiles, parity rules out no placing.
-    let fits = size <= MAX_GROUP && size + 3 < cells;
+    let fits = size <= MAX_GROUP && size + 3 < cells && cells <= MAX_CELLS;
     (fits && cell_bits(shape) * size <= MAX_ENTRIES.ilog2() as usize).then(|| {
         let placings: u64 = (0..size).map(|placed| (cells - placed) as u64).product();
         placings * ((cells - 1) / size) as u64
     })
 }
 
-impl<'a> Patterns<'a> {
-    /// Tables for groups of up to `size` tiles.
-    pub(super) fn new(board: &Board, size: usize, budget: &'a Budget) -> Result<Self, Limit> {
-        let (groups, bits) = (partition(board, size), cell_bits(board.shape));
-        let entries = |homes: &Vec<usize>| 1 << (bits * homes.len());
-        let mut patterns = Self {
-            digits: [Digit::default(); MAX_CELLS],
-            bases: Vec::new(),
-            moves: BudgetedVec::filled(budget, 0, groups.iter().map(entries).sum())?,
+fn entries(shape: Shape, homes: &[usize]) -> usize {
+    1 << (cell_bits(shape) * homes.len())
+}
+
+impl Patterns {
+    /// The Manhattan distance, which costs next to nothing to set up.
+    pub(super) fn manhattan(board: &Board) -> Self {
+        let (shape, hole) = (board.shape, blank(&board.goal));
+        let homes = (0..shape.cells()).filter(|&home| home != hole);
+        let groups: Vec<_> = homes.map(|home| vec![home]).collect();
+        let mut patterns = Self::empty(shape, &groups);
+        for (homes, &base) in groups.iter().zip(&patterns.bases) {
+            for cell in 0..shape.cells() {
+                patterns.moves[base + cell] = shape.distance(cell, homes[0]) as u8;
+            }
+        }
+        patterns
+    }
+
+    /// The tables for groups of up to `size` tiles, which are built once for each `series`.
+    pub(super) fn shared<'a>(
+        board: &Board,
+        size: usize,
+        series: usize,
+        budget: &'a Budget,
+    ) -> Result<SharedTable<'a, Self>, Limit> {
+        let (shape, hole) = (board.shape, blank(&board.goal));
+        let groups = partition(shape, hole, size);
+        let spec = TableSpec {
+            name: format!("tiles: {shape:?}, blank at {hole}, groups of {size}"),
+            series,
+            bytes: groups.iter().map(|homes| entries(shape, homes)).sum(),
+            scratch_bytes: Builder::scratch_bytes(shape, size),
         };
-        let mut base = 0;
+        budget.shared_table(spec, |budget| {
+            let (mut patterns, mut base) = (Self::empty(shape, &groups), 0);
+            for alike in groups.chunk_by(|one, other| one.len() == other.len()) {
+                let builder = Builder::new(shape, alike[0].len(), budget)?;
+                for homes in alike {
+                    let table = &mut patterns.moves[base..][..entries(shape, homes)];
+                    builder.fill(table, homes, hole)?;
+                    base += table.len();
+                }
+            }
+            Ok(patterns)
+        })
+    }
+
+    /// Lays out the tables of `groups`, with every entry zero.
+    fn empty(shape: Shape, groups: &[Vec<usize>]) -> Self {
+        let (mut digits, mut bases, mut total) = ([Digit::default(); MAX_CELLS], Vec::new(), 0);
         for (group, homes) in groups.iter().enumerate() {
             for (place, &home) in homes.iter().enumerate() {
-                patterns.digits[usize::from(board.goal[home])] = Digit {
+                digits[home] = Digit {
                     group: group as u8,
-                    shift: (place * bits) as u8,
+                    shift: (place * cell_bits(shape)) as u8,
                 };
             }
-            let table = &mut patterns.moves[base..base + entries(homes)];
-            match (&homes[..], board.shape.cells()) {
-                (&[home], _) => (table.iter_mut().enumerate())
-                    .for_each(|(cell, moves)| *moves = board.shape.distance(cell, home) as u8),
-                (_, ..=16) => fill::<u16>(table, board, homes, budget)?,
-                (_, ..=32) => fill::<u32>(table, board, homes, budget)?,
-                _ => fill::<u64>(table, board, homes, budget)?,
-            }
-            patterns.bases.push(base);
-            base += table.len();
+            bases.push(total);
+            total += entries(shape, homes);
         }
-        Ok(patterns)
+        Self {
+            digits,
+            bases,
+            moves: vec![0; total],
+        }
     }
 }
 
-/// Groups of goal cells. Tiles that end close together hinder each other most, so each group grows
-/// as a clump, from the cell that is farthest from the blank.
-fn partition(board: &Board, size: usize) -> Vec<Vec<usize>> {
-    let (shape, hole) = (board.shape, blank(&board.goal));
+/// Groups of home cells, each in rising order. Tiles that end close together hinder each other
+/// most, so each group grows as a clump, from the cell that is farthest from the blank's.
+fn partition(shape: Shape, hole: usize, size: usize) -> Vec<Vec<usize>> {
+    if let Some(groups) = fifteen_puzzle_partition(shape, hole, size) {
+        return groups;
+    }
     let mut left: Vec<usize> = (0..shape.cells()).filter(|&cell| cell != hole).collect();
     left.sort_by_key(|&cell| std::cmp::Reverse(shape.distance(cell, hole)));
     let mut groups: Vec<Vec<usize>> = Vec::new();
@@ -98,98 +141,22 @@ fn partition(board: &Board, size: usize) -> Vec<Vec<usize>> {
         {
             group.push(left.remove(at));
         }
+        group.sort_unstable();
         groups.push(group);
     }
     groups
 }
 
-/// Sets of cells, and steps on all of their members at once.
-struct Cells {
-    width: usize,
-    all: u64,
-    not_first_column: u64,
-    not_last_column: u64,
-}
-
-impl Cells {
-    fn new(shape: Shape) -> Self {
-        let all = u64::MAX >> (MAX_CELLS - shape.cells());
-        let first_column = (0..shape.height).fold(0u64, |set, row| set | 1 << (row * shape.width));
-        Self {
-            width: shape.width,
-            all,
-            not_first_column: all & !first_column,
-            not_last_column: all & !(first_column << (shape.width - 1)),
-        }
-    }
-
-    /// The neighbours of `set`, and perhaps cells below the board.
-    #[inline]
-    fn around(&self, set: u64) -> u64 {
-        let sideways = (set & self.not_first_column) >> 1 | (set & self.not_last_column) << 1;
-        sideways | set.unbounded_shl(self.width as u32) | set.unbounded_shr(self.width as u32)
-    }
-
-    /// All of `free` that is connected to `region`.
-    #[inline]
-    fn flood(&self, mut region: u64, free: u64) -> u64 {
-        loop {
-            let wider = region | self.around(region) & free;
-            if wider == region {
-                return region;
-            }
-            region = wider;
-        }
-    }
-}
-
-/// Breadth-first search from the goal over placings, each with the region in which the blank is
-/// free to roam. `Set` is a word just wide enough for the board.
-fn fill<Set>(table: &mut [u8], board: &Board, homes: &[usize], budget: &Budget) -> Result<(), Limit>
-where
-    Set: Copy + Default + Send + Into<u64> + TryFrom<u64> + 'static,
-{
-    let (cells, bits) = (Cells::new(board.shape), cell_bits(board.shape));
-    let narrow = |set: u64| Set::try_from(set).unwrap_or_default();
-    let index = (homes.iter().rev()).fold(0, |index, &home| index << bits | home as u32);
-    // The blank's cells that each placing has been met with.
-    let mut seen = BudgetedVec::filled(budget, Set::default(), table.len())?;
-    let (mut layer, mut next) = (BudgetedVec::new(budget), BudgetedVec::new(budget));
-    let taken = homes.iter().fold(0, |set, home| set | 1 << home);
-    let region = narrow(cells.flood(1 << blank(&board.goal), cells.all & !taken));
-    seen[index as usize] = region;
-    layer.push((index, region))?;
-    let (mut meter, mut depth) = (budget.meter(), 0u8);
-    while !layer.is_empty() {
-        depth = depth.saturating_add(1);
-        for &(index, region) in layer.iter() {
-            meter.pulse()?;
-            let shifts = (0..homes.len()).map(|place| place * bits);
-            let cell = |shift| index >> shift & ((1 << bits) - 1);
-            let free = shifts
-                .clone()
-                .fold(cells.all, |set, shift| set & !(1 << cell(shift)));
-            for shift in shifts {
-                let from = cell(shift);
-                let mut targets = cells.around(1 << from) & region.into();
-                while targets != 0 {
-                    let to = targets.trailing_zeros();
-                    targets &= targets - 1;
-                    let index = index ^ (from ^ to) << shift;
-                    let met: u64 = seen[index as usize].into();
-                    if met >> from & 1 == 0 {
-                        let region = cells.flood(1 << from, free ^ 1 << from ^ 1 << to);
-                        seen[index as usize] = narrow(met | region);
-                        if met == 0 {
-                            table[index as usize] = depth;
-                        }
-                        next.push((index, narrow(region)))?;
-                    }
-                }
-            }
-        }
-        std::mem::swap(&mut layer, &mut next);
-        next.clear();
-    }
-    Ok(())
+/// On a 4×4 board whose goal has the blank in a corner, these groups need over a third fewer expansions
+/// than clumps. The maps give each cell's group, row by row, for a blank at the top left.
+fn fifteen_puzzle_partition(shape: Shape, hole: usize, size: usize) -> Option<Vec<Vec<usize>>> {
+    let map = match (shape.width, shape.height, hole, size) {
+        (4, 4, 0 | 3 | 12 | 15, 5) => ["_011", "0011", "0021", "2222"],
+        (4, 4, 0 | 3 | 12 | 15, 6) => ["_011", "0011", "0011", "0222"],
+        _ => return None,
+    };
+    // For a corner's number, this reflects the board so that the corner is at the top left.
+    let group_of = |cell: usize| map[(cell ^ hole) / 4].as_bytes()[(cell ^ hole) % 4];
+    let group = |name| (0..16).filter(|&cell| group_of(cell) == name).collect();
+    Some(b"012".map(group).into())
 }

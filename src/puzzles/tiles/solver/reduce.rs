@@ -4,11 +4,13 @@
 //! square is, and that is turned until it is right. The last two tiles of a line cannot be placed
 //! one after the other, so they are gathered in a window of six cells and searched for together.
 //! A goal whose blank is not in the last corner is reached through one whose blank is.
+//!
+//! The method follows Parberry, "A real-time algorithm for the (n²−1)-puzzle" (1995).
 
 use std::collections::VecDeque;
 
 use crate::bitboard::Direction;
-use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile, places};
+use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile, blank, places};
 use crate::search::{Budget, BudgetedVec, Limit, Meter};
 
 /// Some solution of a solvable board.
@@ -16,55 +18,122 @@ pub(super) fn solve<'a>(
     board: &Board,
     budget: &'a Budget,
 ) -> Result<BudgetedVec<'a, Direction>, Limit> {
+    let mut steps = BudgetedVec::new(budget);
+    finish(board, &mut steps, budget, &mut budget.meter())?;
+    Ok(steps)
+}
+
+/// Adds to `steps` those that solve `board`.
+fn finish(
+    board: &Board,
+    steps: &mut BudgetedVec<Direction>,
+    budget: &Budget,
+    meter: &mut Meter,
+) -> Result<(), Limit> {
     let Shape { width, height } = board.shape;
-    let corner = board.shape.cells() - 1;
-    let mut ending = Hands::new(board.shape, &board.goal, budget);
-    ending.walk(corner, BLANK)?;
-    let (goal, mut hands) = (&ending.tiles, Hands::new(board.shape, &board.start, budget));
+    let (corner, mut ending) = (board.shape.cells() - 1, BudgetedVec::new(budget));
+    let mut mover = Mover::new(board.shape, &board.goal, &mut ending, meter);
+    mover.walk(corner, BLANK)?;
+    let goal = mover.tiles;
+    let mut mover = Mover::new(board.shape, &board.start, steps, meter);
     if !board.shape.is_line() {
         for row in 0..height - 2 {
-            hands.finish_line(goal, width, |line, place| (row + line) * width + place)?;
+            mover.finish_line(&goal, width, |line, place| (row + line) * width + place)?;
         }
         for column in 0..width - 2 {
             let cell = |line, place| (height - 2 + place) * width + column + line;
-            hands.finish_line(goal, 2, cell)?;
+            mover.finish_line(&goal, 2, cell)?;
         }
     }
-    hands.walk(corner, BLANK)?;
-    while hands.tiles != *goal {
+    mover.walk(corner, BLANK)?;
+    while mover.tiles != goal {
         for cell in [corner - 1, corner - 1 - width, corner - width, corner] {
-            hands.step_to(cell)?;
+            mover.step_to(cell)?;
         }
     }
-    for step in ending.steps.iter().rev() {
-        hands.record(step.opposite())?;
-    }
-    Ok(hands.steps)
+    (ending.iter().rev()).try_for_each(|step| record(steps, step.opposite()))
 }
 
-struct Hands<'a> {
+/// Adds to `steps` those that finish one of the board's shorter edges, the one farther from the
+/// blank's home, and returns the board without it. Where that would leave a line, the steps solve
+/// the whole board instead.
+pub(super) fn finish_outer_line(
+    board: &Board,
+    steps: &mut BudgetedVec<Direction>,
+    budget: &Budget,
+    meter: &mut Meter,
+) -> Result<Option<Board>, Limit> {
+    let (shape @ Shape { width, height }, hole) = (board.shape, blank(&board.goal));
+    if shape.is_line() || width.max(height) == 2 {
+        return finish(board, steps, budget, meter).map(|()| None);
+    }
+    let (row, column) = shape.row_column(hole);
+    let (lines, length, holes_line, line_step, place_step) = match height >= width {
+        true => (height, width, row, width, 1),
+        false => (width, height, column, 1, width),
+    };
+    let from_end = 2 * holes_line < lines;
+    let cell = |line: usize, place: usize| {
+        let line = if from_end { lines - 1 - line } else { line };
+        line * line_step + place * place_step
+    };
+    let mut mover = Mover::new(shape, &board.start, steps, meter);
+    mover.finish_line(&board.goal, length, cell)?;
+    // The tiles that are left are numbered anew, so that each is below the count of cells.
+    let open = || (0..shape.cells()).filter(|&cell| !mover.fixed[cell]);
+    let mut numbers = vec![BLANK; shape.cells()];
+    for (number, cell) in (1..).zip(open().filter(|&cell| cell != hole)) {
+        numbers[usize::from(board.goal[cell])] = number;
+    }
+    let rest = |tiles: &[Tile]| open().map(|at| numbers[usize::from(tiles[at])]).collect();
+    Ok(Some(Board {
+        shape: Shape {
+            width: width - usize::from(height < width),
+            height: height - usize::from(height >= width),
+        },
+        start: rest(&mover.tiles),
+        goal: rest(&board.goal),
+    }))
+}
+
+/// Appends `step`, unless it undoes the last one, which is then taken away.
+pub(super) fn record(steps: &mut BudgetedVec<Direction>, step: Direction) -> Result<(), Limit> {
+    if steps.last() == Some(&step.opposite()) {
+        steps.truncate(steps.len() - 1);
+        return Ok(());
+    }
+    steps.push(step)
+}
+
+/// An arrangement in play, and the record of the blank's steps on it.
+struct Mover<'a, 's, 'm> {
     shape: Shape,
     tiles: Vec<Tile>,
-    /// By tile.
+    /// The cell of each tile.
     places: Vec<usize>,
-    /// By cell: whether its tile is to stay.
+    /// Whether the tile on each cell is to stay.
     fixed: Vec<bool>,
-    /// By cell: where a detour reached it from. All `None` between detours.
+    /// Where a detour reached each cell from. All are `None` between detours.
     reached: Vec<Option<usize>>,
-    steps: BudgetedVec<'a, Direction>,
-    meter: Meter<'a>,
+    steps: &'a mut BudgetedVec<'s, Direction>,
+    meter: &'a mut Meter<'m>,
 }
 
-impl<'a> Hands<'a> {
-    fn new(shape: Shape, tiles: &[Tile], budget: &'a Budget) -> Self {
+impl<'a, 's, 'm> Mover<'a, 's, 'm> {
+    fn new(
+        shape: Shape,
+        tiles: &[Tile],
+        steps: &'a mut BudgetedVec<'s, Direction>,
+        meter: &'a mut Meter<'m>,
+    ) -> Self {
         Self {
             shape,
             tiles: tiles.to_vec(),
             places: places(tiles),
             fixed: vec![false; tiles.len()],
             reached: vec![None; tiles.len()],
-            steps: BudgetedVec::new(budget),
-            meter: budget.meter(),
+            steps,
+            meter,
         }
     }
 
@@ -160,16 +229,8 @@ impl<'a> Hands<'a> {
         let step = self.shape.neighbours(from).find(|&(_, cell)| cell == to);
         self.places.swap(0, self.tiles[to].into());
         self.tiles.swap(from, to);
-        self.record(step.expect("the blank moves a cell at a time").0)
-    }
-
-    /// A step that undoes the last one cancels it.
-    fn record(&mut self, step: Direction) -> Result<(), Limit> {
-        if self.steps.last() == Some(&step.opposite()) {
-            self.steps.truncate(self.steps.len() - 1);
-            return Ok(());
-        }
-        self.steps.push(step)
+        let (step, _) = step.expect("the blank moves a cell at a time");
+        record(self.steps, step)
     }
 }
 

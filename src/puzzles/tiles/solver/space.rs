@@ -2,7 +2,9 @@
 //!
 //! The bound is the Manhattan distance plus linear conflicts. Tiles that are in their goal row but
 //! out of order cannot all stay in it: any that is not part of a longest rising run must step out
-//! and back, two vertical moves that the distance does not count. Likewise for columns.
+//! and back, two vertical moves that the distance does not count. Likewise for columns. This
+//! is from Hansson, Mayer and Yung, "Criticizing solutions to relaxed models yields powerful
+//! admissible heuristics" (1992).
 //!
 //! ```text
 //! 2 1 3     distance 2, and 1 or 2 must leave the row: at least 4

@@ -1,12 +1,16 @@
+use std::collections::{HashSet, VecDeque};
+
 use rand::seq::SliceRandom;
 
+use super::pattern_builder::Builder;
+use super::patterns::cell_bits;
 use super::space::{Packed, Space};
-use super::{explore, ida_star};
+use super::{beam, explore, ida_star, notation};
 use crate::family::{Family, Goal, Instance, Request};
 use crate::puzzles::generic::checks::{all_agree, one, random, solve};
 use crate::puzzles::tiles::board::{Board, Shape};
 use crate::puzzles::tiles::{Tiles, generate};
-use crate::search::{Budget, bfs, layers};
+use crate::search::{Budget, Limit, bfs, layers};
 
 /// One of the two 8-puzzles that take 31 moves.
 const HARDEST: &str = "8 6 7\n2 5 4\n3 0 1\n";
@@ -62,8 +66,16 @@ fn pattern_databases_and_mirrors_keep_the_minimum() {
         let least = fewest(&board, "astar", &[]);
         assert!(least.is_some_and(|least| least <= 36));
         for size in 2..=3 {
-            let steps = ida_star::solve(&board, [(size, 0)], true, &Budget::default()).unwrap();
-            assert_eq!(board.verify(&super::notation(&steps)).unwrap().moves, least);
+            let options = ida_star::Options {
+                stages: vec![(size, 0)],
+                mirror: true,
+                series: 0,
+            };
+            let steps = ida_star::solve(&board, options, &Budget::default(), |bound, _, _| {
+                assert!(Some(bound) <= least);
+                Ok::<_, Limit>(())
+            });
+            assert_eq!(board.verify(&notation(&steps.unwrap())).unwrap().moves, least);
         }
     }
     let board = generate::Options {
@@ -89,6 +101,85 @@ fn reduction_solves_any_rectangle_for_any_goal() {
         );
         assert_eq!(found.is_none(), board.obstacle().is_some());
     }
+}
+
+#[test]
+fn a_pattern_database_holds_what_a_plain_search_finds() {
+    for (width, height, hole, size) in [(3, 3, 4, 5), (2, 5, 0, 4), (4, 3, 11, 3), (8, 5, 3, 2)] {
+        let (shape, budget) = (Shape { width, height }, Budget::default());
+        let homes: Vec<usize> = (0..shape.cells()).filter(|&at| at != hole).take(size).collect();
+        let mut table = vec![0; 1 << (cell_bits(shape) * size)];
+        let builder = Builder::new(shape, size, &budget).unwrap();
+        builder.fill(&mut table, &homes, hole).unwrap();
+        assert!(budget.usage().peak_bytes <= Builder::scratch_bytes(shape, size));
+
+        // Only the moves of the group's tiles are counted.
+        let (mut seen, mut expected) = (HashSet::new(), vec![None; table.len()]);
+        let mut queue = VecDeque::from([(0, homes, hole)]);
+        while let Some((moves, cells, blank)) = queue.pop_front() {
+            if !seen.insert((cells.clone(), blank)) {
+                continue;
+            }
+            let index = (cells.iter().rev()).fold(0, |index, cell| index << cell_bits(shape) | cell);
+            expected[index].get_or_insert(moves);
+            for (_, from) in shape.neighbours(blank) {
+                let slid = cells.iter().map(|&at| if at == from { blank } else { at });
+                match cells.contains(&from) {
+                    true => queue.push_back((moves + 1, slid.collect(), from)),
+                    false => queue.push_front((moves, slid.collect(), from)),
+                }
+            }
+        }
+        assert!(table.into_iter().eq(expected.iter().map(|moves| moves.unwrap_or(0))));
+    }
+}
+
+#[test]
+fn a_beam_solves_any_rectangle_for_any_goal() {
+    let boards = (0..600).map(|seed| shuffled(1 + seed % 6, 1 + seed / 6 % 6, seed as u64));
+    for (board, width) in boards.filter(|it| it.obstacle().is_none()).zip([1, 3].repeat(300)) {
+        let budget = Budget::default();
+        let steps = beam::solve(&board, width, &budget, &mut budget.meter()).unwrap();
+        assert!(board.verify(&notation(&steps)).is_ok(), "{board:?}");
+    }
+}
+
+#[test]
+fn a_limit_leaves_a_shortened_solution_and_a_bound_on_boards_of_any_size() {
+    for (side, nodes) in [(5, 60_000), (9, 100_000)] {
+        let mut boards = (0..).map(|seed| shuffled(side, side, seed));
+        let board = boards.find(|board| board.obstacle().is_none()).unwrap();
+        let budget = Budget::default().with_node_limit(nodes);
+        let ending = board.solve(&Request::new("auto", Goal::MinMoves), &budget);
+        assert_eq!(ending, Err(Limit::Nodes));
+        let progress = budget.progress();
+        let (best, bound) = progress.incumbent.zip(progress.lower_bound).unwrap();
+        assert_eq!(board.verify(&best.answer).unwrap().moves, Some(best.size));
+        let first = solve(&board, &Request::new("reduce", Goal::Any), &Budget::default());
+        assert!(best.size / 4 < bound && bound < best.size && best.size < first.unwrap().0);
+    }
+}
+
+#[test]
+fn boards_of_one_shape_share_their_tables_whatever_their_tiles_are_called() {
+    // No other test has this series, so none has paid for it.
+    let mut request = Request::new("ida-star", Goal::MinMoves);
+    (request.series, request.settings) = (77, vec![("pattern".to_owned(), 3.0)]);
+    let mut board = generate::Options {
+        width: 2,
+        height: Some(6),
+        scramble: None,
+    }
+    .board(&mut random(2));
+    let [first, second] = [0, 1].map(|_| {
+        for tile in board.start.iter_mut().chain(&mut board.goal) {
+            *tile = *tile * 5 % 12;
+        }
+        let budget = Budget::default().with_node_limit(20_000);
+        assert_eq!(board.solve(&request, &budget), Err(Limit::Nodes));
+        (budget.setup().spent.is_some(), budget.usage())
+    });
+    assert_eq!((first.0, second.0, first.1), (true, false, second.1));
 }
 
 #[test]

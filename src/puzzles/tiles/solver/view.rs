@@ -1,16 +1,17 @@
 //! A second look at the same tables. A square board that is reflected in a diagonal, with its tiles
 //! renamed to match, is as far from the goal as before, provided that the goal's blank lies on that
-//! diagonal. Its tiles fall into other groups, so it often has the higher bound.
+//! diagonal. Its tiles fall into other groups, so it often has the higher bound. The idea is
+//! from Culberson and Schaeffer, "Pattern databases" (1998).
 
 use super::patterns::MAX_CELLS;
-use crate::puzzles::tiles::board::{BLANK, Board, Shape, Tile, blank};
+use crate::puzzles::tiles::board::{Board, Shape, blank};
 
 /// The board as the tables are to see it.
 pub(super) struct View {
-    /// By cell: where it appears.
+    /// Where each cell appears.
     pub(super) cells: [u8; MAX_CELLS],
-    /// By tile: what it appears as.
-    pub(super) tiles: [Tile; MAX_CELLS],
+    /// Where the home of each tile appears.
+    pub(super) homes: [u8; MAX_CELLS],
 }
 
 impl View {
@@ -31,11 +32,11 @@ impl View {
     }
 
     fn through(board: &Board, image: impl Fn(usize) -> usize) -> Self {
-        let (mut cells, mut tiles) = ([0; MAX_CELLS], [BLANK; MAX_CELLS]);
+        let (mut cells, mut homes) = ([0; MAX_CELLS], [0; MAX_CELLS]);
         for (cell, &tile) in board.goal.iter().enumerate() {
             cells[cell] = image(cell) as u8;
-            tiles[usize::from(tile)] = board.goal[image(cell)];
+            homes[usize::from(tile)] = image(cell) as u8;
         }
-        Self { cells, tiles }
+        Self { cells, homes }
     }
 }
