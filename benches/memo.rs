@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
-use puzzlemill::bench_hooks::search::fill_memo;
+use puzzlemill::bench_hooks::search::{fill_memo, fill_store};
+use puzzlemill::bench_hooks::sokoban::KeptTable;
 use puzzlemill::search::{self, Budget, Cost, Found, Problem};
 
 const THREADS: [usize; 3] = [1, 2, 4];
@@ -29,6 +30,24 @@ fn memo(criterion: &mut Criterion) {
                 bencher.iter(|| fill_memo(&Budget::default().with_threads(threads), keys));
             });
         }
+    }
+}
+
+/// The two tables that number states, on a run as small as a Boxoban level's and on a large one.
+/// Each key comes three times.
+fn tables(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("tables");
+    for distinct in [300, 4 * ENTRIES] {
+        let key = move |at: u64| (at * 7919 % distinct).wrapping_mul(0x2545_f491_4f6c_dd1d);
+        let keys = || (0..3 * distinct).map(key);
+        group.throughput(Throughput::Elements(3 * distinct));
+        group.bench_function(BenchmarkId::new("store", distinct), |bencher| {
+            bencher.iter(|| fill_store(&Budget::default(), keys()));
+        });
+        let mut table = KeptTable::default();
+        group.bench_function(BenchmarkId::new("kept", distinct), |bencher| {
+            bencher.iter(|| table.fill(&Budget::default(), keys()));
+        });
     }
 }
 
@@ -91,6 +110,7 @@ fn main() {
         .measurement_time(Duration::from_secs(2))
         .configure_from_args();
     memo(&mut criterion);
+    tables(&mut criterion);
     exhaust(&mut criterion);
     criterion.final_summary();
 }

@@ -9,12 +9,15 @@ use super::{Budget, BudgetedVec, Limit, Path, Ranked};
 
 pub(super) enum History<'a> {
     /// For each rank two bits: its depth modulo 3, plus 1. Where moves can be undone, the depths
-    /// of neighbours differ by at most one, so this tells which of them are nearer the start.
+    /// of neighbours differ by at most one, so this tells which of them are nearer the start. This is
+    /// from Cooperman and Finkelstein, "New methods for using Cayley graphs in interconnection
+    /// networks" (1992).
     Thirds(BudgetedVec<'a, [AtomicU64; 2]>),
     /// Every layer, in order, to be searched for a state that leads to the one in hand.
     Layers(Mutex<BudgetedVec<'a, Visited>>),
 }
 
+/// A word of states that were first reached at one depth.
 pub(super) struct Visited {
     depth: usize,
     word: usize,
@@ -23,6 +26,7 @@ pub(super) struct Visited {
 
 const UNPOISONED: &str = "a panic ends the search";
 
+/// The two bits that stand for `depth`.
 fn third(depth: usize) -> [bool; 2] {
     [[true, false], [false, true], [true, true]][depth % 3]
 }

@@ -1,4 +1,5 @@
-//! How long to run between restarts, for searches whose running time has a heavy tail.
+//! How long to run between restarts, for searches whose running time has a heavy tail. The sequence
+//! is from Luby, Sinclair and Zuckerman, "Optimal speedup of Las Vegas algorithms" (1993).
 
 /// The `n`th of 1, 1, 2, 1, 1, 2, 4..., from 1. It grows without bound, so restarts lose no proof.
 pub(crate) fn luby(mut n: u64) -> u64 {

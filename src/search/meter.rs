@@ -58,6 +58,7 @@ impl Meter<'_> {
         if self.credit == 0 {
             self.poll()?;
         }
+        debug_assert!((1..=self.granted).contains(&self.credit));
         self.credit -= 1;
         Ok(())
     }

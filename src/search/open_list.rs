@@ -1,7 +1,8 @@
 //! The nodes that a best-first search has yet to expand.
 //!
 //! Puzzles have few distinct priorities, so each gets a stack, threaded through one array. Taking
-//! the newest of equals dives toward a goal.
+//! the newest of equals dives toward a goal. Buckets in place of a heap are from Dial, "Algorithm
+//! 360: shortest-path forest with topological ordering" (1969).
 
 use std::collections::BTreeMap;
 
@@ -12,19 +13,21 @@ use super::{Account, Budget, BudgetedVec, Cost, Limit, discard};
 const PRIORITY_BYTES: usize = 48;
 const END: u32 = u32::MAX;
 
-/// Lower goes first.
+/// The lower estimate goes first, and among equals the lower bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Priority {
     pub(super) estimate: u64,
     pub(super) bound: Cost,
 }
 
+/// A node on a stack, with the place of the link below it.
 struct Link {
     node: NodeId,
     below: u32,
 }
 
 pub(super) struct OpenList<'a> {
+    /// The top link of each priority's stack. No stack is empty.
     tops: BTreeMap<Priority, u32>,
     links: BudgetedVec<'a, Link>,
     /// The stack of links that are free again.
@@ -57,6 +60,7 @@ impl<'a> OpenList<'a> {
             self.free = self.links.len() as u32 - 1;
         }
         let at = self.free;
+        debug_assert!((at as usize) < self.links.len());
         let below = self.tops.insert(priority, at).unwrap_or(END);
         self.free = std::mem::replace(&mut self.links[at as usize], Link { node, below }).below;
         Ok(())

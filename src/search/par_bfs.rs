@@ -3,6 +3,8 @@
 //! States are dealt to shards by their hash. A wide layer goes in waves of two steps: tasks expand
 //! parts of it and sort the successors by shard, then each shard takes in its own. No step depends
 //! on which thread does it, so layers and paths are the same at any number of threads.
+//!
+//! Dealing states to owners by hash goes back to Evett, Hendler, Mahanti and Nau, "PRA*" (1995).
 
 use std::sync::Mutex;
 
@@ -22,24 +24,25 @@ pub fn par_bfs<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Foun
     if problem.is_goal(&problem.start()) {
         return Ok(Some(Path::empty()));
     }
-    let mut walk = Walk::new(problem, budget, true)?;
-    let Some((goal, parent)) = walk.finish()? else {
+    let mut search = ShardedBfs::new(problem, budget, true)?;
+    let Some((goal, parent)) = search.finish()? else {
         return Ok(None);
     };
-    let node = |id| node(&walk.shards, id);
+    let node = |id| node(&search.shards, id);
     Path::trace(problem, budget, (&goal, parent), node).map(Some)
 }
 
 /// Counts the states at each depth from the start, goals or not, on all of the budget's threads.
 pub fn layers<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    let mut walk = Walk::new(problem, budget, false)?;
-    walk.finish()?;
-    Ok(walk.sizes.to_vec())
+    let mut search = ShardedBfs::new(problem, budget, false)?;
+    search.finish()?;
+    Ok(search.sizes.to_vec())
 }
 
 /// A goal and its parent, if one was met.
-type Met<S> = Result<Option<(S, NodeId)>, Limit>;
+type GoalFound<S> = Result<Option<(S, NodeId)>, Limit>;
 
+/// A successor on its way to its shard.
 struct Child<S> {
     hash: u64,
     state: S,
@@ -49,7 +52,7 @@ struct Child<S> {
 /// One task's successors, by shard. Each lock is only ever wanted by one thread at a time.
 type Outbox<'a, S> = Vec<Mutex<BudgetedVec<'a, Child<S>>>>;
 
-struct Walk<'a, P: Problem<State: 'static>> {
+struct ShardedBfs<'a, P: Problem<State: 'static>> {
     problem: &'a P,
     budget: &'a Budget,
     seeks_goal: bool,
@@ -57,14 +60,16 @@ struct Walk<'a, P: Problem<State: 'static>> {
     outboxes: Vec<Outbox<'a, P::State>>,
     layer: BudgetedVec<'a, NodeId>,
     next: BudgetedVec<'a, NodeId>,
+    /// The number of states in each layer that has been begun.
     sizes: BudgetedVec<'a, u64>,
 }
 
-/// Bits below those that a store uses.
+/// Takes bits of the hash below those that a store uses, so each store still sees all values.
 fn shard_of(hash: u64) -> usize {
     (hash >> 26) as usize % SHARDS
 }
 
+/// Names the node `id` of a shard among the nodes of all shards.
 fn global_id(shard: usize, id: usize) -> Result<NodeId, Limit> {
     let id = NodeId::try_from(id * SHARDS + shard).ok();
     id.filter(|&id| id != NO_PARENT).ok_or(Limit::Memory)
@@ -74,9 +79,9 @@ fn node<'s, S: Eq + Send>(shards: &'s [Store<S>], id: NodeId) -> (&'s S, NodeId)
     shards[id as usize % SHARDS].node(id / SHARDS as NodeId)
 }
 
-impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
+impl<'a, P: Problem<State: 'static>> ShardedBfs<'a, P> {
     fn new(problem: &'a P, budget: &'a Budget, seeks_goal: bool) -> Result<Self, Limit> {
-        let mut walk = Self {
+        let mut search = Self {
             problem,
             budget,
             seeks_goal,
@@ -87,11 +92,12 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
             sizes: BudgetedVec::new(budget),
         };
         let start = problem.start();
-        walk.admit(hash_of(&start), start, NO_PARENT)?;
-        Ok(walk)
+        search.admit(hash_of(&start), start, NO_PARENT)?;
+        Ok(search)
     }
 
-    fn finish(&mut self) -> Met<P::State> {
+    /// Searches until a goal is met, if one is sought, or else until no state is left.
+    fn finish(&mut self) -> GoalFound<P::State> {
         // Threads start only when there is work to share, which a small puzzle never has.
         match self.advance(None)? {
             None if !self.next.is_empty() => {
@@ -101,8 +107,8 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
         }
     }
 
-    /// Expands layers until a goal or the end, or without a executor until a wide one.
-    fn advance(&mut self, executor: Option<Executor>) -> Met<P::State> {
+    /// Expands layers until a goal or the end, or, given no executor, until a wide layer.
+    fn advance(&mut self, executor: Option<Executor>) -> GoalFound<P::State> {
         while !self.next.is_empty() {
             let wide = self.next.len() >= 2 * TASK_STATES;
             if wide && executor.is_none() {
@@ -122,6 +128,7 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
         Ok(None)
     }
 
+    /// Stores `state` and puts it into the next layer, unless it is known.
     fn admit(&mut self, hash: u64, state: P::State, parent: NodeId) -> Result<(), Limit> {
         let (shard, heap_bytes) = (shard_of(hash), self.problem.heap_bytes(&state));
         match self.shards[shard].insert(hash, state, heap_bytes, parent)? {
@@ -131,7 +138,7 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
     }
 
     /// Lists the successors of `id` in `children`, unless one is the goal that is sought.
-    fn expand(&self, id: NodeId, meter: &mut Meter, children: &mut Vec<P::State>) -> Met<P::State> {
+    fn expand(&self, id: NodeId, meter: &mut Meter, children: &mut Vec<P::State>) -> GoalFound<P::State> {
         meter.expand()?;
         let (state, _) = node(&self.shards, id);
         self.problem
@@ -141,7 +148,8 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
         Ok(children.iter().find(is_goal).map(|goal| (goal.clone(), id)))
     }
 
-    fn expand_narrow(&mut self) -> Met<P::State> {
+    /// Expands the layer on this thread, storing each successor at once.
+    fn expand_narrow(&mut self) -> GoalFound<P::State> {
         let (mut meter, mut children) = (self.budget.meter(), Vec::new());
         for at in 0..self.layer.len() {
             let id = self.layer[at];
@@ -155,7 +163,8 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
         Ok(None)
     }
 
-    fn expand_wide(&mut self, executor: Executor) -> Met<P::State> {
+    /// Expands the layer in waves, each of which first sends and then receives.
+    fn expand_wide(&mut self, executor: Executor) -> GoalFound<P::State> {
         let known: Vec<usize> = self.shards.iter().map(|store| store.states.len()).collect();
         let mut outboxes = std::mem::take(&mut self.outboxes);
         let tasks = self.layer.len().div_ceil(TASK_STATES).min(WAVE_TASKS);
@@ -192,7 +201,8 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
         Ok(None)
     }
 
-    fn send(&self, part: &[NodeId], outbox: &mut Outbox<'a, P::State>) -> Met<P::State> {
+    /// Expands `part` of a layer, and sorts its successors by shard.
+    fn send(&self, part: &[NodeId], outbox: &mut Outbox<'a, P::State>) -> GoalFound<P::State> {
         let (mut meter, mut children) = (self.budget.meter(), Vec::new());
         for &parent in part {
             if let Some(goal) = self.expand(parent, &mut meter, &mut children)? {
@@ -217,6 +227,7 @@ impl<'a, P: Problem<State: 'static>> Walk<'a, P> {
 
 const UNSHARED: &str = "a panic ends the search";
 
+/// Stores the successors that one task has sent to a shard.
 fn receive<P: Problem<State: 'static>>(
     problem: &P,
     store: &mut Store<P::State>,

@@ -52,6 +52,7 @@ pub(super) fn place(rank: u64) -> (usize, u64) {
     ((rank / 64) as usize, 1 << (rank % 64))
 }
 
+/// The ranks that `bits` of `word` stand for, lowest first.
 #[inline]
 pub(super) fn ranks_in(word: usize, mut bits: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {

@@ -27,12 +27,12 @@ pub fn ranked_bfs<P: Ranked<State: 'static>>(problem: &P, budget: &Budget) -> Fo
     if problem.is_goal(&problem.start()) {
         return Ok(Some(Path::empty()));
     }
-    let Some(mut walk) = Walk::new(problem, budget, true) else {
+    let Some(mut search) = BitmapBfs::new(problem, budget, true) else {
         return par_bfs(problem, budget);
     };
-    let goal = walk.finish()?;
-    let found = goal.zip(walk.history);
-    let path = found.map(|(goal, history)| history.trace(problem, goal, walk.sizes.len(), budget));
+    let goal = search.finish()?;
+    let found = goal.zip(search.history);
+    let path = found.map(|(goal, history)| history.trace(problem, goal, search.sizes.len(), budget));
     path.transpose()
 }
 
@@ -41,11 +41,11 @@ pub fn ranked_layers<P: Ranked<State: 'static>>(
     problem: &P,
     budget: &Budget,
 ) -> Result<Vec<u64>, Limit> {
-    let Some(mut walk) = Walk::new(problem, budget, false) else {
+    let Some(mut search) = BitmapBfs::new(problem, budget, false) else {
         return layers(problem, budget);
     };
-    walk.finish()?;
-    Ok(walk.sizes.to_vec())
+    search.finish()?;
+    Ok(search.sizes.to_vec())
 }
 
 /// A bitmap that knows which of its blocks were written to.
@@ -75,13 +75,13 @@ impl<'a> Layer<'a> {
 
 /// What a task found.
 #[derive(Default)]
-struct Harvest {
+struct TaskOutput {
     states: u64,
-    /// Blocks of the next layer.
+    /// The blocks of the next layer that this task was the first to write to.
     blocks: Vec<usize>,
 }
 
-struct Walk<'a, P> {
+struct BitmapBfs<'a, P> {
     problem: &'a P,
     budget: &'a Budget,
     seen: BudgetedVec<'a, AtomicU64>,
@@ -89,19 +89,19 @@ struct Walk<'a, P> {
     next: Layer<'a>,
     /// The blocks of `layer` that were written to, in order.
     blocks: Vec<usize>,
-    /// Of the layers that are done.
+    /// The number of states in each layer that is done.
     sizes: BudgetedVec<'a, u64>,
-    /// Kept when a goal is sought.
+    /// It is kept only when a goal is sought.
     history: Option<History<'a>>,
 }
 
-impl<'a, P: Ranked> Walk<'a, P> {
+impl<'a, P: Ranked> BitmapBfs<'a, P> {
     /// `None` where there are no ranks or no room for them.
     fn new(problem: &'a P, budget: &'a Budget, seeks_goal: bool) -> Option<Self> {
         let blocks = usize::try_from(problem.ranks()?.div_ceil(64 * BLOCK_WORDS as u64)).ok()?;
         let words = blocks.checked_mul(BLOCK_WORDS)?;
         let history = seeks_goal.then(|| History::new(problem, words, budget));
-        let mut walk = Self {
+        let mut search = Self {
             problem,
             budget,
             seen: BudgetedVec::filled(budget, 0, words)
@@ -114,8 +114,8 @@ impl<'a, P: Ranked> Walk<'a, P> {
             history: history.transpose().ok()?,
         };
         let (word, bit) = place(problem.rank(&problem.start()));
-        walk.layer.add(word, bit, &mut walk.blocks);
-        Some(walk)
+        search.layer.add(word, bit, &mut search.blocks);
+        Some(search)
     }
 
     /// The rank of a nearest goal, if one is sought and met.
@@ -129,7 +129,7 @@ impl<'a, P: Ranked> Walk<'a, P> {
         }
     }
 
-    /// Expands layers until a goal or the end, or without a executor until a wide one.
+    /// Expands layers until a goal or the end, or, given no executor, until a wide layer.
     fn advance(&mut self, executor: Option<Executor>) -> Result<Option<u64>, Limit> {
         while !self.blocks.is_empty() {
             let wide = self.sizes.last().is_some_and(|&size| size >= WIDE_STATES);
@@ -139,16 +139,16 @@ impl<'a, P: Ranked> Walk<'a, P> {
                 _ => (Executor::Sequential, TASK_BLOCKS),
             };
             let parts = self.blocks.chunks(share.min(TASK_BLOCKS));
-            let mut tasks: Vec<_> = parts.map(|part| (part, Harvest::default())).collect();
-            let met = executor.find_map(&mut tasks, |(_, (part, harvest))| {
+            let mut tasks: Vec<_> = parts.map(|part| (part, TaskOutput::default())).collect();
+            let met = executor.find_map(&mut tasks, |(_, (part, output))| {
                 let mut meter = self.budget.meter();
-                let expand = |&block| self.expand(block, harvest, &mut meter).transpose();
+                let expand = |&block| self.expand(block, output, &mut meter).transpose();
                 part.iter().find_map(expand)
             });
             if let Some(met) = met {
                 return met.map(Some);
             }
-            let states = tasks.iter().map(|(_, harvest)| harvest.states).sum();
+            let states = tasks.iter().map(|(_, output)| output.states).sum();
             if states > 0 {
                 self.sizes.push(states)?;
             }
@@ -159,10 +159,11 @@ impl<'a, P: Ranked> Walk<'a, P> {
         Ok(None)
     }
 
+    /// Expands the new states of one block, or returns the rank of a goal among them.
     fn expand(
         &self,
         block: usize,
-        harvest: &mut Harvest,
+        output: &mut TaskOutput,
         meter: &mut Meter,
     ) -> Result<Option<u64>, Limit> {
         let mut room = [(0, 0); BLOCK_WORDS];
@@ -178,10 +179,10 @@ impl<'a, P: Ranked> Walk<'a, P> {
         let states = fresh.iter().map(|(_, bits)| u64::from(bits.count_ones()));
         let states = states.sum();
         self.budget.claim(states)?;
-        harvest.states += states;
+        output.states += states;
         for &(word, bits) in fresh {
             meter.pulse()?;
-            let add = |word, bits| self.next.add(word, bits, &mut harvest.blocks);
+            let add = |word, bits| self.next.add(word, bits, &mut output.blocks);
             meter.generate(self.problem.spread(word, bits, add));
         }
         Ok(None)

@@ -1,8 +1,11 @@
-//! The states that a search has met, each kept once, in an arena behind a table of ids.
+//! The states that a search has met, each kept once, in an array behind a table of ids.
 //!
 //! A slot of the table holds an id and 32 bits of its state's hash. A lookup therefore reads only
 //! the state that it finds, and growth reads none: it streams through the slots in order, and
 //! watches the clock as it goes.
+//!
+//! Sokoban's optimal searches have a table of their own, for tiny runs. `benches/memo.rs` compares
+//! the two.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -26,6 +29,7 @@ pub(super) fn hash_of(state: &impl Hash) -> u64 {
     (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+/// Whether an inserted state was already in the store, with its id either way.
 pub(super) enum Arrival {
     New(NodeId),
     Known(NodeId),
@@ -35,7 +39,7 @@ pub(super) struct Store<'a, S: Send + 'static> {
     budget: &'a Budget,
     pub(super) states: BudgetedVec<'a, S>,
     pub(super) parents: BudgetedVec<'a, NodeId>,
-    /// Zero, or the high half of a hash above an id plus one. Probed linearly.
+    /// A slot is zero, or the high half of a hash above an id plus one. Slots are probed linearly.
     slots: BudgetedVec<'a, u64>,
 }
 
@@ -76,6 +80,7 @@ impl<'a, S: Eq + Send + 'static> Store<'a, S> {
             at = (at + 1) & (self.slots.len() - 1);
         }
         let id = self.states.len() as NodeId;
+        debug_assert_eq!(self.states.len(), self.parents.len());
         self.states.push_owning(state, heap_bytes)?;
         self.parents.push(parent)?;
         self.slots[at] = hash >> 32 << 32 | u64::from(id + 1);

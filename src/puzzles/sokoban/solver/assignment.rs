@@ -1,4 +1,7 @@
 //! Whether some cells can each have a box of their own, at any cost.
+//!
+//! This asks only whether a perfect matching exists, which Kuhn's augmenting paths answer on
+//! bitboards, with no table of distances. The cheapest matching is [`super::matching`]'s job.
 
 use crate::bitboard::{Bitboard, Cell};
 
@@ -28,6 +31,7 @@ impl<const N: usize> Assignment<N> {
         (0..self.choices.len()).all(|choice| self.augment(choice, &mut free, &mut { *boxes }))
     }
 
+    /// Gives `choice` a `free` box, if need be by moving the owners of `unseen` boxes to others.
     fn augment(&mut self, choice: usize, free: &mut Bitboard<N>, unseen: &mut Bitboard<N>) -> bool {
         if let Some(cell) = (self.choices[choice] & *free).first() {
             free.remove(cell);

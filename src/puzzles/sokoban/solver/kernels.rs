@@ -3,9 +3,11 @@
 use std::hint::black_box;
 
 use super::board::{Board, Layout, OnBoard, PlayMode};
+use super::tables::Table;
 use super::word::WordBoard;
 use crate::puzzles::sokoban::bench_hooks::Kernel;
 use crate::puzzles::sokoban::level::Level;
+use crate::search::{Budget, Limit};
 
 /// Reachability and move generation, on the board that `auto` would use first.
 pub(crate) fn of(level: &Level) -> (Kernel, Kernel) {
@@ -45,5 +47,27 @@ impl OnBoard for Wide {
                     .sum()
             }),
         )
+    }
+}
+
+/// The table that the optimal searches keep from level to level.
+pub struct KeptTable(Table<u64, u32>);
+
+impl Default for KeptTable {
+    fn default() -> Self {
+        Self(Table::new())
+    }
+}
+
+impl KeptTable {
+    /// Numbers `keys` as one run, and returns how many were distinct.
+    pub fn fill(&mut self, budget: &Budget, keys: impl Iterator<Item = u64>) -> Result<usize, Limit> {
+        let mut memory = budget.account();
+        for key in keys {
+            self.0.number(key, 0, &mut memory, budget)?;
+        }
+        let distinct = self.0.entries.len();
+        self.0.release();
+        Ok(distinct)
     }
 }

@@ -1,7 +1,8 @@
 //! A hash table that serves level after level without being cleared.
 //!
 //! Only its memory is reused: each run sees it empty, books it as it would a new one, and so does
-//! the same work whatever ran before.
+//! the same work whatever ran before. That is what sets it apart from the store of the generic
+//! searches, and `benches/memo.rs` measures the gain on a small level.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -59,6 +60,7 @@ impl<K: Eq + Hash + Send, V: Send> Table<K, V> {
             at = (at + 1) & (self.width - 1);
         }
         self.entries.push((key, value), memory)?;
+        debug_assert!(self.slots[at] < self.base, "the slot is taken");
         self.slots[at] = self.base + next as u32;
         Ok(next)
     }

@@ -1,6 +1,7 @@
 //! Every variant against a search that prunes nothing.
 
 mod positions;
+mod widths;
 
 use std::collections::{HashSet, VecDeque};
 
