@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use clap::Args;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 
 use super::output;
 use crate::family::Registry;
@@ -33,6 +34,19 @@ pub(super) struct Arguments {
     /// No summary
     #[arg(short, long)]
     quiet: bool,
+}
+
+impl ValueEnum for TableFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Markdown, Self::Latex]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Markdown => "markdown",
+            Self::Latex => "latex",
+        }))
+    }
 }
 
 impl Arguments {

@@ -1,12 +1,11 @@
 //! A table of text, for the terminal, the page, Markdown or LaTeX.
 
-use clap::ValueEnum;
 use comfy_table::{CellAlignment, presets};
 
 use super::units::{cell, count};
 
 /// A language in which a table can be pasted into a document.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TableFormat {
     Markdown,
     Latex,

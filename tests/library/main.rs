@@ -2,6 +2,7 @@
 
 mod choosing;
 mod extending;
+mod layers;
 mod solving;
 
 use puzzlemill::{Puzzle, ReadOptions, Registry};

@@ -106,6 +106,13 @@ fn an_outside_solver_that_ends_of_our_own_stop_gets_no_row() {
 }
 
 #[test]
+fn ctrl_c_in_solve_still_prints_the_run() {
+    let scratch = with_solver("kill -INT $PPID; sleep 60");
+    let shown = scratch.output("solve a.xsb --solvers s.toml --algo x", 130);
+    assert!(shown.contains("status: interrupted\n"), "{shown}");
+}
+
+#[test]
 fn an_answer_that_is_seen_only_after_a_suspension_past_the_limit_is_a_timeout() {
     let scratch = with_solver("kill -STOP $PPID; echo rR; : > ended");
     let line = "run a.xsb --solvers s.toml --algo x --time-limit 300ms --quiet --out out";
