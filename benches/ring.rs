@@ -27,5 +27,17 @@ fn count(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, solve, count);
+fn zip(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("ring/zip");
+    for side in [6, 8, 12] {
+        let sample = Sample::zip(side, true);
+        group.bench_function(format!("unique/{side}"), |bencher| {
+            bencher.iter(|| sample.prove_unique());
+        });
+    }
+    let sample = Sample::zip(30, false);
+    group.bench_function("any/30", |bencher| bencher.iter(|| sample.solve("auto")));
+}
+
+criterion_group!(benches, solve, count, zip);
 criterion_main!(benches);

@@ -19,6 +19,8 @@ const LIST_PART_ROWS: usize = 1024;
 pub(crate) struct Line {
     pub(crate) number: usize,
     pub(crate) text: String,
+    /// The text before it was trimmed, for boards in which a space is a cell.
+    pub(crate) raw: String,
 }
 
 impl Line {
@@ -96,8 +98,9 @@ impl Block {
         let line = |text: &str| Line {
             number,
             text: text.trim().to_owned(),
+            raw: text.to_owned(),
         };
-        match split_header(text).filter(|_| self.rows.is_empty()) {
+        match split_header(text.trim_start()).filter(|_| self.rows.is_empty()) {
             Some((key, value)) => self.headers.push((key.to_ascii_lowercase(), line(value))),
             None => self.rows.push(line(text)),
         }
@@ -206,7 +209,7 @@ pub(crate) fn each_block(
                 block.rows.clear();
                 block.bytes = LINE_OVERHEAD;
             }
-            block.add(source.line_number(), text);
+            block.add(source.line_number(), source.line());
         } else if block.bytes > 0 && !(more && block.awaits_more()) {
             let block = std::mem::take(&mut block);
             if !block.is_only_a_rule() {

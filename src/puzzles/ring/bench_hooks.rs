@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::board::{Board, Kind};
-use super::generate::{Ends, Recipe};
+use super::generate::{Clues, Recipe};
 use crate::family::{Goal, Instance, Outcome, Request};
 use crate::search::Budget;
 
@@ -15,12 +15,36 @@ impl Sample {
     /// A generated board; `kind` is `path` or `cycle`.
     pub fn planted(kind: &str, side: usize, hole_percent: f64) -> Self {
         let recipe = Recipe {
-            grid: Board::full(Kind::named(kind), side, side),
             hole_percent,
-            ends: Ends::Free,
-            unique: false,
+            ..Recipe::new(Board::full(Kind::named(kind), side, side))
         };
-        Self(recipe.board(&mut ChaCha8Rng::seed_from_u64(1)))
+        Self::of(&recipe)
+    }
+
+    /// A generated Zip that starts from as many waypoints as it has rows.
+    pub fn zip(side: usize, unique: bool) -> Self {
+        Self::of(&Recipe {
+            unique,
+            clues: Some(Clues {
+                waypoints: side,
+                walls: 0,
+            }),
+            ..Recipe::new(Board::full(Kind::Path, side, side))
+        })
+    }
+
+    fn of(recipe: &Recipe) -> Self {
+        Self(recipe.board(&mut ChaCha8Rng::seed_from_u64(1)).unwrap())
+    }
+
+    /// Proves that there is exactly one solution.
+    pub fn prove_unique(&self) {
+        let request = Request::new("auto", Goal::Unique);
+        let outcome = self.0.solve(&request, &Budget::default());
+        assert!(matches!(
+            outcome,
+            Ok(Outcome::Uniqueness { another: None, .. })
+        ));
     }
 
     /// Finds a solution with the variant named.

@@ -1,5 +1,8 @@
-//! A grid with holes, and the kind of line that must fill it.
+//! A grid with holes, the kind of line that must fill it, and the clues that the line must obey.
 
+use std::ops::Range;
+
+use super::links::{Link, LinkSet};
 use crate::bitboard::Direction;
 use crate::family::{Fingerprint, Fingerprinter};
 
@@ -23,7 +26,7 @@ impl Kind {
         }
     }
 
-    /// The kind that a value of the `kind` rule names.
+    /// The kind that a value of the `kind` rule names. A Zip is a path.
     pub(super) fn named(name: &str) -> Self {
         if name == Self::Cycle.name() {
             Self::Cycle
@@ -33,7 +36,8 @@ impl Kind {
     }
 }
 
-/// Has at least one open cell. `start` and `end` are different open cells, and a cycle has no `end`.
+/// A puzzle. It has at least one open cell, and all that it names lies on open cells. `start` and
+/// `end` differ, and a cycle has no `end`. The clues may contradict each other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Board {
     pub(super) kind: Kind,
@@ -41,10 +45,19 @@ pub(super) struct Board {
     pub(super) open: Vec<bool>,
     pub(super) start: Option<Cell>,
     pub(super) end: Option<Cell>,
+    /// The waypoints: different cells, which the line meets in this order.
+    pub(super) via: Vec<Cell>,
+    /// The links that the line may not take.
+    pub(super) walls: LinkSet,
+    /// The links that the line must take.
+    pub(super) joins: LinkSet,
+    /// Whether the board is written as a Zip, with its waypoints as numbers in the cells. They then
+    /// run from `start` to `end`.
+    pub(super) numbered: bool,
 }
 
 impl Board {
-    /// A board with no holes and no fixed ends.
+    /// A board with no holes, no fixed ends and no clues.
     pub(super) fn full(kind: Kind, width: usize, height: usize) -> Self {
         Self {
             kind,
@@ -52,7 +65,18 @@ impl Board {
             open: vec![true; width * height],
             start: None,
             end: None,
+            via: Vec::new(),
+            walls: LinkSet::default(),
+            joins: LinkSet::default(),
+            numbered: false,
         }
+    }
+
+    /// Makes this a Zip whose numbers, from 1, stand on `waypoints`.
+    pub(super) fn number(&mut self, waypoints: Vec<Cell>) {
+        self.start = waypoints.first().copied();
+        self.end = waypoints.last().copied().filter(|_| waypoints.len() > 1);
+        (self.via, self.numbered) = (waypoints, true);
     }
 
     pub(super) fn height(&self) -> usize {
@@ -61,6 +85,15 @@ impl Board {
 
     pub(super) fn open_cells(&self) -> impl Iterator<Item = Cell> {
         (0..self.open.len()).filter(|&cell| self.open[cell])
+    }
+
+    /// The rows and the columns of the smallest rectangle that holds every open cell.
+    pub(super) fn bounds(&self) -> [Range<usize>; 2] {
+        let span = |coordinate: &dyn Fn(Cell) -> usize| {
+            let all = || self.open_cells().map(coordinate);
+            all().min().unwrap_or(0)..all().max().map_or(0, |last| last + 1)
+        };
+        [span(&|c| c / self.width), span(&|c| c % self.width)]
     }
 
     /// The cell one step away, open or not.
@@ -84,11 +117,12 @@ impl Board {
         }
     }
 
+    /// The open cells to which the line may step from `cell`.
     pub(super) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         Direction::ALL
             .into_iter()
             .filter_map(move |direction| self.step(cell, direction))
-            .filter(|&next| self.open[next])
+            .filter(move |&next| self.open[next] && !self.walls.contains([cell, next]))
     }
 
     /// 0 or 1, as on a chessboard. Every step changes it.
@@ -106,34 +140,119 @@ impl Board {
         self.fixed_ends().any(|end| end == cell)
     }
 
+    /// For each cell, its number as a waypoint, from 1, or else 0.
+    pub(super) fn waypoint_numbers(&self) -> Vec<usize> {
+        let mut numbers = vec![0; self.open.len()];
+        for (number, &cell) in (1..).zip(&self.via) {
+            numbers[cell] = number;
+        }
+        numbers
+    }
+
+    /// The waypoints, without a first that is the path's start or a last that is its end.
+    pub(super) fn inner_waypoints(&self) -> &[Cell] {
+        let mut via = &self.via[..];
+        if self.kind == Kind::Path {
+            via = via.strip_prefix(self.start.as_slice()).unwrap_or(via);
+            via = via.strip_suffix(self.end.as_slice()).unwrap_or(via);
+        }
+        via
+    }
+
+    /// The cells whose order is given: the waypoints, between the path's fixed ends.
+    pub(super) fn stops(&self) -> Vec<Cell> {
+        let start = self.start.filter(|_| self.kind == Kind::Path);
+        let inner = self.inner_waypoints().iter().copied();
+        start.into_iter().chain(inner).chain(self.end).collect()
+    }
+
+    /// Whether the waypoints can rule a line out. With too few, every line meets them in order in
+    /// one of its two directions.
+    pub(super) fn is_ordered(&self) -> bool {
+        let fewest = match self.kind {
+            Kind::Cycle => 4,
+            Kind::Path if self.fixed_ends().next().is_some() => 2,
+            Kind::Path => 3,
+        };
+        self.inner_waypoints().len() >= fewest
+    }
+
+    /// The links of a solution, which are the same whichever way and from wherever it is walked.
+    pub(super) fn links(&self, line: &[Cell]) -> LinkSet {
+        let mut links = LinkSet::along(line);
+        if self.kind == Kind::Cycle {
+            links.insert([line[0], line[line.len() - 1]]);
+        }
+        links
+    }
+
     /// `row,column`, from 1.
     pub(super) fn place(&self, cell: Cell) -> String {
         format!("{},{}", cell / self.width + 1, cell % self.width + 1)
     }
 
-    /// A solution in the family's notation. `line` may run either way and, for a cycle, from any cell.
-    pub(super) fn notation(&self, mut line: Vec<Cell>) -> String {
+    /// `row,column-row,column`.
+    pub(super) fn link_name(&self, [a, b]: Link) -> String {
+        format!("{}-{}", self.place(a), self.place(b))
+    }
+
+    /// A solution as it is written: from its start, and toward the higher waypoints. `line` may run
+    /// either way and, for a cycle, from any cell.
+    pub(super) fn oriented(&self, mut line: Vec<Cell>) -> Vec<Cell> {
+        let position = |line: &[Cell], cell| line.iter().position(|&other| Some(other) == cell);
         if self.kind == Kind::Cycle {
-            let first = line.iter().position(|&cell| Some(cell) == self.start);
+            if let [first, second, third, ..] = self.via[..] {
+                let first = position(&line, Some(first));
+                line.rotate_left(first.unwrap_or(0));
+                if position(&line, Some(second)) > position(&line, Some(third)) {
+                    line.reverse();
+                }
+            }
+            let first = position(&line, self.start.or(self.via.first().copied()));
             line.rotate_left(first.unwrap_or(0));
-            line.push(line[0]);
-        } else if line.last() == self.start.as_ref() || line.first() == self.end.as_ref() {
+        } else if line.last() == self.start.as_ref()
+            || line.first() == self.end.as_ref()
+            || matches!(self.via[..], [first, second, ..]
+                if position(&line, Some(first)) > position(&line, Some(second)))
+        {
             line.reverse();
+        }
+        line
+    }
+
+    /// A solution in the family's notation. `line` may run either way and, for a cycle, from any cell.
+    pub(super) fn notation(&self, line: Vec<Cell>) -> String {
+        let mut line = self.oriented(line);
+        if self.kind == Kind::Cycle {
+            line.push(line[0]);
         }
         let steps = line.windows(2).map(|pair| self.direction(pair[0], pair[1]));
         let letters: String = steps.map(Direction::letter).collect();
         format!("{}:{letters}", self.place(line[0]))
     }
 
+    /// A Zip has the fingerprint of the same path written with `S`, `E` and `via`.
     pub(super) fn fingerprint(&self) -> Fingerprint {
         let mark = |cell: Option<Cell>| cell.map_or(0, |cell| cell as u64 + 1);
         let open: Vec<u8> = self.open.iter().map(|&open| u8::from(open)).collect();
-        Fingerprinter::new("ring")
+        let mut parts = Fingerprinter::new("ring")
             .bytes(self.kind.name().as_bytes())
             .number(self.width as u64)
             .bytes(&open)
             .number(mark(self.start))
-            .number(mark(self.end))
-            .finish()
+            .number(mark(self.end));
+        let cells = |links: &LinkSet| links.iter(self.width).flatten().collect();
+        let clues: [Vec<Cell>; 3] = [
+            self.inner_waypoints().to_vec(),
+            cells(&self.walls),
+            cells(&self.joins),
+        ];
+        // Stored results know a board without clues by the parts above alone.
+        if clues.iter().any(|cells| !cells.is_empty()) {
+            for cells in clues {
+                parts = parts.numbers(cells.into_iter().map(|cell| cell as u64));
+            }
+        }
+        parts.finish()
     }
 }

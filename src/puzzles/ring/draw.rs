@@ -30,35 +30,85 @@ impl Arms {
     }
 }
 
-/// Draws the link between two neighbours.
-fn link(board: &Board, arms: &mut [Arms], from: Cell, to: Cell) {
-    let direction = board.direction(from, to);
-    arms[from].add(direction);
-    arms[to].add(direction.opposite());
+/// A board with the links that are to be drawn on it.
+struct Drawing<'a> {
+    board: &'a Board,
+    line: &'a [Cell],
+    arms: Vec<Arms>,
+    /// The number of each cell that is a waypoint, and 0 for the others.
+    numbers: Vec<usize>,
+    /// The characters that a cell takes, which is those of the highest number.
+    cell_width: usize,
 }
 
-/// Each cell is two characters wide, which makes it about square. `line` may be empty.
+/// Each cell is followed by a gap, which makes it about square. A board with walls or joins also has
+/// a gap below each row: a wall is a heavy stroke in a gap, and a join a double line across it.
+/// `line` may be empty.
 pub(super) fn draw(board: &Board, line: &[Cell]) -> String {
     let mut arms = vec![Arms::default(); board.open.len()];
     for pair in line.windows(2) {
-        link(board, &mut arms, pair[0], pair[1]);
+        let direction = board.direction(pair[0], pair[1]);
+        arms[pair[0]].add(direction);
+        arms[pair[1]].add(direction.opposite());
     }
-    let is_path = board.kind == Kind::Path;
+    let drawing = Drawing {
+        board,
+        line,
+        arms,
+        numbers: board.waypoint_numbers(),
+        cell_width: board.via.len().to_string().len(),
+    };
+    let has_gaps = !(board.walls.is_empty() && board.joins.is_empty());
     let mut text = String::new();
-    for (cell, arms) in arms.iter().enumerate() {
-        text.push(match symbol(board, cell) {
-            '.' if is_path && line.first() == Some(&cell) => 'S',
-            '.' if is_path && line.last() == Some(&cell) => 'E',
-            '.' if !line.is_empty() => arms.glyph(),
-            other => other,
-        });
-        text.push(match board.step(cell, Direction::Right) {
-            None => '\n',
-            Some(_) if arms.has(Direction::Right) => '─',
-            Some(_) => ' ',
-        });
+    for first in (0..board.open.len()).step_by(board.width) {
+        let row = first..first + board.width;
+        text.extend(row.clone().map(|cell| drawing.cell(cell)));
+        if has_gaps && row.end < board.open.len() {
+            let gaps: String = row.map(|cell| drawing.gap_below(cell)).collect();
+            text.extend([gaps.trim_end(), "\n"]);
+        }
     }
     text
+}
+
+impl Drawing<'_> {
+    /// The cell, and the gap or the line's end after it.
+    fn cell(&self, cell: Cell) -> String {
+        let (board, line, arms) = (self.board, self.line, self.arms[cell]);
+        let is_path = board.kind == Kind::Path;
+        let face = match symbol(board, cell) {
+            _ if self.numbers[cell] > 0 => self.numbers[cell].to_string(),
+            '.' if is_path && line.first() == Some(&cell) => "S".into(),
+            '.' if is_path && line.last() == Some(&cell) => "E".into(),
+            '.' if !line.is_empty() => arms.glyph().into(),
+            other => other.into(),
+        };
+        let padding = if arms.has(Direction::Left) {
+            "─"
+        } else {
+            " "
+        };
+        let gap = match board.step(cell, Direction::Right) {
+            None => '\n',
+            Some(next) if board.walls.contains([cell, next]) => '┃',
+            Some(next) if board.joins.contains([cell, next]) => '═',
+            Some(_) if arms.has(Direction::Right) => '─',
+            Some(_) => ' ',
+        };
+        let padding = padding.repeat(self.cell_width - face.chars().count());
+        format!("{padding}{face}{gap}")
+    }
+
+    fn gap_below(&self, cell: Cell) -> String {
+        let link = [cell, cell + self.board.width];
+        let gap = match () {
+            () if self.board.walls.contains(link) => '━',
+            () if self.board.joins.contains(link) => '║',
+            () if self.arms[cell].has(Direction::Down) => '│',
+            () => ' ',
+        };
+        format!("{gap:>width$} ", width = self.cell_width)
+    }
 }
 
 /// `line` may be empty. `via` lists cells in order, and `walls` and `joins` list pairs of cells.
@@ -75,9 +125,9 @@ pub(super) fn film(board: &Board, line: &[Cell]) -> Film {
             "cycle": board.kind == Kind::Cycle,
             "start": board.start,
             "end": board.end,
-            "via": [],
-            "walls": [],
-            "joins": [],
+            "via": board.via,
+            "walls": Vec::from_iter(board.walls.iter(board.width)),
+            "joins": Vec::from_iter(board.joins.iter(board.width)),
         }),
         steps: Steps::walk(first, &walk.collect::<Vec<_>>()),
     }

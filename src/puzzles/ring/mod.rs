@@ -6,6 +6,8 @@ mod board;
 mod draw;
 mod format;
 mod generate;
+mod links;
+mod rating;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -17,6 +19,7 @@ use crate::family::{
 };
 use crate::search::{Budget, Limit};
 use board::Board;
+use links::LinkSet;
 
 pub(crate) struct Ring;
 
@@ -30,7 +33,7 @@ impl Family for Ring {
     }
 
     fn rules(&self) -> &'static [Rule] {
-        &[format::KIND]
+        &[format::KIND, format::SYMBOLS]
     }
 
     fn variants(&self) -> Vec<&'static VariantInfo> {
@@ -38,7 +41,7 @@ impl Family for Ring {
     }
 
     fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
-        read_blocks(source, &[format::KIND.key], sink, |block| {
+        read_blocks(source, format::KEYS, sink, |block| {
             format::parse(block, rules)
         })
     }
@@ -50,11 +53,23 @@ impl Family for Ring {
     fn generator(&self) -> Option<&'static GeneratorInfo> {
         Some(&generate::GENERATOR)
     }
+
+    fn difficulty_measure(&self) -> Option<&'static str> {
+        Some(rating::MEASURE)
+    }
 }
 
 impl Instance for Board {
     fn fingerprint(&self) -> Fingerprint {
         Board::fingerprint(self)
+    }
+
+    fn shape(&self) -> Option<Fingerprint> {
+        Some(rating::canonical(self).fingerprint())
+    }
+
+    fn difficulty(&self) -> Option<f64> {
+        Some(rating::difficulty(self))
     }
 
     fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
@@ -69,7 +84,7 @@ impl Instance for Board {
     }
 
     fn distinct(&self, first: &str, second: &str) -> bool {
-        let links = |answer| verify::replay(self, answer).map(|line| verify::links(&line));
+        let links = |answer| verify::replay(self, answer).map(|line| LinkSet::along(&line));
         links(first) != links(second)
     }
 

@@ -2,6 +2,7 @@
 
 mod line;
 mod unique;
+mod zip;
 
 use rand_chacha::ChaCha8Rng;
 
@@ -10,6 +11,8 @@ use super::format;
 use crate::family::OptionKind::{self, Choice, Flag, Integer, Real};
 use crate::family::{Generator, GeneratorInfo, GeneratorOption, OptionValues, Rules};
 use line::{Flip, Line};
+pub(super) use zip::Clues;
+use zip::Zip;
 
 /// Passes over the board in which holes drift apart. More scatter them better, and cost time.
 const MIXING_PASSES: usize = 24;
@@ -17,6 +20,10 @@ const MIXING_PASSES: usize = 24;
 const MAX_PASSES: usize = 2000;
 /// The longest side under `--unique`, where each of many changes is followed by a search.
 const MAX_UNIQUE_SIDE: usize = 128;
+/// The most cells of a Zip under `--unique`. Proving that no clue can be spared grows steeply harder.
+const MAX_UNIQUE_ZIP_CELLS: usize = 256;
+/// The most lines that are planted for one board under `--unique`.
+const MAX_ATTEMPTS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ends {
@@ -26,7 +33,16 @@ pub(super) enum Ends {
 }
 
 const SIDE: OptionKind = Integer(2, MAX_SIDE as u64);
-const KINDS: &[(&str, &str)] = &[("path", ""), ("cycle", "")];
+const KINDS: &[(&str, &str)] = &[
+    ("path", "An open line"),
+    ("cycle", "A closed line"),
+    ("zip", "A path through numbered cells, in their order"),
+];
+const FORMATS: &[(&str, &str)] = &[
+    ("plain", "Rows of cells"),
+    ("puzzlink", "A puzz.link address, for a cycle"),
+];
+const MOST_CELLS: u64 = (MAX_SIDE * MAX_SIDE) as u64;
 const ENDS: &[(&str, &str)] = &[
     ("free", "The path may end anywhere"),
     ("start", "Mark `S`"),
@@ -44,18 +60,32 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         GeneratorOption::new(
             "holes",
             Real(percent),
-            "The share of holes, from 0 to 60; --unique adds as many as it needs",
+            "The share of holes, from 0 to 60; --unique adds as many as it needs, except to a zip \
+             [default: 10, or 0 for a zip]",
         )
-        .default("10")
         .value_name("PERCENT"),
-        GeneratorOption::new(
-            "kind",
-            Choice(KINDS),
-            "An open or a closed line [default: path]",
-        ),
+        GeneratorOption::new("kind", Choice(KINDS), "The kind of line [default: path]"),
         GeneratorOption::new("ends", Choice(ENDS), "Which ends of a path are fixed")
             .default("free"),
-        GeneratorOption::new("unique", Flag, "Make boards with exactly one solution"),
+        GeneratorOption::new(
+            "waypoints",
+            Integer(2, MOST_CELLS),
+            "The numbered cells of a zip, both ends included [default: the longer side]",
+        )
+        .value_name("N"),
+        GeneratorOption::new(
+            "walls",
+            Integer(0, MOST_CELLS),
+            "The walls of a zip [default: 0]",
+        )
+        .value_name("N"),
+        GeneratorOption::new(
+            "unique",
+            Flag,
+            "Make boards with exactly one solution; a zip gets the waypoints that it needs, \
+             and loses every clue that it can spare",
+        ),
+        GeneratorOption::new("format", Choice(FORMATS), "How to write each board").default("plain"),
     ],
     build: |values, rules| Ok(Box::new(Recipe::from_options(values, rules)?)),
 };
@@ -75,12 +105,17 @@ pub(super) struct Recipe {
     pub(super) hole_percent: f64,
     pub(super) ends: Ends,
     pub(super) unique: bool,
+    /// Only for a Zip.
+    pub(super) clues: Option<Clues>,
+    pub(super) as_address: bool,
 }
 
 impl Recipe {
     fn from_options(values: &OptionValues, rules: &Rules) -> Result<Self, String> {
         let kind: Option<String> = values.optional("kind");
-        let kind = Kind::named(kind.as_deref().unwrap_or(rules.get(&format::KIND)));
+        let kind = kind.as_deref().unwrap_or(rules.get(&format::KIND));
+        let as_address = values.get::<String>("format") == "puzzlink";
+        let (is_zip, kind) = (kind == format::ZIP, Kind::named(kind));
         let side = |key| values.optional::<usize>(key).unwrap_or(values.get("size"));
         let (width, height, unique) = (side("width"), side("height"), values.is_on("unique"));
         let ends = match values.get::<String>("ends").as_str() {
@@ -94,19 +129,71 @@ impl Recipe {
         if unique && width.max(height) > MAX_UNIQUE_SIDE {
             return Err(format!("--unique takes sides up to {MAX_UNIQUE_SIDE}"));
         }
-        Ok(Self {
-            grid: Board::full(kind, width, height),
-            hole_percent: values.get("holes"),
+        if as_address && kind != Kind::Cycle {
+            return Err("--format puzzlink writes Simple Loop boards: add --kind cycle".into());
+        }
+        let (waypoints, walls) = (values.optional("waypoints"), values.optional("walls"));
+        if !is_zip && waypoints.or(walls).is_some() {
+            return Err("--waypoints and --walls are for --kind zip".into());
+        }
+        if is_zip && unique && width * height > MAX_UNIQUE_ZIP_CELLS {
+            return Err(format!(
+                "--unique takes a zip of up to {MAX_UNIQUE_ZIP_CELLS} cells"
+            ));
+        }
+        let default_holes = if is_zip { 0.0 } else { 10.0 };
+        let recipe = Self {
+            hole_percent: values.optional("holes").unwrap_or(default_holes),
             ends,
             unique,
+            clues: is_zip.then(|| Clues {
+                waypoints: waypoints.unwrap_or(width.max(height)),
+                walls: walls.unwrap_or(0),
+            }),
+            as_address,
+            ..Self::new(Board::full(kind, width, height))
+        };
+        let cells = recipe.target_length();
+        if waypoints.is_some_and(|waypoints| waypoints > cells) {
+            return Err(format!("--waypoints is more than the {cells} open cells"));
+        }
+        // The path leaves this many links of a grid without holes.
+        let room = (width - 1) * (height - 1);
+        if walls.is_some_and(|walls| walls > room) {
+            return Err(format!("a zip of this size has room for {room} walls"));
+        }
+        Ok(recipe)
+    }
+
+    /// Plants a line on `grid` with no holes, marks or clues.
+    pub(super) fn new(grid: Board) -> Self {
+        Self {
+            grid,
+            hole_percent: 0.0,
+            ends: Ends::Free,
+            unique: false,
+            clues: None,
+            as_address: false,
+        }
+    }
+
+    pub(super) fn board(&self, random: &mut ChaCha8Rng) -> Result<Board, String> {
+        let made = (0..MAX_ATTEMPTS).find_map(|_| self.attempt(random));
+        made.ok_or_else(|| {
+            format!("no board was proved unique in {MAX_ATTEMPTS} attempts; try a smaller size")
         })
     }
 
-    pub(super) fn board(&self, random: &mut ChaCha8Rng) -> Board {
-        if self.unique {
-            self.marked(&unique::line(self, random))
-        } else {
-            self.marked(&self.plant(random))
+    /// Only an attempt at a unique board can fail.
+    fn attempt(&self, random: &mut ChaCha8Rng) -> Option<Board> {
+        match self.clues {
+            Some(clues) => {
+                let line = self.plant(random);
+                let mut zip = Zip::new(line.board(), line.cells(), clues, random);
+                (!self.unique || zip.make_unique(random).is_ok()).then_some(zip.board)
+            }
+            None if self.unique => Some(self.marked(&unique::line(self, random)?)),
+            None => Some(self.marked(&self.plant(random))),
         }
     }
 
@@ -156,9 +243,14 @@ impl Recipe {
 
 impl Generator for Recipe {
     fn instance(&self, number: u64, random: &mut ChaCha8Rng) -> Result<String, String> {
-        let board = self.board(random);
+        let board = self.board(random)?;
         let how = if self.unique { "unique" } else { "planted" };
-        let (width, height, text) = (board.width, board.height(), format::print(&board));
+        let (width, height) = (board.width, board.height());
+        let text = if self.as_address {
+            format::address::print(&board)
+        } else {
+            format::print(&board)
+        };
         Ok(format!("title: {how} {width}x{height} {number}\n{text}\n"))
     }
 }

@@ -6,6 +6,7 @@ use super::line::{Flip, Line};
 use super::{Ends, Recipe};
 use crate::family::{Goal, Instance, Outcome, Request};
 use crate::puzzles::ring::board::{Board, Cell, Kind};
+use crate::puzzles::ring::links::LinkSet;
 use crate::puzzles::ring::verify;
 use crate::search::Budget;
 
@@ -19,18 +20,24 @@ const DIFFERENCES_PER_CHANGE: usize = 32;
 const REFILL_PASSES: usize = 40;
 const REFILL_WORK: usize = 1_000_000;
 
-pub(super) fn line(recipe: &Recipe, random: &mut ChaCha8Rng) -> Line {
+/// An attempt ends after so many rounds of changes, and one more for each cell. That is over ten times
+/// what a small board takes, unless its line can only slide a hole to and fro for ever.
+const MAX_ROUNDS: usize = 300;
+
+/// A line that alone fills its board, or `None` if this attempt stalls.
+pub(super) fn line(recipe: &Recipe, random: &mut ChaCha8Rng) -> Option<Line> {
     let mut line = recipe.plant(random);
-    loop {
+    for _ in 0..MAX_ROUNDS + recipe.grid.open.len() {
         trim_free_ends(recipe, &mut line);
         let disputed = disputed_cells(&recipe.marked(&line));
         if disputed.is_empty() {
             refill(recipe, &mut line, random);
-            return line;
+            return Some(line);
         } else if !disturb(&mut line, &disputed, random) {
             line = recipe.plant(random);
         }
     }
+    None
 }
 
 /// A free end with a second neighbour could join that instead, so the line is cut back to a dead end.
@@ -64,10 +71,10 @@ fn disputed_cells(board: &Board) -> Vec<Cell> {
     let Some(another) = another else {
         return Vec::new();
     };
-    let links = |answer| verify::links(&verify::replay(board, answer).unwrap_or_default());
-    let (mut own, rival) = (links(&answer), links(&another));
-    own.retain(|link| rival.binary_search(link).is_err());
-    let mut cells: Vec<Cell> = own.into_iter().flat_map(<[Cell; 2]>::from).collect();
+    let links = |answer| LinkSet::along(&verify::replay(board, answer).unwrap_or_default());
+    let (own, rival) = (links(&answer), links(&another));
+    let disputed = own.iter(board.width).filter(|&link| !rival.contains(link));
+    let mut cells: Vec<Cell> = disputed.flatten().collect();
     cells.sort_unstable();
     cells.dedup();
     cells

@@ -1,13 +1,20 @@
-//! `auto`: the clause-learning search and the frontier count, each covering the other's weakness.
+//! `auto`: the clause-learning search, helped where it is weak by a frontier count and a local search.
+//!
+//! The searches run in rounds, each four times as long as the last. The first is on one thread, since
+//! it settles nearly every board before another could start.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use num_bigint::BigUint;
 
 use super::frontier::{self, Gates};
+use super::local::LocalSearch;
 use super::refute::FreeEnds;
-use super::tour::{Model, Progress, Search, Techniques};
-use super::{all_solutions, screened, switch};
+use super::tour::{Exchange, Model, Progress, Search, Techniques};
+use super::{all_solutions, refute, screened, switch};
 use crate::family::{Goal, Outcome, Parameter, Request};
-use crate::puzzles::ring::board::Board;
+use crate::puzzles::ring::board::{Board, Cell};
 use crate::search::{Budget, Limit};
 
 pub(super) const MERGE: Parameter = switch("merge", "join subtours across squares before deciding");
@@ -16,94 +23,299 @@ pub(super) const FRONTIER: Parameter = switch(
     "frontier",
     "when the search is slow to end, try a count as the proof",
 );
+pub(super) const LOCAL: Parameter = switch(
+    "local",
+    "on boards with waypoints, take turns with a local search",
+);
 
-/// The conflicts before the first try at a count. The tries then grow fourfold.
+/// The conflicts of the first round.
 const FIRST_PAUSE: u64 = 1000;
+/// The conflicts after which a thread looks whether another has ended the round.
+const SLICE: u64 = 20;
 /// The counts that a try may compute for each conflict so far, which keeps it the lesser cost.
 const WORK_PER_CONFLICT: u64 = 2000;
-/// Where no table fits, this many solutions are listed one by one, each dearer than the last.
-const MOST_LISTED: usize = 256;
+/// Where no table fits a board without ordered waypoints, solutions are listed until their cells add
+/// up to this many. Such a board mostly has far too many, and the limit to report is the memory.
+const MOST_CELLS_LISTED: usize = 1 << 24;
+/// The steps of one turn of the local search, for each open cell of a board of at least so many cells.
+/// It is then about as long as the turn of [`FIRST_PAUSE`] conflicts. A smaller board gets less.
+const LOCAL_STEPS_PER_CELL: u64 = 50;
+const FULL_TURN_CELLS: u64 = 900;
+/// From this many open cells on, the local search has the first turn.
+const LOCAL_FIRST_CELLS: usize = 300;
+/// Sets the threads' seeds far apart, so that no two runs with nearby seeds share one.
+const SEED_STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(super) fn solve(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
     screened(board, request, budget, |free_ends| {
-        let model = Model::new(board, free_ends, budget)?;
-        let techniques = Techniques {
-            merge: request.is_on(&MERGE),
-            probe: request.is_on(&PROBE),
-        };
-        let mut run = Run {
+        let run = Run {
             board,
+            request,
             free_ends,
             budget,
-            search: Search::new(&model, techniques, budget)?,
-            answers: Vec::new(),
+            model: Model::new(board, free_ends, budget)?,
+            lines: Mutex::default(),
         };
-        let wanted = match request.goal {
-            Goal::Count => return run.count(),
-            Goal::Unique => 2,
-            _ => 1,
-        };
-        run.collect(wanted, request.is_on(&FRONTIER))?;
-        Ok(all_solutions(request.goal, run.answers))
+        if request.goal == Goal::Count {
+            return run.count();
+        }
+        run.collect()?;
+        Ok(all_solutions(request.goal, run.answers()))
     })
+}
+
+/// A solution of `board` other than `line`, which must be one, or `None` as a proof that it is unique.
+pub(crate) fn another(
+    board: &Board,
+    line: &[Cell],
+    budget: &Budget,
+) -> Result<Option<Vec<Cell>>, Limit> {
+    let free_ends = refute::colours(board).expect("the board has a solution");
+    let model = Model::new(board, free_ends, budget)?;
+    let mut search = Search::new(&model, Techniques::ALL, 0, budget)?;
+    search.exclude(line);
+    Ok(match search.resume(u64::MAX)? {
+        Progress::Found(line) => Some(board.oriented(line)),
+        Progress::Exhausted | Progress::Paused => None,
+    })
+}
+
+/// The decisions that the clause-learning search makes to tell whether `board` has no solution, one
+/// or more. It stops after `nodes` expansions.
+pub(crate) fn guesses(board: &Board, seed: u64, nodes: u64) -> u64 {
+    let (budget, mut guesses) = (Budget::default().with_node_limit(nodes), 0);
+    // A board that is refuted at once takes no guess, and one that reaches the limit keeps its count.
+    let _ = screened(
+        board,
+        &Request::new("auto", Goal::Unique),
+        &budget,
+        |ends| {
+            let model = Model::new(board, ends, &budget)?;
+            let mut search = Search::new(&model, Techniques::NONE, seed, &budget)?;
+            let _ = (0..2).all(|_| matches!(search.resume(u64::MAX), Ok(Progress::Found(_))));
+            guesses = search.decisions();
+            Err(Limit::Interrupted)
+        },
+    );
+    guesses
 }
 
 struct Run<'a> {
     board: &'a Board,
+    request: &'a Request,
     free_ends: FreeEnds,
     budget: &'a Budget,
+    model: Model<'a>,
+    /// The different solutions that all threads have found, two at most.
+    lines: Mutex<Vec<Vec<Cell>>>,
+}
+
+/// One thread's searches.
+struct Worker<'a> {
+    seed: u64,
     search: Search<'a>,
-    answers: Vec<String>,
+    /// Made at its first turn.
+    local: Option<LocalSearch<'a>>,
+}
+
+/// A panic in one thread is raised again by the team, so the others need not stop for it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Run<'_> {
-    /// Searches until there are `wanted` answers or no more; `false` if it paused first.
-    fn search_for(&mut self, wanted: usize, pause_at: u64) -> Result<bool, Limit> {
-        while self.answers.len() < wanted {
-            match self.search.resume(pause_at)? {
-                Progress::Found(line) => self.answers.push(self.board.notation(line)),
-                Progress::Exhausted => break,
-                Progress::Paused => return Ok(false),
+    fn worker(&self, member: usize) -> Result<Worker<'_>, Limit> {
+        let techniques = Techniques {
+            merge: self.request.is_on(&MERGE),
+            probe: self.request.is_on(&PROBE),
+        };
+        let seed = (self.request.seed).wrapping_add(SEED_STRIDE.wrapping_mul(member as u64));
+        Ok(Worker {
+            seed,
+            search: Search::new(&self.model, techniques, seed, self.budget)?,
+            local: None,
+        })
+    }
+
+    fn answers(&self) -> Vec<String> {
+        let lines = std::mem::take(&mut *lock(&self.lines)).into_iter();
+        lines.map(|line| self.board.notation(line)).collect()
+    }
+
+    /// Keeps `line` if it is new, and says whether the goal has all the lines that it needs.
+    fn record(&self, line: Vec<Cell>, found_by: &'static str) -> bool {
+        let wanted = 1 + usize::from(self.request.goal == Goal::Unique);
+        let mut lines = lock(&self.lines);
+        let is_new = |old: &Vec<Cell>| self.board.links(old) != self.board.links(&line);
+        if lines.is_empty() {
+            self.budget.report_found_by(found_by);
+        }
+        if lines.len() < wanted && lines.iter().all(is_new) {
+            lines.push(line);
+        }
+        lines.len() == wanted
+    }
+
+    /// Runs the clause-learning search until it has had `pause_at` conflicts or `stop` is set, and
+    /// says whether the goal is settled.
+    fn learn(&self, worker: &mut Worker, pause_at: u64, stop: &AtomicBool) -> Result<bool, Limit> {
+        let search = &mut worker.search;
+        while search.conflicts() < pause_at && !stop.load(Relaxed) {
+            match search.resume(pause_at.min(search.conflicts() + SLICE))? {
+                Progress::Found(line) => {
+                    if self.record(line, "clause-learning") {
+                        return Ok(true);
+                    }
+                }
+                Progress::Exhausted => return Ok(true),
+                Progress::Paused => {}
             }
         }
-        Ok(true)
+        Ok(false)
+    }
+
+    /// Gives the local search a turn, and says whether the goal is settled.
+    fn walk<'a>(&'a self, worker: &mut Worker<'a>, stop: &AtomicBool) -> Result<bool, Limit> {
+        if !self.board.is_ordered() || !self.request.is_on(&LOCAL) {
+            return Ok(false);
+        }
+        let local = match &mut worker.local {
+            Some(local) => local,
+            empty => {
+                let forced = worker.search.forced();
+                empty.insert(LocalSearch::new(
+                    self.board,
+                    forced,
+                    worker.seed,
+                    self.budget,
+                )?)
+            }
+        };
+        let cells = self.board.open_cells().count() as u64;
+        let mut steps = LOCAL_STEPS_PER_CELL * cells * cells.min(FULL_TURN_CELLS) / FULL_TURN_CELLS;
+        while let Some(line) = local.resume(&mut steps, stop)? {
+            if self.record(line, "local-search") {
+                return Ok(true);
+            }
+        }
+        if let Some(line) = local.take_longest() && lock(&self.lines).is_empty() {
+            worker.search.imitate(&line);
+        }
+        Ok(false)
+    }
+
+    /// Finds the lines that the goal needs, or all that there are.
+    fn collect(&self) -> Result<(), Limit> {
+        let (exchange, mut account) = (OnceLock::new(), self.budget.account());
+        let (mut first, never) = (self.worker(0)?, AtomicBool::new(false));
+        let is_large = self.board.open_cells().count() >= LOCAL_FIRST_CELLS;
+        if is_large && self.learn(&mut first, 1, &never)?
+            || is_large && self.walk(&mut first, &never)?
+            || self.learn(&mut first, FIRST_PAUSE, &never)?
+        {
+            return Ok(());
+        }
+        let mut workers = vec![first];
+        let threads = self.budget.threads();
+        // Threads for whose tables there is no room stay idle.
+        if threads > 1
+            && let Ok(made) = Exchange::new(threads, &mut account)
+        {
+            let exchange = exchange.get_or_init(|| made);
+            workers.extend((1..threads).map_while(|member| self.worker(member).ok()));
+            for (member, worker) in workers.iter_mut().enumerate() {
+                worker.search.share(exchange, member);
+            }
+        }
+        let workers: Vec<_> = workers.into_iter().map(Mutex::new).collect();
+        let mut may_count = self.request.is_on(&FRONTIER) && !self.board.is_ordered();
+        let mut pause_at = FIRST_PAUSE;
+        loop {
+            // Some narrow boards have no short proof by clauses, but are easily counted.
+            let allowance = pause_at.saturating_mul(WORK_PER_CONFLICT);
+            if may_count && let Some(count) = self.try_count(&lock(&workers[0]), allowance)? {
+                if count == lock(&self.lines).len().into() {
+                    return Ok(());
+                }
+                may_count = false;
+            }
+            pause_at = pause_at.saturating_mul(4);
+            if self.round(&workers, pause_at)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Runs all workers until one has had `pause_at` conflicts, and says whether the goal is settled.
+    fn round<'a>(&'a self, workers: &[Mutex<Worker<'a>>], pause_at: u64) -> Result<bool, Limit> {
+        let stop = AtomicBool::new(false);
+        let results = self.budget.team(|member| {
+            let Some(worker) = workers.get(member) else {
+                return Ok(false);
+            };
+            let _stop_others = SetOnDrop(&stop);
+            let worker = &mut *lock(worker);
+            let mut may_walk = true;
+            while worker.search.conflicts() < pause_at && !stop.load(Relaxed) {
+                let turn_ends = pause_at.min(worker.search.conflicts() + FIRST_PAUSE);
+                if may_walk && self.walk(worker, &stop)? || self.learn(worker, turn_ends, &stop)? {
+                    return Ok(true);
+                }
+                // A second line is mostly found at once or not at all, so a proof is now the likelier need.
+                may_walk = lock(&self.lines).is_empty();
+            }
+            Ok(false)
+        });
+        if results.contains(&Ok(true)) {
+            return Ok(true);
+        }
+        results
+            .into_iter()
+            .find(Result::is_err)
+            .unwrap_or(Ok(false))
     }
 
     /// Counts the solutions, if that takes no more work than `allowance` and the table fits.
-    fn try_count(&self, allowance: u64) -> Result<Option<BigUint>, Limit> {
-        let gates = Gates::new(self.board, self.search.forced());
+    fn try_count(&self, worker: &Worker, allowance: u64) -> Result<Option<BigUint>, Limit> {
+        let gates = Gates::new(self.board, worker.search.forced());
         match frontier::count(&gates, self.free_ends, allowance, self.budget) {
             Err(Limit::Memory) => Ok(None),
             other => other,
         }
     }
 
-    /// Gets `wanted` answers, or all there are. Some narrow boards have no short proof by clauses
-    /// but are easily counted.
-    fn collect(&mut self, wanted: usize, mut may_count: bool) -> Result<(), Limit> {
-        let mut pause_at = FIRST_PAUSE;
-        while !self.search_for(wanted, pause_at)? {
-            if may_count && let Some(count) = self.try_count(pause_at * WORK_PER_CONFLICT)? {
-                if count == self.answers.len().into() {
-                    break;
-                }
-                may_count = false;
+    fn count(&self) -> Result<Outcome, Limit> {
+        let mut most = u64::MAX;
+        if !self.board.is_ordered() {
+            let mut worker = self.worker(0)?;
+            let settled = self.learn(&mut worker, FIRST_PAUSE, &AtomicBool::new(false))?;
+            let example = self.answers().pop();
+            if settled && example.is_none() {
+                return Ok(all_solutions(Goal::Count, Vec::new()));
             }
-            pause_at *= 4;
+            if let Some(count) = self.try_count(&worker, u64::MAX)? {
+                self.budget.report_found_by("frontier");
+                return Ok(Outcome::Counted { count, example });
+            }
+            most = (MOST_CELLS_LISTED / self.board.open_cells().count()).max(256) as u64;
         }
-        Ok(())
+        let (count, line) = self.worker(0)?.search.list(most)?.ok_or(Limit::Memory)?;
+        let Some(line) = line else {
+            return Ok(all_solutions(Goal::Count, Vec::new()));
+        };
+        self.budget.report_found_by("listing");
+        Ok(Outcome::Counted {
+            count: count.into(),
+            example: Some(self.board.notation(line)),
+        })
     }
+}
 
-    fn count(mut self) -> Result<Outcome, Limit> {
-        let refuted = self.search_for(1, FIRST_PAUSE)? && self.answers.is_empty();
-        if !refuted && let Some(count) = self.try_count(u64::MAX)? {
-            let example = self.answers.pop();
-            return Ok(Outcome::Counted { count, example });
-        }
-        self.search_for(MOST_LISTED + 1, u64::MAX)?;
-        if self.answers.len() > MOST_LISTED {
-            return Err(Limit::Memory);
-        }
-        Ok(all_solutions(Goal::Count, self.answers))
+/// Sets a flag when its thread leaves a round, whichever way it does.
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
     }
 }

@@ -43,7 +43,12 @@ struct State<const N: usize> {
     head: Option<Bit>,
 }
 
-struct Walk<const N: usize> {
+struct Walk<'a, const N: usize> {
+    board: &'a Board,
+    /// Whether the board has walls, joins or ordered waypoints.
+    has_clues: bool,
+    /// The cells whose order is given, if it rules any line out.
+    stops: Vec<Bit>,
     /// A row has one spare bit, so that no step wraps round.
     stride: usize,
     open: Bitboard<N>,
@@ -54,7 +59,7 @@ struct Walk<const N: usize> {
     connectivity: bool,
 }
 
-impl<const N: usize> Walk<N> {
+impl<const N: usize> Walk<'_, N> {
     /// Searches for an answer, unless the board is too large for this width.
     fn run(
         board: &Board,
@@ -69,7 +74,11 @@ impl<const N: usize> Walk<N> {
         let bit = |cell: Cell| Bit((cell + cell / board.width) as u16);
         let bits = |cells: Vec<Cell>| cells.into_iter().map(bit).collect();
         let (firsts, lasts) = ends(board, free_ends);
-        let walk = Self {
+        let stops = board.stops().into_iter().filter(|_| board.is_ordered());
+        let walk = Walk::<N> {
+            board,
+            has_clues: board.is_ordered() || !board.walls.is_empty() || !board.joins.is_empty(),
+            stops: stops.map(bit).collect(),
             stride,
             open: board.open_cells().map(bit).collect(),
             firsts: bits(firsts),
@@ -77,9 +86,40 @@ impl<const N: usize> Walk<N> {
             forced: request.is_on(&FORCED),
             connectivity: request.is_on(&CONNECTIVITY),
         };
-        let cell = |bit: &Bit| bit.index() - bit.index() / stride;
+        let cell = |&bit: &Bit| walk.cell(bit);
         let answer = |path: Path<Bit>| board.notation(path.moves.iter().map(cell).collect());
         Some(memo_dfs(&walk, budget).map(|found| found.map(answer)))
+    }
+
+    fn cell(&self, bit: Bit) -> Cell {
+        bit.index() - bit.index() / self.stride
+    }
+
+    /// Whether the clues let the line go on from `state` to `next`.
+    fn allows(&self, State { unvisited, head }: &State<N>, next: Bit) -> bool {
+        // The stops may be met in either direction, since the line may grow from either end.
+        if let Some(turn) = self.stops.iter().position(|&stop| stop == next) {
+            let is_met = |&stop: &Bit| !unvisited.contains(stop);
+            let beside = &self.stops[turn.saturating_sub(1)..self.stops.len().min(turn + 2)];
+            let begins = beside.len() == 2 && !self.stops.iter().any(is_met);
+            if !begins && !beside.iter().any(is_met) {
+                return false;
+            }
+        }
+        let Some(head) = *head else {
+            return true;
+        };
+        let link = |a: Bit, b: Bit| [self.cell(a), self.cell(b)];
+        let joined = |bit: Bit| {
+            let beside = Bitboard::of(bit).neighbours(self.stride) & self.open;
+            (beside.into_iter()).filter(move |&other| self.board.joins.contains(link(bit, other)))
+        };
+        // A cycle's first cell may leave one join for the closing step.
+        let is_first = |bit| self.board.kind == Kind::Cycle && self.firsts.contains(bit);
+        let closes = |other| is_first(other) && unvisited.len() == 1;
+        !self.board.walls.contains(link(head, next))
+            && (is_first(head) || joined(head).all(|to| to == next || !unvisited.contains(to)))
+            && joined(next).all(|to| to == head || unvisited.contains(to) || closes(to))
     }
 
     /// Whether some unvisited cell has too few ways in and out. Only the line's last cell can do
@@ -106,7 +146,8 @@ fn ends(board: &Board, free_ends: FreeEnds) -> (Vec<Cell>, Vec<Cell>) {
             .collect()
     };
     if board.kind == Kind::Cycle {
-        let first = board.open_cells().next().unwrap_or_default();
+        let mut cells = board.via.iter().copied().chain(board.open_cells());
+        let first = cells.next().unwrap_or_default();
         return (vec![first], board.neighbours(first).collect());
     }
     let fixed = board.fixed_ends().map(|end| vec![end]);
@@ -118,7 +159,7 @@ fn ends(board: &Board, free_ends: FreeEnds) -> (Vec<Cell>, Vec<Cell>) {
     )
 }
 
-impl<const N: usize> Problem for Walk<N> {
+impl<const N: usize> Problem for Walk<'_, N> {
     type State = State<N>;
     type Move = Bit;
 
@@ -136,6 +177,9 @@ impl<const N: usize> Problem for Walk<N> {
     fn successors(&self, state: &State<N>, mut emit: impl FnMut(Bit, State<N>, Cost)) {
         let beside = |head| Bitboard::of(head).neighbours(self.stride) & state.unvisited;
         for next in state.head.map_or(self.firsts, beside) {
+            if self.has_clues && !self.allows(state, next) {
+                continue;
+            }
             let state = State {
                 unvisited: state.unvisited.without(next),
                 head: Some(next),

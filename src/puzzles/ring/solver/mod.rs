@@ -1,7 +1,9 @@
 //! The family's variants.
 
 mod auto;
+mod clues;
 mod frontier;
+mod local;
 mod memo_dfs;
 mod refute;
 mod tour;
@@ -9,17 +11,24 @@ mod tour;
 use super::board::{Board, Kind};
 use crate::family::{Goal, Outcome, Parameter, Request, Values, Variant, VariantInfo};
 use crate::search::{Budget, Limit};
+pub(super) use auto::{another, guesses};
 use refute::FreeEnds;
 
 pub(super) static VARIANTS: &[Variant<Board>] = &[
     Variant {
         info: VariantInfo {
             name: "auto",
-            about: "merges the cycles of a 2-factor, with clause learning; counts along a frontier",
+            about: "clause learning on a 2-factor, with a local search for waypoints; counts along a frontier",
             goals: &[Goal::Any, Goal::Count, Goal::Unique],
-            parameters: &[REFUTE, auto::MERGE, auto::PROBE, auto::FRONTIER],
+            parameters: &[
+                REFUTE,
+                auto::MERGE,
+                auto::PROBE,
+                auto::FRONTIER,
+                auto::LOCAL,
+            ],
             complete: true,
-            parallel: &[Goal::Count],
+            parallel: &Goal::ALL,
         },
         solve: auto::solve,
     },
@@ -47,14 +56,14 @@ const fn switch(key: &'static str, about: &'static str) -> Parameter {
 }
 
 /// Answers what needs no search, and leaves to `search` boards of two cells or more whose colours
-/// balance.
+/// balance and whose clues pass [`clues::consistent`].
 fn screened(
     board: &Board,
     request: &Request,
     budget: &Budget,
     search: impl FnOnce(FreeEnds) -> Result<Outcome, Limit>,
 ) -> Result<Outcome, Limit> {
-    let free_ends = match refute::colours(board) {
+    let free_ends = match clues::consistent(board).and_then(|()| refute::colours(board)) {
         Ok(free_ends) => free_ends,
         Err(reason) => return Ok(Outcome::Unsolvable(reason)),
     };
@@ -99,6 +108,14 @@ fn all_solutions(goal: Goal, answers: Vec<String>) -> Outcome {
             optimal: false,
         },
     }
+}
+
+/// The local search alone, for so many steps.
+#[cfg(test)]
+pub(super) fn find_locally(board: &Board, mut steps: u64) -> Option<Vec<super::board::Cell>> {
+    let budget = Budget::default();
+    let mut search = local::LocalSearch::new(board, std::iter::empty(), 0, &budget).unwrap();
+    search.resume(&mut steps, &false.into()).unwrap()
 }
 
 /// The frontier count with no help from the search, so that each can be tested against the other.

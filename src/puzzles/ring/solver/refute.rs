@@ -93,7 +93,8 @@ fn cut_cells(board: &Board, blocks: &Blocks, free_ends: FreeEnds) -> Result<(), 
     Ok(())
 }
 
-/// The biconnected components around the first open cell, by Hopcroft and Tarjan's search.
+/// The biconnected components around the first open cell, by the depth-first search of Hopcroft
+/// and Tarjan ("Efficient algorithms for graph manipulation", 1973).
 struct Blocks {
     root: Cell,
     /// When the search reached each cell, from 1; 0 if it never did.
@@ -119,7 +120,8 @@ impl Blocks {
         while let Some((cell, low, tried)) = stack.last_mut() {
             if let Some(&direction) = Direction::ALL.get(usize::from(*tried)) {
                 *tried += 1;
-                match board.step(*cell, direction).filter(|&to| board.open[to]) {
+                let passable = |&to: &Cell| board.open[to] && !board.walls.contains([*cell, to]);
+                match board.step(*cell, direction).filter(passable) {
                     Some(next) if blocks.order[next] == 0 => {
                         reached += 1;
                         blocks.order[next] = reached;

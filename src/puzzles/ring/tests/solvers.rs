@@ -10,7 +10,10 @@ use crate::puzzles::ring::solver::count_plainly;
 use crate::search::Limit;
 
 /// Random holes and ends.
-fn random_board(sides: std::ops::RangeInclusive<usize>, random: &mut ChaCha8Rng) -> Board {
+pub(super) fn random_board(
+    sides: std::ops::RangeInclusive<usize>,
+    random: &mut ChaCha8Rng,
+) -> Board {
     loop {
         let kind = if random.random_ratio(1, 3) {
             Kind::Cycle
@@ -47,7 +50,7 @@ fn fails_on_colour(board: &Board) -> bool {
 }
 
 /// The variant for each of its goals: as it is, and with each parameter off.
-fn ablations(name: &str) -> Vec<Request> {
+pub(super) fn ablations(name: &str) -> Vec<Request> {
     let info = Ring
         .variants()
         .into_iter()
@@ -66,7 +69,7 @@ fn ablations(name: &str) -> Vec<Request> {
     all.collect()
 }
 
-fn assert_agrees(board: &Board, request: &Request, threads: usize, solutions: &BigUint) {
+pub(super) fn assert_agrees(board: &Board, request: &Request, threads: usize, solutions: &BigUint) {
     let outcome = board
         .solve(request, &Budget::default().with_threads(threads))
         .unwrap();
@@ -93,7 +96,7 @@ fn assert_agrees(board: &Board, request: &Request, threads: usize, solutions: &B
     );
 }
 
-fn count(board: &Board) -> BigUint {
+pub(super) fn count(board: &Board) -> BigUint {
     match auto(board, Goal::Count) {
         Outcome::Counted { count, .. } => count,
         Outcome::Unsolvable(_) => BigUint::ZERO,
@@ -200,14 +203,8 @@ fn a_board_too_wide_for_a_frontier_is_counted_by_listing() {
     frame.kind = Kind::Path;
     frame.start = Some(0);
     assert_eq!(count(&frame), 2u8.into());
-}
-
-#[test]
-fn a_count_too_long_to_list_is_a_limit_and_never_a_number() {
-    let mut frame = frame(127);
-    frame.kind = Kind::Path;
-    let outcome = frame.solve(&Request::new("auto", Goal::Count), &Budget::default());
-    assert_eq!(outcome, Err(Limit::Memory));
+    frame.start = None;
+    assert_eq!(count(&frame), (4 * 126u32).into());
 }
 
 #[test]
@@ -234,12 +231,45 @@ fn refutations_give_their_reason() {
 #[test]
 fn large_boards_take_about_a_step_a_cell() {
     for recipe in recipes(70, 60, 14.0, false) {
-        let board = recipe.board(&mut seeded(4));
+        let board = generated(&recipe, 4);
         let budget = Budget::default().with_node_limit(2 * 70 * 60);
         match board.solve(&Request::new("auto", Goal::Any), &budget) {
             Ok(Outcome::Solved { answer, .. }) => assert!(board.verify(&answer).is_ok()),
             other => panic!("{other:?}"),
         }
+    }
+}
+
+/// Any change to the order of a search shows here. The generator's output rests on that order.
+#[test]
+fn node_signatures_are_stable_and_a_seed_varies_them() {
+    let nodes = |board: &Board, goal, seed| {
+        let (mut request, budget) = (Request::new("auto", goal), Budget::default());
+        request.seed = seed;
+        board.solve(&request, &budget).unwrap();
+        (budget.usage().expanded, budget.progress().found_by.unwrap())
+    };
+    let [cycle, path, ..] = recipes(24, 20, 12.0, false).map(|recipe| generated(&recipe, 1));
+    let proof = generated(&zip_recipe(9, 9, 0, true), 1);
+    let loose = generated(&zip_recipe(20, 20, 0, false), 1);
+    let runs = [
+        (&cycle, Goal::Any),
+        (&path, Goal::Unique),
+        (&proof, Goal::Unique),
+        (&loose, Goal::Any),
+    ];
+    let signature = |seed| runs.map(|(board, goal)| nodes(board, goal, seed));
+    assert_eq!(
+        signature(0),
+        [
+            (0, "clause-learning"),
+            (0, "clause-learning"),
+            (0, "clause-learning"),
+            (0, "local-search"),
+        ]
+    );
+    for (default, other) in signature(0).into_iter().zip(signature(1)) {
+        assert_ne!(default, other);
     }
 }
 

@@ -24,11 +24,7 @@ pub(crate) struct Gates {
 impl Gates {
     /// `forced` lists links between neighbours that every solution has (`true`) or lacks.
     pub(crate) fn new(board: &Board, forced: impl Iterator<Item = (Cell, Cell, bool)>) -> Self {
-        let span = |coordinate: &dyn Fn(Cell) -> usize| {
-            let all = || board.open_cells().map(coordinate);
-            all().min().unwrap_or(0)..all().max().map_or(0, |last| last + 1)
-        };
-        let (rows, columns) = (span(&|c| c / board.width), span(&|c| c % board.width));
+        let [rows, columns] = board.bounds();
         let width = rows.len().min(columns.len());
         let place = |cell: Cell| {
             let (row, column) = (
@@ -55,7 +51,9 @@ impl Gates {
             let later = board.neighbours(cell).filter(move |&next| next > cell);
             later.map(move |next| (cell, next, None))
         });
-        for (a, b, value) in links.chain(forced.map(|(a, b, used)| (a, b, Some(used)))) {
+        let joins = board.joins.iter(board.width).map(|[a, b]| (a, b, true));
+        let known = joins.chain(forced).map(|(a, b, used)| (a, b, Some(used)));
+        for (a, b, value) in links.chain(known) {
             match &mut cells[place(a.min(b))] {
                 Some(gate) if place(a).abs_diff(place(b)) == width => gate.down = value,
                 Some(gate) => gate.right = value,

@@ -1,4 +1,5 @@
-//! Learnt clauses, each watched through its first two literals.
+//! Learnt clauses, each watched through its first two literals, as in Chaff (Moskewicz and others,
+//! 2001), and kept or dropped by its glue, as in Glucose (Audemard and Simon, 2009).
 
 use super::trail::{Clause, Literal, Reason, Trail};
 use crate::search::{Account, Budget, Limit};
@@ -39,12 +40,25 @@ impl<'a> Clauses<'a> {
         &self.stored[id as usize].literals
     }
 
+    /// The literals and the glue of the clause that was stored last.
+    pub(super) fn newest(&self) -> Option<(&[Literal], u32)> {
+        let newest = self.stored.last()?;
+        Some((&newest.literals, newest.glue))
+    }
+
     /// Stores a clause whose first literal alone is not false, and assigns that literal.
     pub(super) fn assert(&mut self, mut clause: Clause, trail: &mut Trail) -> Result<(), Limit> {
+        debug_assert!((clause[1..].iter()).all(|&literal| trail.truth(literal) == Some(false)));
         clause[1..].sort_by_key(|&literal| std::cmp::Reverse(trail.level_of(literal)));
         let levels = clause[1..].chunk_by(|&a, &b| trail.level_of(a) == trail.level_of(b));
         let (id, glue) = (self.stored.len() as u32, levels.count() as u32);
         trail.assign(clause[0], Reason::Clause(id));
+        self.store(clause, glue)
+    }
+
+    /// Stores a clause whose first two literals are the last to have become false, or are free.
+    pub(super) fn store(&mut self, clause: Clause, glue: u32) -> Result<(), Limit> {
+        let id = self.stored.len() as u32;
         self.account.take(size_of_val(&clause[..]))?;
         let stored = Stored {
             literals: clause.into(),

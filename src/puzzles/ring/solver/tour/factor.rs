@@ -142,6 +142,11 @@ impl<'a> Factor<'a> {
         list.last().copied()
     }
 
+    /// Drops the notes of changed edges, for a search that does not look for subtours by them.
+    pub(super) fn forget_changes(&mut self) {
+        self.touched.clear();
+    }
+
     /// Flips one augmenting path of free edges; `false` if the factor is already balanced.
     pub(super) fn augment(&mut self, trail: &Trail) -> Result<bool, Clause> {
         let (mut forward, mut reach) = (true, FIRST_REACH);

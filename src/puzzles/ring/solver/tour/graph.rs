@@ -4,7 +4,7 @@
 //! may end. Ends of one colour share a hub. Ends of two colours have one each, joined to each other.
 
 use crate::bitboard::Direction;
-use crate::puzzles::ring::board::{Board, Cell};
+use crate::puzzles::ring::board::{Board, Cell, Kind};
 use crate::puzzles::ring::solver::refute::FreeEnds;
 
 /// The open cells in order, then the hubs.
@@ -27,6 +27,9 @@ pub(super) struct Graph {
     pub(super) ends: Vec<[Vertex; 2]>,
     /// Edges that every solution uses.
     pub(super) required: Vec<Edge>,
+    /// The vertices that the cycle meets in this order, one way round or the other. A path's first
+    /// hub stands between its last waypoint and its first. Empty where order rules nothing out.
+    pub(super) stops: Vec<Vertex>,
     first_link: Vec<u32>,
     links: Vec<Link>,
 }
@@ -43,13 +46,24 @@ impl Graph {
             graph
                 .ends
                 .extend((0..).zip(&cells).filter_map(|(from, &cell)| {
-                    Some([from, vertex_at[board.step(cell, direction)?]?])
+                    let next = board.step(cell, direction)?;
+                    Some([from, vertex_at[next]?]).filter(|_| !board.walls.contains([cell, next]))
                 }));
+        }
+        if !board.joins.is_empty() {
+            let link = |edge: Edge| graph.ends[edge as usize].map(|end| cells[end as usize]);
+            let edges = 0..graph.ends.len() as Edge;
+            graph.required = (edges.filter(|&edge| board.joins.contains(link(edge)))).collect();
         }
         graph.black = cells.iter().map(|&cell| board.colour(cell) == 0).collect();
         graph.cells = cells;
         graph.add_hubs(board, free_ends);
         graph.index_links();
+        if board.is_ordered() {
+            let hub = (board.kind == Kind::Path).then_some(graph.cells.len() as Vertex);
+            let stops = board.stops().into_iter().filter_map(|cell| vertex_at[cell]);
+            graph.stops = hub.into_iter().chain(stops).collect();
+        }
         graph
     }
 
@@ -118,6 +132,13 @@ impl Graph {
     pub(super) fn links(&self, vertex: Vertex) -> &[Link] {
         let at = vertex as usize;
         &self.links[self.first_link[at] as usize..self.first_link[at + 1] as usize]
+    }
+
+    /// The edges between consecutive cells of `line`.
+    pub(super) fn edges_along(&self, line: &[Cell]) -> impl Iterator<Item = Edge> {
+        let vertex = |cell| Some(self.cells.binary_search(&cell).ok()? as Vertex);
+        (line.windows(2))
+            .filter_map(move |pair| self.edge_between(vertex(pair[0])?, vertex(pair[1])?))
     }
 
     pub(super) fn edge_between(&self, a: Vertex, b: Vertex) -> Option<Edge> {

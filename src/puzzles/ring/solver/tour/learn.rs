@@ -1,5 +1,6 @@
 //! Turns a conflict into a clause that prevents it, by resolving back to the first unique
-//! implication point, and remembers which edges have been in conflicts lately.
+//! implication point (Marques-Silva and Sakallah's GRASP, 1999), and remembers which edges have been
+//! in conflicts lately (the VSIDS of Moskewicz and others' Chaff, 2001).
 
 use super::clauses::Clauses;
 use super::graph::Edge;
@@ -14,6 +15,8 @@ pub(super) struct Learner {
     seen: Vec<bool>,
     activities: Vec<f32>,
     weight: f32,
+    /// The edges that took part in the last conflict.
+    pub(super) involved: Vec<Edge>,
 }
 
 impl Learner {
@@ -22,6 +25,7 @@ impl Learner {
             seen: vec![false; edges],
             activities: vec![0.0; edges],
             weight: 1.0,
+            involved: Vec::new(),
         }
     }
 
@@ -32,13 +36,16 @@ impl Learner {
     /// The clause learnt from `conflict`, which has a literal of the current level. Only its first
     /// literal is of that level.
     pub(super) fn learn(&mut self, conflict: Clause, trail: &Trail, clauses: &Clauses) -> Clause {
+        debug_assert!((conflict.iter()).all(|&literal| trail.truth(literal) == Some(false)));
         let (mut causes, mut earlier, mut unresolved) = (conflict, Vec::new(), 0);
+        self.involved.clear();
         let mut assigned = trail.literals.iter().rev();
         let pivot = loop {
             for &cause in &causes {
                 let (edge, level) = (cause.edge() as usize, trail.level_of(cause));
                 if level > 0 && !std::mem::replace(&mut self.seen[edge], true) {
                     self.activities[edge] += self.weight;
+                    self.involved.push(cause.edge());
                     if level == trail.level() {
                         unresolved += 1;
                     } else {
@@ -92,6 +99,7 @@ fn explain(literal: Literal, trail: &Trail, clauses: &Clauses, causes: &mut Clau
         Reason::Clause(id) => {
             causes.extend(clauses.literals(id).iter().filter(|&&l| l != literal));
         }
+        Reason::Listed(first, end) => causes.extend(&trail.causes[first as usize..end as usize]),
     }
     true
 }

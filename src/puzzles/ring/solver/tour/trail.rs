@@ -46,6 +46,8 @@ pub(super) enum Reason {
     Starved(Vertex),
     /// All else in this stored clause is false.
     Clause(u32),
+    /// The literals in this range of [`Trail::causes`] are all false.
+    Listed(u32, u32),
 }
 
 /// How many of a vertex's edges are known to be used, and how many are not yet ruled out.
@@ -62,8 +64,12 @@ pub(super) struct Trail<'a> {
     reasons: Vec<Reason>,
     degrees: Vec<Degree>,
     pub(super) literals: Vec<Literal>,
-    /// Where in `literals` each decision stands.
-    decisions: Vec<usize>,
+    /// The causes of every [`Reason::Listed`] in force, end to end.
+    pub(super) causes: Vec<Literal>,
+    /// For each level from 1, the lengths of `literals` and `causes` when it began.
+    levels_begin: Vec<(usize, usize)>,
+    /// How many decisions have been made, undone ones too.
+    pub(super) decisions: u64,
 }
 
 impl<'a> Trail<'a> {
@@ -79,7 +85,9 @@ impl<'a> Trail<'a> {
             reasons: vec![Reason::Decision; graph.edges()],
             degrees: (0..graph.vertices() as Vertex).map(degree).collect(),
             literals: Vec::new(),
-            decisions: Vec::new(),
+            causes: Vec::new(),
+            levels_begin: Vec::new(),
+            decisions: 0,
         }
     }
 
@@ -101,7 +109,7 @@ impl<'a> Trail<'a> {
 
     /// The number of decisions in force.
     pub(super) fn level(&self) -> u32 {
-        self.decisions.len() as u32
+        self.levels_begin.len() as u32
     }
 
     pub(super) fn level_of(&self, literal: Literal) -> u32 {
@@ -112,9 +120,36 @@ impl<'a> Trail<'a> {
         self.reasons[literal.edge() as usize]
     }
 
+    /// Begins a level with `literal`. The level stays empty if the literal is true already.
     pub(super) fn decide(&mut self, literal: Literal) {
-        self.decisions.push(self.literals.len());
-        self.assign(literal, Reason::Decision);
+        debug_assert_ne!(self.truth(literal), Some(false));
+        self.levels_begin
+            .push((self.literals.len(), self.causes.len()));
+        if self.is_free(literal.edge()) {
+            self.decisions += 1;
+            self.assign(literal, Reason::Decision);
+        }
+    }
+
+    /// The decisions above `level`, none of whose levels may be empty.
+    pub(super) fn decisions_above(&self, level: usize) -> impl Iterator<Item = Literal> {
+        let levels = self.levels_begin[level..].iter();
+        levels.map(|&(first, _)| self.literals[first])
+    }
+
+    /// Assigns `literal`, because the literals that `list` appends are all false.
+    pub(super) fn assign_listing(&mut self, literal: Literal, list: impl FnOnce(&mut Clause)) {
+        let first = self.causes.len();
+        list(&mut self.causes);
+        debug_assert!((self.causes[first..].iter()).all(|&cause| self.truth(cause) == Some(false)));
+        self.assign(
+            literal,
+            Reason::Listed(first as u32, self.causes.len() as u32),
+        );
+        if self.level() == 0 {
+            // What holds without a decision is never explained.
+            self.causes.clear();
+        }
     }
 
     pub(super) fn assign(&mut self, literal: Literal, reason: Reason) {
@@ -131,12 +166,19 @@ impl<'a> Trail<'a> {
         }
     }
 
+    /// The literals that follow the first `level` decisions' levels.
+    pub(super) fn above(&self, level: u32) -> &[Literal] {
+        let begin = self.levels_begin.get(level as usize);
+        begin.map_or(&[], |&(first, _)| &self.literals[first..])
+    }
+
     /// Undoes all but the first `level` decisions.
     pub(super) fn backtrack(&mut self, level: u32) {
-        let Some(&kept) = self.decisions.get(level as usize) else {
+        let Some(&(kept, causes)) = self.levels_begin.get(level as usize) else {
             return;
         };
-        self.decisions.truncate(level as usize);
+        self.levels_begin.truncate(level as usize);
+        self.causes.truncate(causes);
         for literal in self.literals.drain(kept..) {
             let edge = literal.edge() as usize;
             self.values[edge] = None;

@@ -1,0 +1,74 @@
+//! `.ring` files. A board is rows of cells or a puzz.link address, with its clues on `key: value` lines.
+
+pub(super) mod address;
+mod clues;
+mod rows;
+
+use super::board::{Board, Cell, Kind};
+use crate::family::{Block, InputError, Rule, Rules};
+
+/// The value of [`KIND`] for a path whose waypoints are numbers in its cells.
+pub(super) const ZIP: &str = "zip";
+pub(super) const KIND: Rule = Rule::choice("kind", &["path", "cycle", ZIP]);
+pub(super) const SYMBOLS: Rule = Rule::text("symbols", "OPEN+HOLE+START+END", rows::check_symbols);
+/// The keys that a board may have beside `title`.
+pub(super) const KEYS: &[&str] = &[KIND.key, SYMBOLS.key, "via", "walls", "joins"];
+
+pub(super) fn parse(block: &Block, rules: &Rules) -> Result<Board, InputError> {
+    let kind = block.rule(&KIND, rules)?;
+    let (rows, clues) = clues::split(block)?;
+    let mut board = match rows {
+        [] => return Err(block.error("the board has no rows; they follow with no blank line")),
+        [first, rest @ ..] if address::is_one(&first.text) => {
+            let board = address::parse(&first.text).map_err(|cause| first.error(cause))?;
+            if let Some(extra) = rest.first() {
+                return Err(extra.error("an address is a whole board; put a blank line after it"));
+            }
+            if let Some(stated) = block.header(KIND.key).filter(|_| kind != "cycle") {
+                let cause = format!("a simpleloop address is a cycle, not a {kind}");
+                return Err(stated.error(cause));
+            }
+            board
+        }
+        rows if kind == ZIP => rows::parse_zip(rows, block.text_rule(&SYMBOLS, rules)?)?,
+        rows => rows::parse(rows, Kind::named(kind), block.text_rule(&SYMBOLS, rules)?)?,
+    };
+    if board.open_cells().next().is_none() {
+        return Err(block.error("the board has no open cell"));
+    }
+    clues.add_to(&mut board)?;
+    Ok(board)
+}
+
+pub(super) fn symbol(board: &Board, cell: Cell) -> char {
+    match cell {
+        _ if board.start == Some(cell) => 'S',
+        _ if board.end == Some(cell) => 'E',
+        _ if board.open[cell] => '.',
+        _ => '#',
+    }
+}
+
+pub(super) fn print(board: &Board) -> String {
+    let kind = if board.numbered {
+        ZIP
+    } else {
+        board.kind.name()
+    };
+    let mut text = format!("kind: {kind}\n{}", clues::print(board));
+    let (numbers, digits) = (board.waypoint_numbers(), board.via.len().to_string().len());
+    for first in (0..board.open.len()).step_by(board.width) {
+        let row = first..first + board.width;
+        if board.numbered {
+            let cells = row.map(|cell| match numbers[cell] {
+                0 => format!("{:>digits$}", symbol(board, cell)),
+                number => format!("{number:>digits$}"),
+            });
+            text += &Vec::from_iter(cells).join(" ");
+        } else {
+            text.extend(row.map(|cell| symbol(board, cell)));
+        }
+        text.push('\n');
+    }
+    text
+}
