@@ -1,1 +1,49 @@
-//! The native module of the Python package.
+//! `puzzlemill._native`, which the Python package beside it calls. It only converts: options arrive
+//! as the command's flags, and results leave as tuples. `_native.pyi` has the signatures.
+
+mod convert;
+mod corpus;
+mod options;
+mod puzzle;
+mod sokoban;
+mod solve;
+mod worker;
+
+use std::ffi::OsString;
+
+use puzzlemill::Registry;
+use pyo3::prelude::*;
+
+/// Is the `puzzlemill` command, and returns its exit status.
+#[pyfunction(name = "main")]
+fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| Registry::built_in().main_with(arguments))
+}
+
+/// The names of the families.
+#[pyfunction]
+fn families() -> Vec<String> {
+    let registry = Registry::built_in();
+    registry.families().into_iter().map(Into::into).collect()
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        corpus::{generate, load, parse, rate, select},
+        families,
+        puzzle::Puzzle,
+        run_command,
+        sokoban::{Oracle, actions, from_grid, label, symbols},
+        solve::{Rows, read_results, run, solve, solve_many},
+        worker::stop_worker,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEAD: i32 = super::sokoban::DEAD;
+    #[pymodule_export]
+    const UNDECIDED: i32 = super::sokoban::UNDECIDED;
+}

@@ -1,4 +1,5 @@
-//! Sokoban levels, and their pushes as a problem for the [generic searches](crate::search).
+//! Sokoban levels: their pushes as a problem for the [generic searches](crate::search), and the
+//! exact [labels](label()) of their states, for learning.
 //!
 //! A [`PushProblem`] makes moves and finds deadlocks with the code of the built-in `astar`, so a
 //! heuristic or a pruning rule of your own is one function:
@@ -17,6 +18,8 @@
 //! }
 //! ```
 
+pub use super::grids::{Grids, Plane, actions, symbols};
+pub use super::label::{Distance, Label, LabelOptions, Oracle, label};
 pub use super::level::Level;
 use super::level::Square;
 pub use super::solver::{PositionView, PushMove, PushProblem, PushState};

@@ -7,6 +7,8 @@ mod draw;
 mod encodings;
 mod formats;
 mod generate;
+mod grids;
+mod label;
 mod level;
 mod rating;
 mod solver;

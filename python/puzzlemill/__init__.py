@@ -1,0 +1,44 @@
+r"""Solve, label, grade and curate Sokoban and other puzzles. Every answer is replayed to check it.
+
+>>> import puzzlemill as pm
+>>> level = pm.parse("#####\n#@$.#\n#####")
+>>> pm.solve(level, goal="min-moves").answer
+'R'
+
+A call releases the GIL while it works, and Ctrl-C stops it. Bad input raises `ValueError`.
+`puzzlemill.sokoban` has the arrays, actions and labels for learning.
+"""
+
+import os
+
+from . import _native, sokoban
+from ._corpus import families, generate, load, parse, parse_all, rate, select
+from ._harness import Run, read_results, run
+from ._puzzle import Puzzle
+from ._records import Rating, Result, Verification
+from ._solving import solve, solve_many, verify
+
+__all__ = [
+    "Puzzle",
+    "Rating",
+    "Result",
+    "Run",
+    "Verification",
+    "families",
+    "generate",
+    "load",
+    "parse",
+    "parse_all",
+    "rate",
+    "read_results",
+    "run",
+    "select",
+    "sokoban",
+    "solve",
+    "solve_many",
+    "verify",
+]
+__version__: str = _native.VERSION
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_native.stop_worker)

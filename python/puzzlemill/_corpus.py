@@ -1,0 +1,167 @@
+"""Reading, making and choosing puzzles."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+
+from . import _native
+from ._options import Path, Paths, Rules, flags, path_list, rule_pairs
+from ._progress import Progress, reporter
+from ._puzzle import Puzzle
+from ._records import Rating, Status
+
+
+def families() -> list[str]:
+    """The names of the puzzle families."""
+    return _native.families()
+
+
+def load(
+    paths: Paths | None = None,
+    *,
+    family: str | None = None,
+    rules: Rules | None = None,
+    skip_invalid: bool = False,
+    progress: Progress | None = None,
+) -> list[Puzzle]:
+    """Every puzzle in some files and folders, which are searched as `puzzlemill run` does it.
+
+    Args:
+        paths: One path or several. The default is the built-in corpus.
+        family: Read only this family, and read files of unknown extension as it.
+        rules: The family's rules, for boards that do not state them.
+        skip_invalid: Warn of each invalid puzzle and go on, in place of a `ValueError`.
+        progress: True to show it, or a function of the puzzles read and None.
+    """
+    with reporter(progress, None, "puzzles") as report:
+        puzzles, faults = _native.load(path_list(paths), family, rule_pairs(rules), report)
+    _complain(faults, skip_invalid)
+    return [Puzzle(it) for it in puzzles]
+
+
+def parse(text: str, family: str = "sokoban", *, rules: Rules | None = None, extension: str | None = None) -> Puzzle:
+    """The one puzzle in `text`, read as a file of the family's plain format or of `extension`."""
+    puzzles = parse_all(text, family, rules=rules, extension=extension)
+    if len(puzzles) != 1:
+        raise ValueError(f"the text holds {len(puzzles)} puzzles; parse_all reads several")
+    return puzzles[0]
+
+
+def parse_all(text: str, family: str = "sokoban", *, rules: Rules | None = None, extension: str | None = None) -> list[Puzzle]:
+    """Every puzzle in `text`, which is read as by `parse`."""
+    return [Puzzle(it) for it in _native.parse(text, family, rule_pairs(rules), extension)]
+
+
+def generate(
+    family: str = "sokoban",
+    count: int = 1,
+    *,
+    seed: int = 0,
+    min_difficulty: float | None = None,
+    max_difficulty: float | None = None,
+    distinct: bool = False,
+    rules: Rules | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    **options: object,
+) -> list[Puzzle]:
+    """The solvable puzzles that `puzzlemill generate` prints for the same options.
+
+    Args:
+        family: Whose generator to use.
+        count: How many puzzles.
+        seed: The same seed and options give the same puzzles on any machine.
+        min_difficulty: Keep only puzzles of at least this `Puzzle.difficulty`.
+        max_difficulty: Keep only puzzles of at most this difficulty.
+        distinct: Keep one puzzle of each `Puzzle.shape`.
+        rules: The family's rules.
+        jobs: Puzzles to make at once. The default is the number of cores.
+        progress: True to show it, or a function of the puzzles made and their total.
+        options: The family's own flags, as in `boxes=4`, `min_pushes=20` or `kind="zip"`.
+    """
+    given = flags(
+        count=count,
+        seed=seed,
+        min_difficulty=min_difficulty,
+        max_difficulty=max_difficulty,
+        distinct=bool(distinct),
+        jobs=jobs,
+        **options,
+    )
+    with reporter(progress, count, "puzzles") as report:
+        return [Puzzle(it) for it in _native.generate(family, rule_pairs(rules), given, report)]
+
+
+def rate(
+    paths: Paths,
+    *,
+    family: str | None = None,
+    rules: Rules | None = None,
+    skip_invalid: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> list[Rating]:
+    """The shape and difficulty of each puzzle that `load` would give, `jobs` of them at once."""
+    with reporter(progress, None, "puzzles") as report:
+        ratings, faults = _native.rate(
+            path_list(paths), family, rule_pairs(rules), flags(jobs=jobs), report
+        )
+    _complain(faults, skip_invalid)
+    return [Rating(*cells) for cells in ratings]
+
+
+def select(
+    paths: Paths,
+    *,
+    distinct: bool = False,
+    results: Path | None = None,
+    status: Status | Sequence[Status] | None = None,
+    min: Mapping[str, float] | None = None,
+    max: Mapping[str, float] | None = None,
+    sort: str | None = None,
+    reverse: bool = False,
+    limit: int | None = None,
+    family: str | None = None,
+    rules: Rules | None = None,
+    skip_invalid: bool = False,
+    jobs: int | None = None,
+) -> list[Puzzle]:
+    """The puzzles that `puzzlemill select` chooses from those that `load` would give.
+
+    A column is `difficulty` or, with `results`, any column of numbers in `runs.csv`.
+
+    Args:
+        paths: One path or several.
+        distinct: Keep one puzzle of each `Puzzle.shape`.
+        results: A results folder, whose rows are matched to the puzzles by fingerprint.
+        status: Keep the puzzles whose row has this status, or one of these.
+        min: The least value of each column, as in `{"moves": 30}`.
+        max: The greatest value of each column.
+        sort: The column to sort by, least first.
+        reverse: Sort the greatest first.
+        limit: The most puzzles to keep, after sorting.
+        family: As for `load`.
+        rules: As for `load`.
+        skip_invalid: As for `load`.
+        jobs: Puzzles to rate at once. The default is the number of cores.
+    """
+    given = flags(
+        distinct=bool(distinct),
+        results=results,
+        status=status,
+        sort=sort,
+        reverse=bool(reverse),
+        limit=limit,
+        jobs=jobs,
+    )
+    least, most = list((min or {}).items()), list((max or {}).items())
+    chosen, faults = _native.select(path_list(paths), family, rule_pairs(rules), given, least, most)
+    _complain(faults, skip_invalid)
+    return [Puzzle(it) for it in chosen]
+
+
+def _complain(faults: list[str], skip_invalid: bool) -> None:
+    if faults and not skip_invalid:
+        count = f"{len(faults)} puzzles are invalid; " if len(faults) > 1 else ""
+        raise ValueError(f"{faults[0]} ({count}skip_invalid=True reads the others)")
+    for fault in faults:
+        warnings.warn(fault, stacklevel=3)

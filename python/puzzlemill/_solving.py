@@ -1,0 +1,96 @@
+"""Solving puzzles that are in memory, and grading answers."""
+
+from collections.abc import Iterable
+
+from . import _native
+from ._options import DEFAULT_TIME_LIMIT, Bytes, Goal, Path, Seconds, flags
+from ._progress import Progress, reporter
+from ._puzzle import Puzzle, native_of
+from ._records import Result, Verification, result_of
+
+
+def solve(
+    puzzle: Puzzle,
+    goal: Goal = "any",
+    algo: str = "auto",
+    *,
+    after: str | None = None,
+    time_limit: Seconds | None = None,
+    memory_limit: Bytes | None = None,
+    node_limit: int | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
+    solvers: Path | None = None,
+) -> Result:
+    """Solve one puzzle, and replay the answer to check it.
+
+    A limit is no error but the result's `status`. Under a goal that asks for a minimum, such a
+    result holds the best `answer` that was found and the proved `lower_bound`.
+
+    Args:
+        puzzle: What to solve.
+        goal: What to find.
+        algo: The variant, as `name` or `name:key=value`; `puzzlemill algos` lists them.
+        after: Moves to play first. The answer goes on from there.
+        time_limit: The default is no limit.
+        memory_limit: The default is a safe share of the machine's memory.
+        node_limit: The most states to expand. It stops at the same place on every machine.
+        threads: Threads inside the search. The default is 1.
+        seed: Varies the search's random choices.
+        solvers: A TOML file of outside solvers, which `algo` may then name.
+    """
+    native = native_of(puzzle)
+    given = flags(
+        goal=goal,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        node_limit=node_limit,
+        threads=threads,
+        seed=seed,
+        solvers=solvers,
+    )
+    return result_of(_native.solve(native.after(after) if after else native, algo, given))
+
+
+def solve_many(
+    puzzles: Iterable[Puzzle],
+    goal: Goal = "any",
+    algo: str = "auto",
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    time_limit: Seconds | None = DEFAULT_TIME_LIMIT,
+    memory_limit: Bytes | None = None,
+    node_limit: int | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
+    solvers: Path | None = None,
+) -> list[Result]:
+    """Solve `jobs` puzzles at once, by default one on each core. The results are in order.
+
+    `progress` is True to show it, or a function of the puzzles done and their total. The other
+    arguments are those of `solve`, and each limit is for one puzzle.
+    """
+    natives = [native_of(puzzle, f"puzzle {number}") for number, puzzle in enumerate(puzzles)]
+    given = flags(
+        goal=goal,
+        jobs=jobs,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        node_limit=node_limit,
+        threads=threads,
+        seed=seed,
+        solvers=solvers,
+    )
+    with reporter(progress, len(natives), "puzzles") as report:
+        return [result_of(cells) for cells in _native.solve_many(natives, algo, given, report)]
+
+
+def verify(puzzle: Puzzle, answer: str | None, lenient: bool = False) -> Verification:
+    """Replay `answer`. One that is wrong, or None, is no error: the `reason` says what it lacks.
+
+    With `lenient` an answer is read as language models write it: also as `U,L`, `up left`,
+    `Up, Left` or a JSON list. A step into a wall or a stuck box then does nothing, and play stops
+    once the puzzle is solved.
+    """
+    return Verification(*native_of(puzzle).verify("" if answer is None else answer, bool(lenient)))

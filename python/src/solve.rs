@@ -1,0 +1,91 @@
+//! The calls that give rows.
+
+use std::path::PathBuf;
+
+use puzzlemill::{Registry, Row};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::convert::cells;
+use crate::options::{self, Pairs};
+use crate::puzzle::Puzzle;
+use crate::worker::Wait;
+
+#[pyfunction]
+pub(crate) fn solve<'py>(
+    py: Python<'py>,
+    puzzle: &Puzzle,
+    algo: String,
+    flags: Pairs,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let (puzzle, (mut options, _)) = (puzzle.0.clone(), options::solve(algo, flags)?);
+    let row = Wait::default().run(py, move |call| {
+        options.cancel = call.cancel.clone();
+        Registry::built_in().solver(&options)?.solve(&puzzle)
+    })?;
+    cells(py, &row)
+}
+
+/// The rows of one call. They are converted as Python takes them, so that it sees Ctrl-C meanwhile.
+#[pyclass(module = "puzzlemill._native")]
+pub(crate) struct Rows(std::vec::IntoIter<Row>);
+
+#[pymethods]
+impl Rows {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        self.0.next().map(|row| cells(py, &row)).transpose()
+    }
+}
+
+#[pyfunction]
+pub(crate) fn solve_many(
+    py: Python<'_>,
+    puzzles: Vec<PyRef<'_, Puzzle>>,
+    algo: String,
+    flags: Pairs,
+    progress: Option<Bound<'_, PyAny>>,
+) -> PyResult<Rows> {
+    let puzzles: Vec<_> = puzzles.iter().map(|puzzle| puzzle.0.clone()).collect();
+    let (mut options, jobs) = options::solve(algo, flags)?;
+    Wait::reporting_to(progress).run(py, move |call| {
+        options.cancel = call.cancel.clone();
+        let solver = Registry::built_in().solver(&options)?;
+        let rows = solver.solve_many(&puzzles, jobs, |_| call.advance(1))?;
+        Ok(Rows(rows.into_iter()))
+    })
+}
+
+/// The folder; its rows, and those solved, invalid and failed; its summary; and the warnings.
+type Summary = (PathBuf, (u64, u64, u64, u64), String, Vec<String>);
+
+#[pyfunction]
+pub(crate) fn run(
+    py: Python<'_>,
+    paths: Vec<PathBuf>,
+    rules: Pairs,
+    flags: Pairs,
+    progress: Option<Bound<'_, PyAny>>,
+) -> PyResult<Summary> {
+    let mut options = options::run(flags)?;
+    (options.paths, options.rules) = (paths, rules);
+    let wait = Wait {
+        progress,
+        writes_files: true,
+    };
+    wait.run(py, move |call| {
+        let run = Registry::built_in().run(&options, &call.cancel, |_| call.advance(1))?;
+        let counts = (run.rows, run.solved, run.invalid, run.failed);
+        Ok((run.out, counts, run.summary, run.warnings))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn read_results(py: Python<'_>, folder: PathBuf) -> PyResult<Rows> {
+    Wait::default().run(py, move |_| {
+        Ok(Rows(Row::read_folder(&folder)?.into_iter()))
+    })
+}
