@@ -25,7 +25,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         GeneratorOption::new("map", File, "The .map file; save the scenario beside it")
             .value_name("FILE"),
     ],
-    build: build,
+    build,
 };
 
 fn build(values: &OptionValues, _: &Rules) -> Built {

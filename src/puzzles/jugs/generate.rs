@@ -33,7 +33,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         )
         .default("40"),
     ],
-    build: build,
+    build,
 };
 
 fn build(values: &OptionValues, rules: &Rules) -> Built {

@@ -61,7 +61,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         ),
         GeneratorOption::new("deal", Choice(DEALS), "How the tiles are placed").default("planted"),
     ],
-    build: build,
+    build,
 };
 
 fn build(values: &OptionValues, rules: &Rules) -> Built {

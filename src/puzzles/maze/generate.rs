@@ -65,7 +65,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         )
         .default("0"),
     ],
-    build: build,
+    build,
 };
 
 fn share(typed: &str) -> Result<f64, String> {

@@ -30,7 +30,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         )
         .default("20"),
     ],
-    build: build,
+    build,
 };
 
 fn build(values: &OptionValues, _: &Rules) -> Built {

@@ -29,7 +29,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
             "No solution has fewer pushes [default: two a box]",
         ),
     ],
-    build: build,
+    build,
 };
 
 fn build(values: &OptionValues, _: &Rules) -> Built {

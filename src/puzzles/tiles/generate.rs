@@ -26,7 +26,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         )
         .value_name("MOVES"),
     ],
-    build: build,
+    build,
 };
 
 fn build(values: &OptionValues, rules: &Rules) -> Built {

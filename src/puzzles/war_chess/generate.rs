@@ -48,7 +48,7 @@ pub(super) static GENERATOR: GeneratorInfo = GeneratorInfo {
         )
         .default("4"),
     ],
-    build: build,
+    build,
 };
 
 fn build(values: &OptionValues, _: &Rules) -> Built {
