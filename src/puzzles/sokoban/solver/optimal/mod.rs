@@ -1,5 +1,8 @@
 //! The fewest pushes, by two searches that take turns and share the bound that they prove.
 //!
+//! Each is A* (Hart, Nilsson and Raphael, 1968) on the matching bound, raised by penalties for groups
+//! of boxes as in the pattern searches of Rolling Stone (Junghanns and Schaeffer, 2001).
+//!
 //! The forward one sees what untangling the start wastes, the backward one what packing the goals
 //! does. Either is complete. Turns are measured in work and not in time, so runs on one thread
 //! repeat exactly. With more threads, each search has one of its own.

@@ -13,7 +13,7 @@ const RAISE_STRIDE: usize = 1 << 16;
 /// A move from a position that has been expanded. It is made only when its turn comes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct OpenMove {
-    /// Higher goes first, among those that have packed as many boxes.
+    /// A higher one goes first, among moves that have packed as many boxes.
     pub(super) priority: u32,
     pub(super) parent: u32,
     pub(super) pushes: u32,
@@ -28,9 +28,10 @@ pub(super) struct OpenMoves<'a> {
     lower_bound: u32,
     /// A solution with this many pushes is known, so only moves with a smaller bound are kept.
     upper_bound: u32,
-    /// Those that may lead to a solution as short as the lower bound, by the boxes that they have packed.
+    /// The moves that may lead to a solution as short as the lower bound, by the boxes that they
+    /// have packed.
     due: Vec<BinaryHeap<OpenMove>>,
-    /// The others, by their bound.
+    /// The moves whose bound is higher than that, by their bound.
     later: BTreeMap<u32, Vec<OpenMove>>,
     turn: usize,
     round_robin: usize,
@@ -108,8 +109,8 @@ impl<'a> OpenMoves<'a> {
         Ok(())
     }
 
-    /// Mostly the best move. Now and then the best of each smaller number packed in turn, since
-    /// the leaders may all have packed themselves into a corner. With none due, the lower bound rises.
+    /// Takes the best move, or every other time the best with each smaller number of packed boxes in
+    /// turn, since the leaders may all have packed themselves into a corner. With none due, the lower bound rises.
     /// `None` proves that no solution is shorter than the upper bound.
     pub(super) fn take(&mut self) -> Result<Option<OpenMove>, Limit> {
         while self.lower_bound < self.upper_bound {

@@ -14,12 +14,12 @@ pub(super) struct Rating {
 }
 
 pub(super) struct Packing<'a, const N: usize> {
-    /// That of the opposite mode, which unpacks.
+    /// The potential of the opposite mode, whose moves take boxes off these targets.
     unpacking: &'a Potential<'a, N>,
     /// The largest region of the finished board.
     outside: Bitboard<N>,
     ratings: Table<Bitboard<N>, Rating>,
-    /// Boxes tried so far.
+    /// The boxes tested so far, as a measure of its work.
     pub(super) effort: u64,
 }
 
@@ -36,7 +36,7 @@ impl<'a, const N: usize> Packing<'a, N> {
         }
     }
 
-    /// Also counts `visits` more expansions with these targets filled.
+    /// Rates the targets that `boxes` fill, and counts `visits` more expansions with them.
     pub(super) fn rate(
         &mut self,
         boxes: &Bitboard<N>,

@@ -3,9 +3,17 @@
 //! More boxes never help, so a group wastes at least as much in every position that holds it, and
 //! the wastes of groups that share no box add up.
 //!
+//! A push is *wasted* if it does not bring its box nearer to a goal; see [`super::potential`]. Here
+//! the matching bound is 6, but neither box can go right until one has stepped aside, and that one
+//! must come back. So the pair wastes 2, whatever other boxes a position has.
+//!
 //! ```text
-//! #######
-//! #.. $$     One of the two must step aside and back: a waste of 2.
+//! ########
+//! #      #
+//! #      #
+//! #@$$ ..#
+//! #      #
+//! ########
 //! ```
 
 use std::cmp::Reverse;
@@ -19,7 +27,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Penalty<const N: usize> {
     pub(super) boxes: Bitboard<N>,
-    /// Where the player must be for it to hold.
+    /// The penalty holds only while the player is on one of these cells.
     pub(super) reach: Bitboard<N>,
     pub(super) waste: u8,
 }
@@ -32,11 +40,12 @@ struct Branch {
 }
 
 pub(super) struct Penalties<const N: usize> {
-    /// Each with the next that has the same boxes.
+    /// Each penalty, with the number of the next one that has the same boxes.
     penalties: Arena<(Penalty<N>, u32)>,
     branches: Arena<Branch>,
+    /// The branches still to visit in [`Self::waste`], and afterwards the penalties that it added up.
     stack: Vec<u32>,
-    /// Those that the last position held; after [`Self::waste`], those that it counted.
+    /// The penalties that the last position held, each after its waste for each box.
     counted: Vec<(u32, u32)>,
 }
 
@@ -141,12 +150,30 @@ impl<const N: usize> Penalties<N> {
         dense.max(sum(Some(worst.1), &mut |_| {}))
     }
 
-    /// Disjoint groups of a position.
+    /// Some groups that the position holds, of which no two share a box.
     pub(super) fn groups(&mut self, boxes: &Bitboard<N>, player: Cell) -> Vec<Penalty<N>> {
         self.waste(boxes, player, u8::MAX);
         self.stack
             .iter()
             .map(|&at| self.penalties[at as usize].0)
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::potential::Potential;
+    use crate::family::Goal;
+    use crate::puzzles::sokoban::solver::board::{Board, Layout, PlayMode};
+    use crate::puzzles::sokoban::solver::tests::{drawn_in, exhaustive};
+    use crate::search::Budget;
+
+    #[test]
+    fn the_drawn_pair_wastes_two_pushes() {
+        let level = drawn_in(include_str!("penalties.rs"));
+        let board = Board::<2>::new(Layout::new(&level).unwrap());
+        let potential = Potential::new(&board, PlayMode::Push, &Budget::default()).unwrap();
+        assert_eq!(potential.bound(&board.boxes, board.player), Some(6));
+        assert_eq!(exhaustive(&level, Goal::MinPushes), Some(8));
     }
 }

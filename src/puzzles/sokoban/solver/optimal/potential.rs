@@ -19,12 +19,13 @@ pub(super) const DEAD: i32 = 1 << 20;
 pub(super) struct Potential<'a, const N: usize> {
     pub(super) board: &'a Board<N>,
     pub(super) mode: PlayMode,
-    /// By cell and the side that the player is on.
+    /// The height of a box, by its cell and the side of it that the player is on.
     heights: Vec<[i32; 4]>,
     /// For a cell that cuts the floor apart, the parts, each with a side that leads to it.
     parts: Vec<Vec<(Bitboard<N>, Direction)>>,
-    /// Any one side with floor.
+    /// For each cell, a side that leads to the floor outside those parts.
     open_side: Vec<Direction>,
+    /// The sum of the targets' prices.
     prices: i32,
 }
 
@@ -151,7 +152,7 @@ impl<'a, const N: usize> Potential<'a, N> {
         }
     }
 
-    /// About [`DEAD`] for a move that kills the box.
+    /// The waste of a move. It is about [`DEAD`] for one that kills the box.
     #[inline]
     pub(super) fn waste(&self, from: Cell, direction: Direction) -> i32 {
         let side = self.handle(direction);

@@ -200,7 +200,7 @@ impl<'a, const N: usize> PushSearch<'a, N> {
             .map(|()| None)
     }
 
-    /// `bound` is the length of a solution that wastes nothing from here on.
+    /// Offers the moves of a position. `bound` is the length of a solution that wastes nothing from here on.
     fn expand(
         &mut self,
         number: usize,
@@ -247,7 +247,7 @@ impl<'a, const N: usize> PushSearch<'a, N> {
                     steps,
                 ));
             }
-            // Shortcuts: all the way to a target.
+            // A box may also go all the way to a target in one move, if that wastes nothing.
             if self.options.dive {
                 let height = potential.height(from, moves[0].1);
                 potential.slide(&boxes, reach, from, |to, side| {

@@ -56,6 +56,14 @@ pub(super) fn exhaustive(level: &Level, goal: Goal) -> Option<u64> {
     None
 }
 
+/// The board that is drawn in the opening comment of the file `source`, without the words beside it.
+pub(super) fn drawn_in(source: &str) -> Level {
+    let comments = source.lines().filter_map(|line| line.strip_prefix("//! "));
+    let rows = comments.filter(|line| line.starts_with('#'));
+    let rows = rows.filter_map(|row| Some(&row[..=row.rfind('#')?]));
+    Level::from_text(&Vec::from_iter(rows).join("|"))
+}
+
 fn request(algorithm: &str, goal: Goal, off: &[&str]) -> Request {
     Request {
         settings: off.iter().map(|&key| (key.to_owned(), 0.0)).collect(),

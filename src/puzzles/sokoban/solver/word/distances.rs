@@ -13,7 +13,7 @@ use crate::bitboard::Direction;
 
 /// The most boxes. The work of the bound doubles with each one.
 pub(super) const MAX_BOXES: usize = 8;
-/// No goal can be reached. GoalDistances are cut so that their sum stays below it.
+/// No goal can be reached. Distances are cut so that their sum stays below it.
 pub(super) const FAR: u8 = u8::MAX;
 const MAX_DISTANCE: u8 = (FAR - 1) / MAX_BOXES as u8;
 
@@ -118,5 +118,20 @@ impl GoalDistances {
     #[inline(always)]
     pub(super) fn row(&self, place: Place) -> &[u8; MAX_BOXES] {
         &self.table[place.index()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sokoban::solver::tests::drawn_in;
+
+    #[test]
+    fn the_drawn_box_reaches_its_goal_only_from_the_other_side() {
+        let level = drawn_in(include_str!("distances.rs"));
+        let distances = GoalDistances::new(&WordBoard::new(&level).unwrap());
+        let start = distances.start.get(0);
+        assert_eq!(distances.row(start)[0], FAR);
+        assert_eq!(distances.row(Place::new(start.cell(), Direction::Right))[0], 2);
     }
 }

@@ -1,9 +1,18 @@
-//! The least waste when boxes vanish as soon as they are loose.
+//! The least waste when boxes vanish as soon as they are *loose*: on a target, or free to go to one
+//! without waste. [`super::potential`] says what waste is.
 //!
 //! Taking a box away never makes a position harder, so this is a lower bound on the real waste. What
 //! is left to search is the untangling of the boxes, without the countless ways to park the loose
 //! ones. A depth-first search with a memo finds it for one allowance after another, and from each
 //! dear failure it learns which boxes were to blame.
+//!
+//! PI-corral pruning is known to keep the fewest pushes, and it keeps this bound too. It rests on
+//! moving one push of a solution to the front, which leaves the same pushes in another order, and a
+//! push's waste depends only on its cell and its direction. So, for the boxes that are present, some
+//! solution of the least waste begins with a push that is kept. Boxes that vanish after that push
+//! only lower what is left, so by induction the search never finds more waste than is real. The
+//! argument needs a corral that every solution has to open. Once a box has vanished, an empty goal
+//! is no reason to open one, and `boxes_to_push` then counts only boxes that are off the goals.
 
 mod learning;
 
@@ -30,6 +39,7 @@ pub(super) struct Known {
     pub(super) enough: u8,
     pub(super) steps: u16,
     pub(super) first: (Cell, Direction),
+    /// Whether the deadlock tests have been run on it.
     tested: bool,
 }
 
@@ -73,7 +83,7 @@ pub(super) struct VanishingRelaxation<'a, const N: usize> {
     children: Arena<Child>,
     /// Positions generated so far.
     pub(super) effort: u64,
-    /// The part of it that went into learning.
+    /// The part of that effort which went into learning penalties.
     learning_effort: u64,
     budget: &'a Budget,
     memory: Account<'a>,
