@@ -16,7 +16,7 @@ from ._corpus import families, generate, load, parse, parse_all, rate, select
 from ._harness import Run, read_results, run
 from ._puzzle import Puzzle
 from ._records import Rating, Result, Verification
-from ._solving import solve, solve_many, verify
+from ._solving import optimize, solve, solve_many, verify
 
 __all__ = [
     "Puzzle",
@@ -27,6 +27,7 @@ __all__ = [
     "families",
     "generate",
     "load",
+    "optimize",
     "parse",
     "parse_all",
     "rate",

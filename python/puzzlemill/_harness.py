@@ -57,6 +57,8 @@ def run(
     resume: bool = False,
     retry: Path | None = None,
     plan: Path | None = None,
+    optimize: bool = False,
+    solutions: Path | None = None,
     solvers: Path | None = None,
     family: str | None = None,
     rules: Rules | None = None,
@@ -84,6 +86,8 @@ def run(
         resume: Do only what `out` still lacks.
         retry: A results folder to copy, doing again the searches that reached a limit.
         plan: A TOML file of these options.
+        optimize: Shorten known solutions, as `puzzlemill optimize` does.
+        solutions: A CSV file or results folder with the solutions to shorten.
         solvers: A TOML file of outside solvers, which `algo` may then name.
         family: Read only this family, and read files of unknown extension as it.
         rules: The family's rules, for boards that do not state them.
@@ -105,6 +109,8 @@ def run(
         resume=bool(resume),
         retry=retry,
         plan=plan,
+        optimize=bool(optimize),
+        solutions=solutions,
         solvers=solvers,
         family=family,
     )

@@ -1,6 +1,7 @@
 """Solving puzzles that are in memory, and grading answers."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from . import _native
 from ._options import DEFAULT_TIME_LIMIT, Bytes, Goal, Path, Seconds, flags
@@ -84,6 +85,34 @@ def solve_many(
     )
     with reporter(progress, len(natives), "puzzles") as report:
         return [result_of(cells) for cells in _native.solve_many(natives, algo, given, report)]
+
+
+def optimize(
+    puzzle: Puzzle,
+    answer: str | None = None,
+    goal: Literal["min-moves", "min-pushes"] = "min-moves",
+    *,
+    time_limit: Seconds | None = DEFAULT_TIME_LIMIT,
+    memory_limit: Bytes | None = None,
+    node_limit: int | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
+) -> Result:
+    """Shorten a solution of a Sokoban level. The result is never longer.
+
+    It begins with `answer`, or else with the best of `puzzle.solutions`, or else solves the level
+    first. It uses the whole limit unless it proves the minimum, so the usual `status` is `timeout`.
+    The other arguments are those of `solve`. For a collection, use `run(..., optimize=True)`.
+    """
+    given = flags(
+        goal=goal,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        node_limit=node_limit,
+        threads=threads,
+        seed=seed,
+    )
+    return result_of(_native.optimize(native_of(puzzle), answer, given))
 
 
 def verify(puzzle: Puzzle, answer: str | None, lenient: bool = False) -> Verification:

@@ -26,6 +26,22 @@ pub(crate) fn solve<'py>(
     cells(py, &row)
 }
 
+#[pyfunction]
+pub(crate) fn optimize<'py>(
+    py: Python<'py>,
+    puzzle: &Puzzle,
+    start: Option<String>,
+    flags: Pairs,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let (puzzle, (mut options, _)) = (puzzle.0.clone(), options::solve("auto".into(), flags)?);
+    let row = Wait::default().run(py, move |call| {
+        options.cancel = call.cancel.clone();
+        let solver = Registry::built_in().solver(&options)?;
+        solver.optimize(&puzzle, start.as_deref())
+    })?;
+    cells(py, &row)
+}
+
 /// The rows of one call. They are converted as Python takes them, so that it sees Ctrl-C meanwhile.
 #[pyclass(module = "puzzlemill._native")]
 pub(crate) struct Rows(std::vec::IntoIter<Row>);

@@ -14,7 +14,7 @@ use crate::family::{Goal, Registry};
 use crate::os;
 use crate::results::Row;
 use crate::runner::external::Solvers;
-use crate::runner::{Contender, Feed, Limits, Run, default_memory_limit};
+use crate::runner::{Contender, Feed, Limits, Run, Starts, default_memory_limit};
 use crate::search::Budget;
 
 /// The default memory limit of all runs at once. Asking the system takes longer than many a search.
@@ -164,6 +164,27 @@ impl Solver {
         self.solve_within(puzzle, &self.limits)
     }
 
+    /// Shortens a solution of a Sokoban level until it is proved the smallest or a limit is reached,
+    /// as the command `optimize` does. It begins with `start`, or else with the best of the puzzle's
+    /// own [solutions](Puzzle::solutions), or else solves the level first. Being cancelled counts as
+    /// reaching the time limit, so that no gain is lost.
+    ///
+    /// # Errors
+    ///
+    /// If `start` is no solution, if the variant is not `auto`, or if the goal is neither the fewest
+    /// moves nor the fewest pushes.
+    pub fn optimize(&self, puzzle: &Puzzle, start: Option<&str>) -> Result<Row, Error> {
+        Starts::check(std::slice::from_ref(&self.contender)).map_err(Error::from_internal)?;
+        if let Some(Err(why)) = start.map(|start| puzzle.instance().verify(start)) {
+            return Err(Error::invalid(format_args!(
+                "the start is no solution: {why}"
+            )));
+        }
+        let given = start.map(|start| [start.to_owned()]);
+        let starts = given.as_ref().map_or(puzzle.solutions(), |given| given);
+        Ok(self.execute(puzzle, Some(starts), &self.limits, |_| ()).0)
+    }
+
     /// As [`solve`](Self::solve), while another thread gives `watch` a snapshot ten times a second.
     /// Being cancelled counts as reaching the time limit, so the row keeps the best answer and bound.
     pub fn solve_watched(&self, puzzle: &Puzzle, mut watch: impl FnMut(&Snapshot) + Send) -> Row {
@@ -180,7 +201,7 @@ impl Solver {
                 }
             });
             let publish = |budget: &Arc<Budget>| _ = search.set((budget.clone(), Instant::now()));
-            self.execute(puzzle, &self.limits, publish).0
+            self.execute(puzzle, None, &self.limits, publish).0
         })
     }
 
@@ -219,7 +240,7 @@ impl Solver {
         if limits.interrupt.is_set() {
             return Err(Error::cancelled());
         }
-        match self.execute(puzzle, limits, |_| ()) {
+        match self.execute(puzzle, None, limits, |_| ()) {
             (row, false) => Ok(row),
             (_, true) => Err(Error::cancelled()),
         }
@@ -229,6 +250,7 @@ impl Solver {
     fn execute(
         &self,
         puzzle: &Puzzle,
+        starts: Option<&[String]>,
         limits: &Limits,
         watch: impl FnOnce(&Arc<Budget>),
     ) -> (Row, bool) {
@@ -237,6 +259,7 @@ impl Solver {
             contender: &self.contender,
             repeat: 1,
             limits,
+            starts,
         };
         let mut executed = run.execute_watched(watch);
         if let Some(origin) = &puzzle.origin {

@@ -49,6 +49,9 @@ enum Command {
     Run(run::Arguments),
     /// Solve one instance and draw its answer
     Solve(solve::Arguments),
+    /// Shorten the known solutions of Sokoban levels, and write a results folder
+    #[command(visible_alias = "optimise")]
+    Optimize(run::OptimizeArguments),
     /// Replay stored solutions, and print a verdict for each as CSV
     Verify(verify::Arguments),
     /// Walk an instance's whole state space, and print the states at each depth as CSV
@@ -84,6 +87,7 @@ impl Command {
         match self {
             Self::Run(arguments) => run::execute(registry, arguments),
             Self::Solve(arguments) => solve::execute(registry, arguments),
+            Self::Optimize(arguments) => run::optimize(registry, arguments),
             Self::Verify(arguments) => verify::execute(registry, arguments),
             Self::Explore(arguments) => explore::execute(registry, arguments),
             Self::Judge(arguments) => judge::execute(arguments),
@@ -108,6 +112,13 @@ impl Command {
 fn command(registry: &Registry) -> clap::Command {
     CommandLine::command().mut_subcommands(|command| match command.get_name() {
         "generate" => generate::with_families(registry, command),
+        "optimize" => flags::complete(registry, command)
+            .mut_arg("goal", |goal| {
+                goal.help("min-moves or min-pushes; the other breaks ties [default: min-moves]")
+            })
+            .mut_arg("algo", |algo| {
+                algo.help("`auto`, with any of its parameters")
+            }),
         "rate" | "select" => {
             flags::complete(registry, command).after_help(rate::measures(registry))
         }

@@ -1,4 +1,4 @@
-//! `run`: a corpus into a results folder.
+//! `run` and `optimize`: a corpus into a results folder.
 
 use std::path::PathBuf;
 
@@ -25,6 +25,15 @@ pub(super) struct Arguments {
     shard: Option<Shard>,
     #[command(flatten)]
     flags: RunFlags,
+}
+
+#[derive(Args)]
+pub(super) struct OptimizeArguments {
+    /// Begin with the answers of this results folder or CSV file (columns file, index, answer), before those stored with the levels
+    #[arg(long, value_name = "CSV")]
+    solutions: Option<PathBuf>,
+    #[command(flatten)]
+    run: Arguments,
 }
 
 /// What `run` and `submit` both take.
@@ -85,6 +94,17 @@ impl RunFlags {
 
 pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
     let options = (arguments.flags).options(arguments.resume, arguments.shard)?;
+    conduct(registry, &options)
+}
+
+pub(super) fn optimize(registry: &Registry, arguments: OptimizeArguments) -> Result<u8> {
+    let OptimizeArguments { solutions, run } = arguments;
+    let mut options = run.flags.options(run.resume, run.shard)?;
+    (options.optimize, options.solutions) = (true, solutions.or(options.solutions));
+    conduct(registry, &options)
+}
+
+fn conduct(registry: &Registry, options: &RunOptions) -> Result<u8> {
     let experiment = options.experiment(registry)?;
     let interrupt = Interrupt::on_signals()?;
     let destination = Destination {

@@ -113,6 +113,17 @@ pub(crate) trait Instance: Any + Send + Sync {
 
     fn solve(&self, request: &Request, budget: &Budget) -> Result<Outcome, Limit>;
 
+    /// Shortens `start`, a verified answer, or else whatever solution it finds first. It reports
+    /// each gain to the budget, and the start before anything else.
+    fn optimize(
+        &self,
+        _start: Option<&str>,
+        _request: &Request,
+        _budget: &Budget,
+    ) -> Result<Outcome, Limit> {
+        Ok(Outcome::Unsupported("this family has no optimiser".into()))
+    }
+
     /// Replays `answer` and measures it, or says why it is no solution. Shares no move code with
     /// the solvers, and takes any text without a panic.
     fn verify(&self, answer: &str) -> Result<Sizes, Rejection>;

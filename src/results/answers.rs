@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::records::{RecordEnd, Records, position};
 use super::{COLUMNS, Manifest, RUNS_FILE, Rows, Status, unguard};
@@ -223,13 +224,24 @@ impl Answers {
     }
 
     /// The texts of the answers for `item`, which stay for whoever asks next.
-    #[allow(dead_code)]
     pub(crate) fn solutions(&self, item: &Item) -> Vec<String> {
         let answers = self
             .places(item)
             .into_iter()
             .filter_map(|at| self.answers[at].as_ref());
         answers.map(|answer| answer.text.clone()).collect()
+    }
+
+    /// Changes when an answer does, or the instance that it is given for.
+    pub(crate) fn digest(&self) -> String {
+        let mut hasher = Xxh3::new();
+        for (file, places) in &self.by_file {
+            for &(index, at) in places {
+                let text = self.answers[at].as_ref().map_or("", |answer| &answer.text);
+                hasher.update(format!("{file}\n{index}\n{text}\n").as_bytes());
+            }
+        }
+        format!("{:016x}", hasher.digest())
     }
 
     /// Takes the answers for `item`.

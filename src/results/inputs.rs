@@ -10,6 +10,8 @@ pub(crate) struct Inputs {
     pub(crate) paths: Vec<String>,
     /// The file of outside solvers.
     pub(crate) solvers: Option<String>,
+    /// The file or folder of solutions to shorten.
+    pub(crate) solutions: Option<String>,
     /// `--jobs`, if it was given.
     pub(crate) jobs: Option<usize>,
     /// The folder whose results were copied by `--retry`.

@@ -27,7 +27,6 @@ pub(crate) use manifest::{Manifest, Settings};
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use read::{Rows, read_rows};
 pub(crate) use reopen::Reopener;
-#[allow(unused_imports)]
 pub(crate) use row::COLUMNS;
 pub use row::{Row, Status, Verdict};
 pub(crate) use run_set::RunSet;

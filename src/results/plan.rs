@@ -20,6 +20,11 @@ pub(crate) struct Plan {
     /// The variants as their rows name them.
     pub(crate) algos: Vec<String>,
     pub(crate) goal: String,
+    /// Whether runs begin with known solutions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) optimize: bool,
+    /// A digest of the answers of `--solutions`.
+    pub(crate) solutions: Option<String>,
     pub(crate) repeats: u32,
     /// That of the first repeat.
     pub(crate) seed: Option<u64>,
@@ -65,7 +70,7 @@ impl Plan {
     }
 
     /// The plan but for its files, by the flag that sets each part.
-    fn flags(&self) -> [(&'static str, String); 11] {
+    fn flags(&self) -> [(&'static str, String); 13] {
         fn or_unset(value: Option<impl Display>, unit: &str) -> String {
             value.map_or("unset".into(), |value| format!("{value}{unit}"))
         }
@@ -78,7 +83,13 @@ impl Plan {
         }
         let mut algos = self.algos.clone();
         algos.sort();
+        let command = if self.optimize { "optimize" } else { "run" };
         [
+            ("the command", command.to_owned()),
+            (
+                "the digest of --solutions",
+                or_unset(self.solutions.as_ref(), ""),
+            ),
             ("--algo", algos.join(",")),
             ("--goal", self.goal.clone()),
             ("--repeat", self.repeats.to_string()),

@@ -19,7 +19,7 @@ use super::pending::{CorpusScan, PendingRuns, ReaderProgress, Task};
 use super::progress::ProgressDisplay;
 use super::queue::{Consumer, queue};
 use super::totals::RunningTotals;
-use super::{Contender, Limits, Run};
+use super::{Contender, Limits, Run, Starts};
 use crate::results::{Row, RowEncoder, Status, Summary, Verdict};
 
 /// How long a finished row may wait for the disk. The writer sleeps meanwhile, and costs no core.
@@ -50,6 +50,8 @@ pub(super) struct Batch {
     pub(super) limits: Limits,
     /// That of the first repeat. Without one, every repeat has seed 0.
     pub(super) seed: Option<u64>,
+    /// Under `optimize`.
+    pub(super) starts: Option<Arc<Starts>>,
 }
 
 impl Batch {
@@ -136,11 +138,13 @@ impl Batch {
             let earlier_repeats = series / variants;
             contender.request.series = series;
             contender.offer_seed(self.seed.map_or(0, |first| first + earlier_repeats as u64));
+            let starts = self.starts.as_ref().map(|starts| starts.of(&item));
             let run = Run {
                 item: &item,
                 contender,
                 repeat: earlier_repeats as u32 + 1,
                 limits: &limits,
+                starts: starts.as_deref(),
             };
             if limits.interrupt.is_set() {
                 continue;

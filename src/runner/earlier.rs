@@ -78,6 +78,8 @@ impl EarlierRun {
             index: plan.index.as_ref().map(ToString::to_string),
             shard: self.manifest.shard.map(|shard| shard.to_string()),
             solvers: solvers.map(|path| self.base.join(path)),
+            optimize: plan.optimize,
+            solutions: (self.inputs.solutions.as_ref()).map(|path| self.base.join(path)),
             family: plan.family.clone(),
             rules: Vec::from_iter(plan.rules.clone()),
             ..RunOptions::default()
@@ -117,9 +119,13 @@ impl EarlierRun {
             }
             let inputs = &mut experiment.inputs;
             inputs.paths.clone_from(&self.inputs.paths);
-            for path in [&mut inputs.solvers, &mut inputs.retry]
-                .into_iter()
-                .flatten()
+            for path in [
+                &mut inputs.solvers,
+                &mut inputs.retry,
+                &mut inputs.solutions,
+            ]
+            .into_iter()
+            .flatten()
             {
                 *path = std::path::absolute(&path)?.display().to_string();
             }

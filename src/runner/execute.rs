@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 
 use super::external::{Ending, ProgramTask};
+use super::starts::Start;
 use super::{Contender, check};
 use crate::corpus::{Item, catch_panic};
 use crate::family::{Family, Instance, Outcome};
@@ -46,6 +47,8 @@ pub(crate) struct Run<'a> {
     pub(crate) contender: &'a Contender,
     pub(crate) repeat: u32,
     pub(crate) limits: &'a Limits,
+    /// Under `optimize`: the known solutions, of which the best is to be shortened.
+    pub(crate) starts: Option<&'a [String]>,
 }
 
 /// The row of a run, and whether the run came to its own end.
@@ -56,10 +59,13 @@ pub(crate) struct Executed {
 }
 
 impl Run<'_> {
-    /// Does the run and describes it. `None` if it was interrupted, which leaves nothing to record.
+    /// Does the run and describes it. `None` if it was interrupted, unless it had shortened a solution.
     pub(crate) fn execute(&self) -> Option<Row> {
         let executed = self.execute_watched(|_| ());
-        (!executed.was_interrupted).then_some(executed.row)
+        let row = executed.row;
+        let (start, end) = ((row.start_moves, row.start_pushes), (row.moves, row.pushes));
+        let has_gained = self.starts.is_some() && row.moves.is_some() && end != start;
+        (!executed.was_interrupted || has_gained).then_some(row)
     }
 
     /// Does the run. `watch` is shown its budget as the search starts, so that another thread can
@@ -68,7 +74,11 @@ impl Run<'_> {
         let mut row = self.identify();
         let was_interrupted = match (self.item.instance(), self.item.file.family) {
             (Ok(instance), Some(family)) => {
-                let searched = catch_panic(|| self.search(family, instance, watch, &mut row));
+                let (goal, mut start) = (self.contender.request.goal, None);
+                let searched = catch_panic(|| {
+                    start = (self.starts).map(|known| Start::choose(instance, known, goal));
+                    self.search(family, instance, start.as_ref(), watch, &mut row)
+                });
                 let (ending, progress) = searched.unwrap_or_else(|panic| {
                     let why = format!("the solver {panic}");
                     (Ending::Crashed(why), Progress::default())
@@ -79,6 +89,7 @@ impl Run<'_> {
                     (row.status, row.verdict, row.optimal) = (Status::Crashed, None, None);
                     row.detail = format!("the verifier {panic}");
                 }
+                start.inspect(|start| start.describe(&mut row));
                 was_interrupted
             }
             (instance, _) => {
@@ -139,6 +150,7 @@ impl Run<'_> {
         &self,
         family: &dyn Family,
         instance: &dyn Instance,
+        known: Option<&Start>,
         watch: impl FnOnce(&Arc<Budget>),
         row: &mut Row,
     ) -> (Ending, Progress) {
@@ -179,7 +191,10 @@ impl Run<'_> {
         let (cpu, started) = (ThreadTime::now(), Instant::now());
         let budget = start();
         row.threads = budget.threads();
-        let result = self.contender.solve(family, instance, &budget);
+        let result = match known {
+            Some(known) => instance.optimize(known.answer(), request, &budget),
+            None => self.contender.solve(family, instance, &budget),
+        };
         let (wall, cpu, setup) = (started.elapsed(), cpu.elapsed(), budget.setup());
         row.setup_ms = prepared.or(setup.spent).map(milliseconds);
         row.wall_ms = Some(milliseconds(wall.saturating_sub(setup.wall)));

@@ -1,12 +1,13 @@
 //! A run's options once its files and variants have been found.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::earlier::EarlierRun;
-use super::{Contender, Threads};
+use super::{Contender, Starts, Threads};
 use crate::corpus::Corpus;
 use crate::family::{Family, Rules};
 use crate::results::{Indices, Inputs, Manifest, Plan, Shard};
@@ -18,6 +19,8 @@ pub(crate) struct Experiment {
     pub(crate) rules: Rules,
     /// At least one, all with the same goal.
     pub(crate) contenders: Vec<Contender>,
+    /// Under `optimize`.
+    pub(crate) starts: Option<Arc<Starts>>,
     pub(crate) repeats: u32,
     pub(crate) seed: Option<u64>,
     pub(crate) time_limit: Option<Duration>,
@@ -41,6 +44,7 @@ impl Experiment {
             family: None,
             rules: Rules::default(),
             contenders,
+            starts: None,
             repeats: 1,
             seed: None,
             time_limit: None,
@@ -88,6 +92,8 @@ impl Experiment {
                 .map(|contender| contender.label.clone())
                 .collect(),
             goal: self.contenders[0].request.goal.name().into(),
+            optimize: self.starts.is_some(),
+            solutions: (self.starts.as_ref()).and_then(|starts| Some(starts.answers()?.digest())),
             repeats: self.repeats,
             seed: self.seed,
             index: self.indices.clone(),

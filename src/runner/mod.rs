@@ -23,6 +23,7 @@ mod resources;
 mod sbatch;
 mod session;
 mod slurm;
+mod starts;
 #[cfg(test)]
 mod tests;
 mod toml_file;
@@ -40,5 +41,6 @@ pub(crate) use resources::default_memory_limit;
 pub(crate) use sbatch::sbatch_options;
 pub(crate) use session::{Destination, Session};
 pub(crate) use slurm::Submission;
+pub(crate) use starts::Starts;
 pub(crate) use totals::Tally;
 pub(crate) use units::{MAX_NUMBER, likely_mistake, parse_bytes, parse_duration};

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Error, Result, ensure};
@@ -11,7 +12,7 @@ use super::earlier::EarlierRun;
 use super::external::Solvers;
 use super::resources::MAX_THREADS;
 use super::units::{MAX_NUMBER, likely_mistake, parse_bytes, parse_duration};
-use super::{Contender, Destination, Experiment, Threads, plan_file};
+use super::{Contender, Destination, Experiment, Starts, Threads, plan_file};
 use crate::corpus::Corpus;
 use crate::family::{Goal, Registry, Rules};
 use crate::results::{Indices, Inputs, Shard};
@@ -21,7 +22,7 @@ pub(super) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The keys of [`RunOptions::set`] that take several values, and those that take one.
 const LIST_KEYS: [&str; 4] = ["paths", "algo", "rule", "index"];
 const OTHER_KEYS: &str = "goal, time-limit, memory-limit, node-limit, threads, jobs, repeat, seed, \
-    family, solvers, out, resume, retry, shard, quiet";
+    family, solvers, out, resume, retry, shard, optimize, solutions, quiet";
 
 /// What to run, with a field for each flag of the command `run`.
 ///
@@ -40,6 +41,12 @@ pub struct RunOptions {
     pub plan: Option<PathBuf>,
     /// A results folder whose rows are copied, except that runs which reached a limit are done again.
     pub retry: Option<PathBuf>,
+    /// Shortens known solutions, as the command `optimize` does. The default goal is then the fewest
+    /// moves.
+    pub optimize: bool,
+    /// A CSV file or results folder with the solutions to shorten, which implies `optimize`. Without
+    /// `paths`, the instances are those that it names.
+    pub solutions: Option<PathBuf>,
     /// Variants such as `astar:weight=2`, or sweeps such as `astar:weight=1/2`. By default, `auto`.
     pub algos: Vec<String>,
     /// By default, any solution.
@@ -115,6 +122,8 @@ impl RunOptions {
             "resume" => self.resume = switch()?,
             "plan" => self.plan = Some(text.into()),
             "retry" => self.retry = Some(text.into()),
+            "optimize" => self.optimize = switch()?,
+            "solutions" => self.solutions = Some(text.into()),
             "algo" => self.algos.extend(text.split(',').map(String::from)),
             "goal" => self.goal = Some(text.parse()?),
             "time-limit" => self.time_limit = Some(parse_duration(text)?),
@@ -155,6 +164,8 @@ impl RunOptions {
             resume: self.resume || defaults.resume,
             plan: self.plan.or(defaults.plan),
             retry: self.retry.or(defaults.retry),
+            optimize: self.optimize || defaults.optimize,
+            solutions: self.solutions.or(defaults.solutions),
             algos: either(self.algos, defaults.algos),
             goal: self.goal.or(defaults.goal),
             time_limit: self.time_limit.or(defaults.time_limit),
@@ -210,17 +221,29 @@ impl RunOptions {
         }
         options.check_numbers()?;
         let family = options.family.as_deref().map(|name| registry.family(name));
-        let family = family.transpose().map_err(Error::msg)?;
+        let mut family = family.transpose().map_err(Error::msg)?;
+        let mut rules = Rules::from_pairs(registry, options.rules).map_err(Error::msg)?;
+        let mut starts = None;
+        if options.optimize || options.solutions.is_some() {
+            options.goal.get_or_insert(Goal::MinMoves);
+            let starts = starts.insert(Starts::load(options.solutions.as_deref())?);
+            if let Some(answers) = starts.answers() {
+                answers.complete(registry, &mut options.paths, &mut family, &mut rules);
+            }
+        }
         let solvers = (options.solvers.as_deref()).map(|path| Solvers::load(registry, path));
         let (solvers, goal) = (solvers.transpose()?, options.goal.unwrap_or_default());
         let contenders =
             Contender::parse_all(registry, &options.algos, goal, solvers.unwrap_or_default())?;
+        if starts.is_some() {
+            Starts::check(&contenders)?;
+        }
         let mut corpus = Corpus::find(registry, &options.paths, family)?;
         corpus.warnings.splice(..0, options.warnings.drain(..));
         let shown = |path: &PathBuf| path.display().to_string();
         let mut experiment = Experiment {
             family,
-            rules: Rules::from_pairs(registry, options.rules).map_err(Error::msg)?,
+            rules,
             repeats: options.repeat.unwrap_or(1),
             seed: options.seed,
             time_limit: options.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
@@ -232,6 +255,7 @@ impl RunOptions {
             inputs: Inputs {
                 paths: options.paths.iter().map(shown).collect(),
                 solvers: options.solvers.as_ref().map(shown),
+                solutions: options.solutions.as_ref().map(shown),
                 jobs: options.jobs,
                 retry: options.retry.as_ref().map(shown),
             },
@@ -240,6 +264,7 @@ impl RunOptions {
         if let Some(earlier) = earlier {
             earlier.attach_to(&mut experiment, &options.paths)?;
         }
+        experiment.starts = starts.map(|starts| Arc::new(starts.matched_to(&experiment.corpus)));
         Ok(experiment)
     }
 

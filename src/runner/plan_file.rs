@@ -36,7 +36,12 @@ pub(super) fn load(path: &Path) -> Result<RunOptions> {
     for (key, value) in &entries {
         set(&mut options, key, value.get_ref()).map_err(|cause| file.error(value.span(), cause))?;
     }
-    let files = [&mut options.out, &mut options.solvers, &mut options.retry];
+    let files = [
+        &mut options.out,
+        &mut options.solvers,
+        &mut options.retry,
+        &mut options.solutions,
+    ];
     for named in options.paths.iter_mut().chain(files.into_iter().flatten()) {
         if named != Path::new("-") {
             *named = folder.join(&named).components().collect();

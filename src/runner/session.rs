@@ -234,6 +234,7 @@ fn schedule(
         contenders: experiment.contenders.clone(),
         limits,
         seed: experiment.seed,
+        starts: experiment.starts.clone(),
     };
     Ok((batch, pool))
 }

@@ -17,7 +17,12 @@ const WEIGHT_UNIT: u64 = 1024;
 
 /// Finds a path of the least cost.
 pub fn astar<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(problem, Weights { cost: 1, bound: 1 }, budget, |_, _| Ok(()))
+    best_first(
+        problem,
+        Weights { cost: 1, bound: 1 },
+        budget,
+        |_, _| Ok(()),
+    )
 }
 
 /// A* with the bound multiplied by `weight`. Above 1 it is usually quicker, and its path costs at
@@ -56,7 +61,12 @@ pub(crate) fn watched_astar<P: Problem<State: 'static>, E: From<Limit>>(
 
 /// Finds some path, always expanding the state with the least bound.
 pub fn greedy<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(problem, Weights { cost: 0, bound: 1 }, budget, |_, _| Ok(()))
+    best_first(
+        problem,
+        Weights { cost: 0, bound: 1 },
+        budget,
+        |_, _| Ok(()),
+    )
 }
 
 /// What the cost so far and the bound on the rest each count for in a node's estimate.

@@ -138,7 +138,12 @@ impl<'a, P: Problem<State: 'static>> ShardedBfs<'a, P> {
     }
 
     /// Lists the successors of `id` in `children`, unless one is the goal that is sought.
-    fn expand(&self, id: NodeId, meter: &mut Meter, children: &mut Vec<P::State>) -> GoalFound<P::State> {
+    fn expand(
+        &self,
+        id: NodeId,
+        meter: &mut Meter,
+        children: &mut Vec<P::State>,
+    ) -> GoalFound<P::State> {
         meter.expand()?;
         let (state, _) = node(&self.shards, id);
         self.problem

@@ -32,7 +32,8 @@ pub fn ranked_bfs<P: Ranked<State: 'static>>(problem: &P, budget: &Budget) -> Fo
     };
     let goal = search.finish()?;
     let found = goal.zip(search.history);
-    let path = found.map(|(goal, history)| history.trace(problem, goal, search.sizes.len(), budget));
+    let path =
+        found.map(|(goal, history)| history.trace(problem, goal, search.sizes.len(), budget));
     path.transpose()
 }
 

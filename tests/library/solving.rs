@@ -220,6 +220,15 @@ fn a_batch_shows_each_row_and_resumes_after_it_is_cancelled() {
 fn at_a_limit_the_command_prints_the_bound_that_was_proved() {
     let dir = tempfile::tempdir().unwrap();
     let path = save(&dir, "a.xsb", CORRIDOR);
-    let (status, out, _) = command(&["solve", &path, "--goal=min-pushes", "--algo=astar", "--node-limit=1"]);
-    assert!(status == 0 && out.contains("status: node-limit\nlower_bound: 2\n"), "{out}");
+    let (status, out, _) = command(&[
+        "solve",
+        &path,
+        "--goal=min-pushes",
+        "--algo=astar",
+        "--node-limit=1",
+    ]);
+    assert!(
+        status == 0 && out.contains("status: node-limit\nlower_bound: 2\n"),
+        "{out}"
+    );
 }

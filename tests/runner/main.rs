@@ -7,6 +7,7 @@ mod format_1;
 mod grading;
 mod inputs;
 mod long_runs;
+mod optimize;
 mod parsers;
 #[cfg(unix)]
 mod persistent;

@@ -9,8 +9,8 @@ use super::formats;
 use super::generate::Recipe;
 use super::level::Level;
 use super::solver::kernels;
-use crate::family::{Goal, Instance, Outcome, Request, Rules, Source};
 pub use super::solver::kernels::KeptTable;
+use crate::family::{Goal, Instance, Outcome, Request, Rules, Source};
 use crate::search::Budget;
 
 /// Generated levels, the same on every run.

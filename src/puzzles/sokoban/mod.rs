@@ -122,6 +122,28 @@ impl Instance for Level {
         Variant::dispatch(solver::VARIANTS, self, request, budget)
     }
 
+    fn optimize(
+        &self,
+        start: Option<&str>,
+        request: &Request,
+        budget: &Budget,
+    ) -> Result<Outcome, Limit> {
+        if self.needs_no_move() {
+            return self.solve(request, budget);
+        }
+        let letters = start.map(|start| {
+            let mut letters = String::new();
+            verify::play(self, start, |step| letters.push(step.letter)).expect("it is verified");
+            let is_counted =
+                |letter: &char| request.goal == Goal::MinMoves || letter.is_uppercase();
+            let size = letters.chars().filter(is_counted).count();
+            budget.report_solution(letters.clone(), size as u64);
+            budget.report_found_by("start");
+            letters
+        });
+        solver::optimize(self, letters.as_deref(), request, budget)
+    }
+
     fn caveat(&self, _: bool) -> Option<String> {
         (self.must_push && self.has_every_box_on_a_goal()).then(|| {
             "the level starts solved, and by the collections' convention a solution makes at least \

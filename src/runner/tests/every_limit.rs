@@ -74,10 +74,13 @@ impl<'a> SmallRun<'a> {
                 (Ok(Outcome::Counted { count, .. }), Outcome::Counted { count: all, .. }) => {
                     count == all
                 }
-                (Ok(Outcome::Uniqueness { another, .. }), Outcome::Uniqueness { another: b, .. }) => {
-                    another.is_some() == b.is_some()
+                (
+                    Ok(Outcome::Uniqueness { another, .. }),
+                    Outcome::Uniqueness { another: b, .. },
+                ) => another.is_some() == b.is_some(),
+                (Ok(outcome), _) => {
+                    std::mem::discriminant(outcome) == std::mem::discriminant(whole)
                 }
-                (Ok(outcome), _) => std::mem::discriminant(outcome) == std::mem::discriminant(whole),
                 (Err(_), _) => true,
             }
     }
@@ -144,7 +147,9 @@ fn a_limit_at_any_point_leaves_only_true_claims() {
                 let longest = runs.max_by_key(|run| run.readings);
                 longest.filter(|run| run.readings >= FEW_READINGS || most > 10 * POINTS)
             };
-            let run = [1, 4, 16].into_iter().find_map(|times| longest(times * POINTS));
+            let run = [1, 4, 16]
+                .into_iter()
+                .find_map(|times| longest(times * POINTS));
             let run = run.unwrap_or_else(|| panic!("{name} has no small run of {request:?}"));
             cut += run.cut_everywhere();
         }

@@ -29,7 +29,9 @@ link/small.link         4   memo-dfs  any         0
 const NODE_LIMIT: u64 = 100_000;
 
 fn expansions(file: &str, count: usize, request: &Request) -> u64 {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpora").join(file);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("corpora")
+        .join(file);
     let family = Registry::built_in().owner(&path).unwrap();
     let (mut source, mut each) = (Source::open(&path).unwrap(), Vec::new());
     let read = family.read(&mut source, &Rules::default(), &mut |entry| {
@@ -48,7 +50,8 @@ fn expansions(file: &str, count: usize, request: &Request) -> u64 {
 #[test]
 fn node_signatures() {
     let measure = |line: &str| {
-        let [file, count, variant, goal, _] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+        let [file, count, variant, goal, _] = line.split_whitespace().collect::<Vec<_>>()[..]
+        else {
             panic!("`{line}` does not have five fields");
         };
         let request = Request::new(variant, goal.parse().unwrap());

@@ -198,7 +198,9 @@ impl Run<'_> {
                 return Ok(true);
             }
         }
-        if let Some(line) = local.take_longest() && lock(&self.lines).is_empty() {
+        if let Some(line) = local.take_longest()
+            && lock(&self.lines).is_empty()
+        {
             worker.search.imitate(&line);
         }
         Ok(false)

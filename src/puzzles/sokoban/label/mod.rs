@@ -161,7 +161,13 @@ impl Oracle {
                 let cause = "its walls or goals are not those of the oracle's level";
                 return Err(Grids::fault(area.first_position, cause));
             }
-            found.push(label_group(group, &areas, Some(&mut *self), &limits, progress)?);
+            found.push(label_group(
+                group,
+                &areas,
+                Some(&mut *self),
+                &limits,
+                progress,
+            )?);
         }
         Ok(in_order(&groups, found))
     }

@@ -165,7 +165,9 @@ impl<const N: usize> Room<N> {
         // One loop serves all four directions, because most waves pull one box or none, and a loop
         // for each would be mispredicted four times as often.
         loop {
-            let ways = (0..4).fold(0u32, |ways, at: usize| ways | u32::from(!by_way[at].is_empty()) << at);
+            let ways = (0..4).fold(0u32, |ways, at: usize| {
+                ways | u32::from(!by_way[at].is_empty()) << at
+            });
             let Some(&back) = Direction::ALL.get(ways.trailing_zeros() as usize) else {
                 return Ok(());
             };

@@ -61,7 +61,11 @@ impl Default for KeptTable {
 
 impl KeptTable {
     /// Numbers `keys` as one run, and returns how many were distinct.
-    pub fn fill(&mut self, budget: &Budget, keys: impl Iterator<Item = u64>) -> Result<usize, Limit> {
+    pub fn fill(
+        &mut self,
+        budget: &Budget,
+        keys: impl Iterator<Item = u64>,
+    ) -> Result<usize, Limit> {
         let mut memory = budget.account();
         for key in keys {
             self.0.number(key, 0, &mut memory, budget)?;

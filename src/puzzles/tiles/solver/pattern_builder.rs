@@ -64,7 +64,9 @@ fn members(mut set: u64) -> impl Iterator<Item = usize> {
 
 /// The number of ways to choose `size` of `cells`.
 fn choose(cells: usize, size: usize) -> usize {
-    (0..size).fold(1, |ways, taken| ways * cells.saturating_sub(taken) / (taken + 1))
+    (0..size).fold(1, |ways, taken| {
+        ways * cells.saturating_sub(taken) / (taken + 1)
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -119,7 +121,11 @@ impl<'a> Builder<'a> {
         }
         let orders = orders((0..size as Tile).collect());
         let shifts = |order: &Vec<Tile>| {
-            std::array::from_fn(|at| order.get(at).map_or(0, |&tile| tile as u8 * cell_bits as u8))
+            std::array::from_fn(|at| {
+                order
+                    .get(at)
+                    .map_or(0, |&tile| tile as u8 * cell_bits as u8)
+            })
         };
         let ways = |place| std::array::from_fn(|cell| choose(cell, place + 1) as u32);
         Ok(Self {

@@ -75,7 +75,10 @@ fn pattern_databases_and_mirrors_keep_the_minimum() {
                 assert!(Some(bound) <= least);
                 Ok::<_, Limit>(())
             });
-            assert_eq!(board.verify(&notation(&steps.unwrap())).unwrap().moves, least);
+            assert_eq!(
+                board.verify(&notation(&steps.unwrap())).unwrap().moves,
+                least
+            );
         }
     }
     let board = generate::Options {
@@ -107,7 +110,10 @@ fn reduction_solves_any_rectangle_for_any_goal() {
 fn a_pattern_database_holds_what_a_plain_search_finds() {
     for (width, height, hole, size) in [(3, 3, 4, 5), (2, 5, 0, 4), (4, 3, 11, 3), (8, 5, 3, 2)] {
         let (shape, budget) = (Shape { width, height }, Budget::default());
-        let homes: Vec<usize> = (0..shape.cells()).filter(|&at| at != hole).take(size).collect();
+        let homes: Vec<usize> = (0..shape.cells())
+            .filter(|&at| at != hole)
+            .take(size)
+            .collect();
         let mut table = vec![0; 1 << (cell_bits(shape) * size)];
         let builder = Builder::new(shape, size, &budget).unwrap();
         builder.fill(&mut table, &homes, hole).unwrap();
@@ -120,7 +126,8 @@ fn a_pattern_database_holds_what_a_plain_search_finds() {
             if !seen.insert((cells.clone(), blank)) {
                 continue;
             }
-            let index = (cells.iter().rev()).fold(0, |index, cell| index << cell_bits(shape) | cell);
+            let index =
+                (cells.iter().rev()).fold(0, |index, cell| index << cell_bits(shape) | cell);
             expected[index].get_or_insert(moves);
             for (_, from) in shape.neighbours(blank) {
                 let slid = cells.iter().map(|&at| if at == from { blank } else { at });
@@ -130,14 +137,21 @@ fn a_pattern_database_holds_what_a_plain_search_finds() {
                 }
             }
         }
-        assert!(table.into_iter().eq(expected.iter().map(|moves| moves.unwrap_or(0))));
+        assert!(
+            table
+                .into_iter()
+                .eq(expected.iter().map(|moves| moves.unwrap_or(0)))
+        );
     }
 }
 
 #[test]
 fn a_beam_solves_any_rectangle_for_any_goal() {
     let boards = (0..600).map(|seed| shuffled(1 + seed % 6, 1 + seed / 6 % 6, seed as u64));
-    for (board, width) in boards.filter(|it| it.obstacle().is_none()).zip([1, 3].repeat(300)) {
+    for (board, width) in boards
+        .filter(|it| it.obstacle().is_none())
+        .zip([1, 3].repeat(300))
+    {
         let budget = Budget::default();
         let steps = beam::solve(&board, width, &budget, &mut budget.meter()).unwrap();
         assert!(board.verify(&notation(&steps)).is_ok(), "{board:?}");
@@ -155,7 +169,11 @@ fn a_limit_leaves_a_shortened_solution_and_a_bound_on_boards_of_any_size() {
         let progress = budget.progress();
         let (best, bound) = progress.incumbent.zip(progress.lower_bound).unwrap();
         assert_eq!(board.verify(&best.answer).unwrap().moves, Some(best.size));
-        let first = solve(&board, &Request::new("reduce", Goal::Any), &Budget::default());
+        let first = solve(
+            &board,
+            &Request::new("reduce", Goal::Any),
+            &Budget::default(),
+        );
         assert!(best.size / 4 < bound && bound < best.size && best.size < first.unwrap().0);
     }
 }

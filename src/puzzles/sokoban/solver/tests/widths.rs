@@ -49,7 +49,14 @@ fn stretched(room: &Level, down: usize, right: usize) -> Level {
 fn every_size_of_bitboard_agrees_with_exhaustive_search() {
     let random = &mut ChaCha8Rng::seed_from_u64(5);
     // Rows of 64 cells or more are shifted by other code than shorter ones.
-    let sizes = [(2, 3, 5), (4, 7, 9), (8, 13, 15), (32, 20, 24), (32, 4, 66), (1024, 30, 66)];
+    let sizes = [
+        (2, 3, 5),
+        (4, 7, 9),
+        (8, 13, 15),
+        (32, 20, 24),
+        (32, 4, 66),
+        (1024, 30, 66),
+    ];
     let mut dead = 0;
     for (words, down, right) in sizes {
         for round in 0..3 {
@@ -57,7 +64,8 @@ fn every_size_of_bitboard_agrees_with_exhaustive_search() {
             if round == 0 {
                 let places = || (0..room.squares.len()).filter(|&at| at != room.player);
                 let from = places().find(|&at| room.squares[at].has_box).unwrap();
-                let free = places().filter(|&at| room.squares[at].inside && !room.squares[at].has_box);
+                let free =
+                    places().filter(|&at| room.squares[at].inside && !room.squares[at].has_box);
                 let to = free.choose(random).unwrap();
                 (room.squares[from].has_box, room.squares[to].has_box) = (false, true);
             }

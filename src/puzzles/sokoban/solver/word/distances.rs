@@ -132,6 +132,9 @@ mod tests {
         let distances = GoalDistances::new(&WordBoard::new(&level).unwrap());
         let start = distances.start.get(0);
         assert_eq!(distances.row(start)[0], FAR);
-        assert_eq!(distances.row(Place::new(start.cell(), Direction::Right))[0], 2);
+        assert_eq!(
+            distances.row(Place::new(start.cell(), Direction::Right))[0],
+            2
+        );
     }
 }

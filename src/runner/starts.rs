@@ -1,0 +1,91 @@
+//! Under `optimize`: the known solutions that runs begin with.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Contender;
+use crate::corpus::{Corpus, Item};
+use crate::family::{Goal, Instance, Sizes};
+use crate::results::{Answers, Row};
+
+/// Where the solutions to shorten come from: a CSV file, and otherwise the instances' own files.
+#[derive(Default)]
+pub(crate) struct Starts {
+    answers: Option<Answers>,
+}
+
+impl Starts {
+    /// Fails unless every variant can shorten a solution under its goal.
+    pub(crate) fn check(contenders: &[Contender]) -> Result<()> {
+        for Contender { label, request, .. } in contenders {
+            let goal = request.goal;
+            ensure!(
+                matches!(goal, Goal::MinMoves | Goal::MinPushes),
+                "the goal of `optimize` is min-moves or min-pushes, not {goal}"
+            );
+            ensure!(
+                request.algorithm == "auto",
+                "only `auto` shortens solutions, not `{label}`"
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn load(csv: Option<&Path>) -> Result<Self> {
+        let answers = csv.map(Answers::load).transpose()?;
+        Ok(Self { answers })
+    }
+
+    pub(super) fn answers(&self) -> Option<&Answers> {
+        self.answers.as_ref()
+    }
+
+    pub(super) fn matched_to(mut self, corpus: &Corpus) -> Self {
+        (self.answers.iter_mut()).for_each(|answers| answers.match_files(corpus));
+        self
+    }
+
+    /// The candidates for `item`: the CSV file's, or its own if that has none.
+    pub(super) fn of(&self, item: &Item) -> Vec<String> {
+        let listed = self.answers().map(|answers| answers.solutions(item));
+        (listed.filter(|listed| !listed.is_empty())).unwrap_or_else(|| item.solutions.clone())
+    }
+}
+
+/// The best of an instance's known solutions.
+pub(super) struct Start<'a> {
+    best: Option<(&'a str, Sizes)>,
+    /// Why the first candidate that does not replay is wrong.
+    rejection: Option<String>,
+}
+
+impl<'a> Start<'a> {
+    pub(super) fn choose(instance: &dyn Instance, candidates: &'a [String], goal: Goal) -> Self {
+        let mut rejection = None;
+        let replayed = candidates.iter().filter_map(|answer| {
+            let verified = instance.verify(answer);
+            let sizes = verified.map_err(|why| _ = rejection.get_or_insert(why.detail));
+            Some((answer.as_str(), sizes.ok()?))
+        });
+        let best = replayed.min_by_key(|(_, sizes)| match goal {
+            Goal::MinPushes => (sizes.pushes, sizes.moves),
+            _ => (sizes.moves, sizes.pushes),
+        });
+        Self { best, rejection }
+    }
+
+    pub(super) fn answer(&self) -> Option<&'a str> {
+        self.best.map(|(answer, _)| answer)
+    }
+
+    /// Adds the start's sizes to a row that is otherwise complete, and a word on a wrong candidate.
+    pub(super) fn describe(&self, row: &mut Row) {
+        let sizes = self.best.map(|(_, sizes)| sizes).unwrap_or_default();
+        (row.start_moves, row.start_pushes) = (sizes.moves, sizes.pushes);
+        if let Some(why) = &self.rejection {
+            let separator = if row.detail.is_empty() { "" } else { "; " };
+            (row.detail).extend([separator, "a given solution is wrong: ", why]);
+        }
+    }
+}
