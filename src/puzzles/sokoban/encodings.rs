@@ -149,15 +149,6 @@ impl Encoding {
         ENCODINGS.each_ref().map(|it| it.name).join(", ")
     }
 
-    pub(crate) fn cell(&self, number: u8) -> Option<Cell> {
-        let at = self.numbers?.iter().position(|&known| known == number);
-        Some(Cell::ALL[at?])
-    }
-
-    pub(crate) fn number(&self, cell: Cell) -> Option<u8> {
-        Some(self.numbers?[cell as usize])
-    }
-
     pub(crate) fn action(&self, step: Direction) -> Option<u8> {
         Some(self.actions?[step.index()])
     }
@@ -219,7 +210,9 @@ mod tests {
     fn level(name: &str, rows: &str) -> Result<Level, String> {
         let encoding = Encoding::named(name).unwrap();
         let digits = rows.bytes().filter(u8::is_ascii_digit);
-        let cells: Vec<_> = digits.flat_map(|it| encoding.cell(it - b'0')).collect();
+        let numbers = encoding.numbers.unwrap();
+        let place = |digit: u8| numbers.iter().position(|&it| it == digit - b'0');
+        let cells: Vec<_> = digits.map(|it| Cell::ALL[place(it).unwrap()]).collect();
         encoding.level(rows.find('|').unwrap_or(rows.len()), &cells)
     }
 
@@ -240,9 +233,6 @@ mod tests {
                 Direction::ALL.map(|it| encoding.action(it)),
                 actions.map(Some)
             );
-            for cell in Cell::ALL {
-                assert_eq!(encoding.cell(encoding.number(cell).unwrap()), Some(cell));
-            }
         }
     }
 

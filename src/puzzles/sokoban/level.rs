@@ -91,12 +91,6 @@ impl Level {
         !self.must_push && self.has_every_box_on_a_goal()
     }
 
-    /// What each square shows, row by row.
-    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
-        let squares = self.squares.iter().enumerate();
-        squares.map(|(at, &square)| Cell::of(square, at == self.player))
-    }
-
     /// Whether a box off its goal, or an empty goal, lies where the player can never go.
     pub(crate) fn is_stranded(&self) -> bool {
         self.squares

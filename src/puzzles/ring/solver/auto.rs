@@ -211,8 +211,7 @@ impl Run<'_> {
         let (exchange, mut account) = (OnceLock::new(), self.budget.account());
         let (mut first, never) = (self.worker(0)?, AtomicBool::new(false));
         let is_large = self.board.open_cells().count() >= LOCAL_FIRST_CELLS;
-        if is_large && self.learn(&mut first, 1, &never)?
-            || is_large && self.walk(&mut first, &never)?
+        if is_large && (self.learn(&mut first, 1, &never)? || self.walk(&mut first, &never)?)
             || self.learn(&mut first, FIRST_PAUSE, &never)?
         {
             return Ok(());

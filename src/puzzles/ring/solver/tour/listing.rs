@@ -16,10 +16,13 @@ pub(super) struct Assumption {
     flipped: bool,
 }
 
+/// The number of solutions, and the first of them.
+type Listing = (u64, Option<Vec<Cell>>);
+
 impl Search<'_> {
     /// Counts the solutions, unless there are more than `most`, and returns the first with the count.
     /// The search must be new.
-    pub(crate) fn list(mut self, most: u64) -> Result<Option<(u64, Option<Vec<Cell>>)>, Limit> {
+    pub(crate) fn list(mut self, most: u64) -> Result<Option<Listing>, Limit> {
         debug_assert!(self.given.is_empty() && self.exchange.is_none());
         let (mut count, mut first) = (0, None);
         while self.advance(u64::MAX)? {
