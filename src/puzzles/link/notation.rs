@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use super::board::{Board, Pair};
 
+pub(super) const UNREADABLE: &str = "is not written like 1,1-3,4";
+
 pub(super) fn write(pairs: &[Pair]) -> String {
     let mut text = String::with_capacity(pairs.len() * 12);
     for &[a, b] in pairs {
@@ -24,7 +26,7 @@ pub(super) fn coordinates(word: &str) -> Option<[(usize, usize); 2]> {
 }
 
 pub(super) fn read(word: &str, board: &Board) -> Result<Pair, &'static str> {
-    let ends = coordinates(word).ok_or("is not written like 1,1-3,4")?;
+    let ends = coordinates(word).ok_or(UNREADABLE)?;
     match ends.map(|(row, column)| board.locate(row, column)) {
         [Some(first), Some(second)] => Ok([first, second]),
         _ => Err("names a cell off the board"),

@@ -94,6 +94,9 @@ pub(super) fn play(board: &Board, answer: &str) -> Result<(Board, u64), Rejectio
     for word in answer.split_whitespace() {
         moves += 1;
         let refuse = |fault| format!("pair {moves}, `{word:.40}`, {fault}");
+        if notation::coordinates(word).is_none() {
+            return Err(Rejection::unreadable(refuse(notation::UNREADABLE)));
+        }
         let pair = notation::read(word, board).map_err(refuse)?;
         grid.remove(pair).map_err(refuse)?;
         if moves == 1 {

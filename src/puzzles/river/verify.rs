@@ -24,8 +24,13 @@ pub(super) fn replay(
     let (mut banks, mut moves, mut cost) = (start(puzzle), 0, 0);
     keep_peace(puzzle, &banks[0], "at the start")?;
     for crossing in answer.split_whitespace() {
-        let time = cross(puzzle, &mut banks, moves as usize % 2, crossing);
+        let from = moves as usize % 2;
         moves += 1;
+        if !crossing.starts_with(['>', '<']) {
+            let detail = format!("crossing {moves} starts with neither `>` nor `<`");
+            return Err(Rejection::unreadable(detail));
+        }
+        let time = cross(puzzle, &mut banks, from, crossing);
         cost += u64::from(time.map_err(|cause| format!("crossing {moves}: {cause}"))?);
         watch(crossing, &banks);
     }

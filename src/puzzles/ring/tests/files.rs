@@ -163,7 +163,7 @@ fn the_fingerprint_never_changes() {
             .fingerprint()
     });
     assert_eq!(BTreeSet::from(all).len(), clues.len());
-    assert_eq!(all[1].to_string(), "PIN");
+    assert_eq!(all[1].to_string(), "5328256cd74ccaedc027859f7328e8a4");
 }
 
 #[test]

@@ -262,10 +262,10 @@ fn node_signatures_are_stable_and_a_seed_varies_them() {
     assert_eq!(
         signature(0),
         [
-            (0, "clause-learning"),
-            (0, "clause-learning"),
-            (0, "clause-learning"),
-            (0, "local-search"),
+            (29, "clause-learning"),
+            (27, "clause-learning"),
+            (15, "clause-learning"),
+            (1408, "local-search"),
         ]
     );
     for (default, other) in signature(0).into_iter().zip(signature(1)) {

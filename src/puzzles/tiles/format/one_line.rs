@@ -118,6 +118,10 @@ impl Numbering {
         }
         let start = match (board(line, width), bare) {
             (Err(_), Some(tiles)) => shaped(line, &tiles, width),
+            // A result of 16 after 16 tiles would pass for a row of 17.
+            (Ok((shape, _)), Some(tiles)) if shape.height == 1 && width.is_none() => {
+                shaped(line, &tiles, width)
+            }
             (whole, _) => whole,
         };
         (None, listed(line, start, width))

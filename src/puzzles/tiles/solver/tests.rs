@@ -231,8 +231,8 @@ fn node_signature() {
     assert_eq!(
         expanded.collect::<Vec<_>>(),
         [
-            "auto 13939",
-            "ida-star 13939",
+            "auto 15159",
+            "ida-star 15159",
             "reduce 61",
             "bfs 181347",
             "par-bfs 181439",

@@ -29,23 +29,25 @@ fn searches_that_trade_clauses_find_every_solution_between_them() {
     let (board, budget) = (Board::full(Kind::Cycle, 6, 6), Budget::default());
     let model = Model::new(&board, [0, 0], &budget).unwrap();
     let exchange = Exchange::new(2, &mut budget.account()).unwrap();
-    let mut searches = [0, 1].map(|member| {
-        let mut search = Search::new(&model, Techniques::ALL, member as u64, &budget).unwrap();
-        search.share(&exchange, member);
-        search
-    });
-    let (mut lines, mut finds) = (std::collections::BTreeSet::new(), 0);
-    for turn in (0..2).cycle() {
-        let search = &mut searches[turn];
-        match search.resume(search.conflicts() + 10).unwrap() {
-            Progress::Found(line) => {
-                finds += 1;
-                lines.insert(Vec::from_iter(board.links(&line).iter(6)));
+    let [alone, together] = [None, Some(&exchange)].map(|exchange| {
+        let mut searches = [0, 1].map(|member| {
+            let mut search = Search::new(&model, Techniques::ALL, member as u64, &budget).unwrap();
+            exchange.inspect(|exchange| search.share(exchange, member));
+            search
+        });
+        let mut lines = std::collections::BTreeSet::new();
+        for turn in (0..2).cycle() {
+            let search = &mut searches[turn];
+            match search.resume(search.conflicts() + 10).unwrap() {
+                Progress::Found(line) => {
+                    _ = lines.insert(Vec::from_iter(board.links(&line).iter(6)))
+                }
+                Progress::Exhausted => break,
+                Progress::Paused => {}
             }
-            Progress::Exhausted => break,
-            Progress::Paused => {}
         }
-    }
-    assert_eq!(lines.len(), 1072);
-    assert!(finds < 2 * 1000, "the searches spared each other nothing");
+        assert_eq!(lines.len(), 1072);
+        searches.map(|search| search.conflicts())
+    });
+    assert_ne!(alone, together, "no clause was traded");
 }
