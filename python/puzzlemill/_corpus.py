@@ -38,7 +38,9 @@ def load(
     return [Puzzle(it) for it in puzzles]
 
 
-def parse(text: str, family: str = "sokoban", *, rules: Rules | None = None, extension: str | None = None) -> Puzzle:
+def parse(
+    text: str, family: str = "sokoban", *, rules: Rules | None = None, extension: str | None = None
+) -> Puzzle:
     """The one puzzle in `text`, read as a file of the family's plain format or of `extension`."""
     puzzles = parse_all(text, family, rules=rules, extension=extension)
     if len(puzzles) != 1:
@@ -46,7 +48,9 @@ def parse(text: str, family: str = "sokoban", *, rules: Rules | None = None, ext
     return puzzles[0]
 
 
-def parse_all(text: str, family: str = "sokoban", *, rules: Rules | None = None, extension: str | None = None) -> list[Puzzle]:
+def parse_all(
+    text: str, family: str = "sokoban", *, rules: Rules | None = None, extension: str | None = None
+) -> list[Puzzle]:
     """Every puzzle in `text`, which is read as by `parse`."""
     return [Puzzle(it) for it in _native.parse(text, family, rule_pairs(rules), extension)]
 

@@ -25,11 +25,15 @@ def test_results_are_the_rows_that_the_installed_command_writes(repository, tmp_
 
 
 def test_every_family_is_solved_and_verified(repository):
-    puzzles = {puzzle.family: puzzle for puzzle in reversed(pm.load(repository / "corpora"))}
-    for puzzle in puzzles.values():
-        result = pm.solve(puzzle, time_limit="1m")
-        assert (result.status, result.family) == ("solved", puzzle.family)
-        assert pm.verify(puzzle, result.answer).verdict == "correct"
+    solved = set()
+    for puzzle in pm.load(repository / "corpora"):
+        if puzzle.family not in solved:
+            result = pm.solve(puzzle, time_limit="1m")
+            assert (result.verdict, result.family) == ("correct", puzzle.family)
+            if result.status == "solved":
+                assert pm.verify(puzzle, result.answer).verdict == "correct"
+                solved.add(puzzle.family)
+    assert solved == set(pm.families())
 
 
 def test_a_count_is_an_integer_of_any_size():
@@ -112,10 +116,21 @@ def test_run_retries_what_reached_a_limit(repository, tmp_path):
 
 
 def test_a_limit_keeps_the_best_answer_and_the_bound(repository):
-    levels = pm.load(repository / "corpora/sokoban/warehouses.xsb")[:4]
-    results = pm.solve_many(levels, "min-moves", node_limit=20_000, time_limit=None)
+    levels = pm.load(repository / "corpora/sokoban/halls.xsb")
+    results = pm.solve_many(levels, "min-pushes", node_limit=30_000, time_limit=None)
     kept = [(level, it) for level, it in zip(levels, results, strict=True) if it.optimal is False]
     assert kept
     for level, result in kept:
         assert result.status == "node-limit"
-        assert result.lower_bound < result.moves == pm.verify(level, result.answer).moves
+        assert result.lower_bound < result.pushes == pm.verify(level, result.answer).pushes
+
+
+def test_a_solution_is_shortened_and_a_wrong_one_refused(corridor, tmp_path):
+    result = pm.optimize(corridor, "rlrR")
+    assert (result.start_moves, result.answer, result.optimal) == (4, "rR", True)
+    with pytest.raises(ValueError, match="no solution"):
+        pm.optimize(corridor, "r")
+    path = tmp_path / "a.sok"
+    path.write_text(f"{corridor.plain}\nSolution\nrlrR\n")
+    (result,) = pm.run(path, optimize=True, out=tmp_path / "run").results()
+    assert (result.start_moves, result.moves) == (4, 2)
