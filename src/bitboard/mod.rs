@@ -1,7 +1,9 @@
 //! Directions, cells and bitboards. Knows no puzzle.
 
 mod direction;
+mod vector;
 mod words;
 
 pub(crate) use direction::Direction;
+pub(crate) use vector::vectorized;
 pub(crate) use words::{Bitboard, Cell};

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
 
-use super::Direction;
+use super::{Direction, vector};
 
 /// Up to this many words a row must be shorter than a word, which makes shifts branch-free.
 const NARROW_WORDS: usize = 16;
@@ -28,10 +28,24 @@ pub(crate) struct Bitboard<const N: usize>([u64; N]);
 
 impl<const N: usize> Bitboard<N> {
     pub(crate) const EMPTY: Self = Self([0; N]);
+    /// At these sizes a shift is written as two in each word, which the compiler turns into vector
+    /// instructions. The other sizes shift pairs of words.
+    const SHIFTS_IN_LANES: bool = N >= 4 && N <= NARROW_WORDS;
 
     /// Whether a grid of `cells` cells in rows of `stride` fits this size.
     pub(crate) const fn holds(cells: usize, stride: usize) -> bool {
         cells <= N * 64 && (stride < 64 || N > NARROW_WORDS)
+    }
+
+    /// [`vector::vectorized`] for work on sets of this size. The largest sets gain too little to be
+    /// worth compiling twice.
+    #[inline(always)]
+    pub(crate) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+        if const { N <= 32 } {
+            vector::vectorized(work)
+        } else {
+            work()
+        }
     }
 
     #[inline]
@@ -39,7 +53,7 @@ impl<const N: usize> Bitboard<N> {
         Self::EMPTY.with(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         self.0[cell.index() / 64 % N] >> (cell.0 % 64) & 1 != 0
     }
@@ -54,48 +68,56 @@ impl<const N: usize> Bitboard<N> {
         self.0[cell.index() / 64 % N] &= !(1 << (cell.0 % 64));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with(mut self, cell: Cell) -> Self {
         self.insert(cell);
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn without(mut self, cell: Cell) -> Self {
         self.remove(cell);
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn intersects(&self, other: &Self) -> bool {
         !(*self & *other).is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_subset(&self, other: &Self) -> bool {
         (*self - *other).is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn first(&self) -> Option<Cell> {
         let at = self.0.iter().position(|&word| word != 0)?;
         Some(Cell((at * 64) as u16 + self.0[at].trailing_zeros() as u16))
     }
 
     /// The cell of a set that has exactly one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn only(&self) -> Option<Cell> {
         self.first().filter(|&cell| *self == Self::of(cell))
+    }
+
+    /// The 64 cells from `first` on, as the bits of a word. Cells off the board are not in the set.
+    #[inline(always)]
+    pub(crate) fn bits_from(&self, first: isize) -> u64 {
+        let at = first.div_euclid(64) as usize;
+        let pair = u128::from(self.word(at.wrapping_add(1))) << 64 | u128::from(self.word(at));
+        (pair >> first.rem_euclid(64)) as u64
     }
 
     /// Every cell moved one step.
@@ -116,8 +138,17 @@ impl<const N: usize> Bitboard<N> {
     }
 
     /// All of `open` that is connected to the set, which must lie within `open`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn flooded(mut self, open: &Self, stride: usize) -> Self {
+        if vector::flood(&mut self.0, &open.0, stride) {
+            return self;
+        }
+        self.flooded_by_words(open, stride)
+    }
+
+    /// [`Self::flooded`] without vector instructions.
+    #[inline]
+    fn flooded_by_words(mut self, open: &Self, stride: usize) -> Self {
         if N > LOCKSTEP_WORDS {
             self.sweep(open, stride);
             return self;
@@ -168,6 +199,10 @@ impl<const N: usize> Bitboard<N> {
     /// Word `at` of the set shifted `by` bits toward higher cells.
     #[inline(always)]
     fn raised(&self, at: usize, by: usize) -> u64 {
+        if Self::SHIFTS_IN_LANES {
+            return self.0[at].wrapping_shl(by as u32)
+                | self.word(at.wrapping_sub(1)).wrapping_shr(64 - by as u32);
+        }
         let at = at.wrapping_sub(if N > NARROW_WORDS { by / 64 } else { 0 });
         let pair = u128::from(self.word(at)) << 64 | u128::from(self.word(at.wrapping_sub(1)));
         (pair << (by % 64) >> 64) as u64
@@ -176,6 +211,10 @@ impl<const N: usize> Bitboard<N> {
     /// Word `at` of the set shifted `by` bits toward lower cells.
     #[inline(always)]
     fn lowered(&self, at: usize, by: usize) -> u64 {
+        if Self::SHIFTS_IN_LANES {
+            return self.0[at].wrapping_shr(by as u32)
+                | self.word(at + 1).wrapping_shl(64 - by as u32);
+        }
         let at = at + if N > NARROW_WORDS { by / 64 } else { 0 };
         let pair = u128::from(self.word(at + 1)) << 64 | u128::from(self.word(at));
         (pair >> (by % 64)) as u64
@@ -297,7 +336,8 @@ mod tests {
     fn floods_like_a_plain_search<const N: usize>(stride: usize) {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(stride as u64);
         for _ in 0..50 {
-            let cells = (0..N * 64).filter(|at| at % stride != 0 && random.random_bool(0.7));
+            let used = random.random_range(N * 16..=N * 64);
+            let cells = (0..used).filter(|at| at % stride != 0 && random.random_bool(0.7));
             let open: Bitboard<N> = cells.map(|at| Cell(at as u16)).collect();
             let seed = open.into_iter().nth(open.len() / 2).unwrap();
             let (mut seen, mut stack) = (Bitboard::of(seed), vec![seed.index()]);
@@ -315,6 +355,7 @@ mod tests {
                 }
             }
             assert_eq!(Bitboard::of(seed).flooded(&open, stride), seen);
+            assert_eq!(Bitboard::of(seed).flooded_by_words(&open, stride), seen);
         }
     }
 
@@ -322,7 +363,9 @@ mod tests {
     fn floods_agree_with_a_plain_search_at_every_size() {
         floods_like_a_plain_search::<2>(9);
         floods_like_a_plain_search::<4>(63);
+        floods_like_a_plain_search::<8>(19);
         floods_like_a_plain_search::<16>(30);
+        floods_like_a_plain_search::<32>(40);
         floods_like_a_plain_search::<64>(64);
         floods_like_a_plain_search::<64>(150);
     }

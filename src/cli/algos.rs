@@ -95,6 +95,7 @@ fn wrapped(keys: &[&str]) -> String {
 fn values(parameter: &Parameter) -> String {
     match parameter.values {
         Values::Switch => "on (default), off".into(),
+        Values::Factor => "on (default), off, or a factor for its share".into(),
         Values::Number {
             default,
             least,

@@ -148,6 +148,8 @@ pub(crate) struct Parameter {
 pub(crate) enum Values {
     /// `on` (the default) or `off`.
     Switch,
+    /// A switch that also takes a number, by which it multiplies something. `on` is 1.
+    Factor,
     Number {
         default: f64,
         least: f64,
@@ -162,6 +164,14 @@ impl Parameter {
         match self.values {
             Values::Switch => (parse_switch(typed).map(f64::from))
                 .ok_or_else(|| format!("`{key}` is on or off, not `{typed}`")),
+            Values::Factor => (parse_switch(typed).map(f64::from))
+                .or(typed
+                    .parse()
+                    .ok()
+                    .filter(|it| (0.001..=1000.0).contains(it)))
+                .ok_or_else(|| {
+                    format!("`{key}` is on, off or a number from 0.001 to 1000, not `{typed}`")
+                }),
             Values::Number { least, most, .. } => typed
                 .parse()
                 .ok()
@@ -217,7 +227,7 @@ impl Request {
             &parameter.values,
         ) {
             (Some((_, value)), _) | (None, Values::Number { default: value, .. }) => *value,
-            (None, Values::Switch) => 1.0,
+            (None, Values::Switch | Values::Factor) => 1.0,
         }
     }
 

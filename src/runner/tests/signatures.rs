@@ -12,6 +12,11 @@ use crate::search::Budget;
 /// A file under `corpora/`, how many instances are taken from its top, the variant, the goal, and
 /// the expansions in all.
 const SIGNATURES: &str = "\
+sokoban/rooms.xsb       20  auto      any         0
+sokoban/halls.xsb       10  auto      any         0
+sokoban/warehouses.xsb  4   auto      any         0
+sokoban/halls.xsb       4   middle    any         0
+sokoban/halls.xsb       4   deep      any         0
 sokoban/rooms.xsb       20  auto      min-moves   0
 sokoban/rooms.xsb       20  auto      min-pushes  0
 sokoban/rooms.xsb       5   astar     min-moves   0

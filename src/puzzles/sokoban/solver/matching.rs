@@ -1,8 +1,10 @@
 //! The matching bound: the fewest pushes if each box could go to a target of its own unhindered.
 //! It never overestimates, and where there is no such assignment the position is dead.
 
-use super::board::{Board, PlayMode, Router, Sides};
-use crate::bitboard::{Bitboard, Cell};
+use std::borrow::Cow;
+
+use super::board::{Board, PlayMode, Router, Sides, WALL};
+use crate::bitboard::{Bitboard, Cell, vectorized};
 use crate::search::{Account, Budget, Limit};
 
 /// Beyond this many boxes an assignment takes longer than a run may overshoot its time limit, so
@@ -11,16 +13,50 @@ const MAX_MATCHED: usize = 320;
 /// The distance to a target out of reach. All other distances are cut to sum to less.
 const FAR: i32 = 1 << 21;
 const MAX_DISTANCE: i32 = FAR / MAX_MATCHED as i32 - 1;
-const NONE: usize = usize::MAX;
+const NONE: u32 = u32::MAX;
+/// A row of the table is padded to a multiple of this many columns, one vector's worth, so that the
+/// loops over it have no remainder. No box can reach a column of padding.
+const LANES: usize = 8;
+
+type Lanes = [i32; LANES];
 
 /// The fewest pushes, or pulls, of a lone box from each cell to each target.
 #[derive(Debug)]
 pub(crate) struct Distances<'a> {
     /// One for each target, or a single one for the nearest of too many.
     columns: usize,
+    /// The columns with their padding.
+    width: usize,
     nearest_only: bool,
     table: Vec<i32>,
     _memory: Account<'a>,
+}
+
+/// The fewest pushes, or pulls, of a lone box from each cell to the nearest of some targets.
+#[derive(Clone, Debug)]
+pub(crate) struct DistanceMap(Box<[u16]>);
+
+impl DistanceMap {
+    const OUT_OF_REACH: u16 = u16::MAX;
+
+    /// `router` must have no boxes placed.
+    pub(crate) fn new<const N: usize>(
+        board: &Board<N>,
+        router: &mut Router<N>,
+        mode: PlayMode,
+        targets: &[Cell],
+    ) -> Self {
+        let mut map = vec![Self::OUT_OF_REACH; board.cells()];
+        let starts = targets.iter().map(|&cell| (cell, Sides::ALL));
+        for stop in router
+            .routes(mode.reversed(), starts, &board.floor)
+            .iter()
+            .rev()
+        {
+            map[stop.cell.index()] = stop.distance.min(MAX_DISTANCE as u16);
+        }
+        Self(map.into())
+    }
 }
 
 impl<'a> Distances<'a> {
@@ -30,26 +66,47 @@ impl<'a> Distances<'a> {
         targets: &Bitboard<N>,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
+        let mut router = Router::new(board);
+        Self::from_maps(board, targets, budget, |targets| {
+            Ok(Cow::Owned(DistanceMap::new(
+                board,
+                &mut router,
+                mode,
+                targets,
+            )))
+        })
+    }
+
+    /// Asks `map_to` for each target alone, or for all together if they are too many to match.
+    pub(crate) fn from_maps<'m, const N: usize>(
+        board: &Board<N>,
+        targets: &Bitboard<N>,
+        budget: &'a Budget,
+        mut map_to: impl FnMut(&[Cell]) -> Result<Cow<'m, DistanceMap>, Limit>,
+    ) -> Result<Self, Limit> {
         let targets: Vec<Cell> = targets.into_iter().collect();
         let nearest_only = targets.len() > MAX_MATCHED;
         let groups = targets.chunks(if nearest_only { targets.len() } else { 1 });
         let (columns, mut memory) = (groups.len(), budget.account());
-        let mut table = memory.filled(FAR, board.cells() * columns)?;
-        let mut router = Router::new(board);
+        let width = if nearest_only {
+            1
+        } else {
+            columns.next_multiple_of(LANES)
+        };
+        let mut table = memory.filled(FAR, board.cells() * width)?;
         for (column, group) in groups.enumerate() {
             budget.check()?;
-            let starts = group.iter().map(|&cell| (cell, Sides::ALL));
-            for stop in router
-                .routes(mode.reversed(), starts, &board.floor)
-                .iter()
-                .rev()
-            {
-                table[stop.cell.index() * columns + column] =
-                    i32::from(stop.distance).min(MAX_DISTANCE);
+            for (row, &distance) in table.chunks_exact_mut(width).zip(&map_to(group)?.0) {
+                row[column] = if distance == DistanceMap::OUT_OF_REACH {
+                    FAR
+                } else {
+                    i32::from(distance)
+                };
             }
         }
         Ok(Self {
             columns,
+            width,
             nearest_only,
             table,
             _memory: memory,
@@ -58,39 +115,57 @@ impl<'a> Distances<'a> {
 
     #[inline]
     fn row(&self, cell: Cell) -> &[i32] {
-        &self.table[cell.index() * self.columns..][..self.columns]
+        &self.table[cell.index() * self.width..][..self.width]
     }
 }
 
 /// A cheapest assignment of boxes to targets that follows a search from position to position,
-/// repairing only what changed (the Hungarian method). There are as many boxes as targets.
+/// repairing only what changed (Kuhn's Hungarian method, by shortest augmenting paths). There are as
+/// many boxes as targets.
 #[derive(Debug)]
 pub(crate) struct Matcher<const N: usize> {
     boxes: Bitboard<N>,
-    /// For each target, its box.
-    owners: Vec<Option<Cell>>,
+    /// For each target, its box, or [`WALL`] while it has none.
+    owners: Vec<Cell>,
+    /// For each target, the distance from its box.
+    costs: Vec<i32>,
     /// Each box is cheapest at its own target once these are taken off the distances.
     prices: Vec<i32>,
     /// For each target, the cost of all but the lifted box when that one takes it.
     rest: Vec<i32>,
+    /// For each target, the length of the shortest path to it that a search has found so far.
     slack: Vec<i32>,
-    via: Vec<usize>,
-    settled: Vec<bool>,
+    /// The target before it on that path.
+    via: Vec<u32>,
+    /// [`i32::MAX`] for the targets that the search is done with, and [`i32::MIN`] for the others.
+    settled: Vec<i32>,
+    /// One for each target that has a box, and zero for the others.
+    taken: Vec<i32>,
     cost: i64,
+}
+
+/// Assignments that a search has put aside, numbered from zero. To go on from a position's own
+/// assignment takes one repair, however far the search has been meanwhile.
+#[derive(Debug, Default)]
+pub(crate) struct SavedMatchings {
+    owners: Vec<Cell>,
+    prices: Vec<i32>,
 }
 
 impl<const N: usize> Matcher<N> {
     /// Use it with these `distances` only.
     pub(crate) fn new(distances: &Distances) -> Self {
-        let columns = distances.columns;
+        let Distances { columns, width, .. } = *distances;
         Self {
             boxes: Bitboard::EMPTY,
-            owners: vec![None; columns],
-            prices: vec![0; columns],
-            rest: vec![0; columns],
-            slack: vec![0; columns],
-            via: vec![NONE; columns],
-            settled: vec![false; columns],
+            owners: vec![WALL; columns],
+            costs: vec![0; columns],
+            prices: vec![0; width],
+            rest: vec![FAR; width],
+            slack: vec![0; width],
+            via: vec![NONE; width],
+            settled: vec![0; width],
+            taken: vec![0; width],
             cost: 0,
         }
     }
@@ -104,21 +179,66 @@ impl<const N: usize> Matcher<N> {
                 .all(|distance| distance < FAR)
                 .then_some(self.cost as u32);
         }
-        for owner in &mut self.owners {
-            *owner = owner.filter(|&cell| boxes.contains(cell));
+        vectorized(
+            #[inline(always)]
+            || self.repair(distances, boxes),
+        );
+        (self.cost < i64::from(FAR)).then_some(self.cost as u32)
+    }
+
+    #[inline(always)]
+    fn repair(&mut self, distances: &Distances, boxes: &Bitboard<N>) {
+        for (taken, owner) in self.taken.iter_mut().zip(&self.owners) {
+            *taken = i32::from(*owner != WALL);
+        }
+        for cell in self.boxes - *boxes {
+            let column = self.column_of(cell);
+            (self.owners[column], self.taken[column]) = (WALL, 0);
         }
         for cell in *boxes - self.boxes {
             self.assign(distances, cell);
         }
         self.boxes = *boxes;
-        let own = self.owners.iter().enumerate();
-        self.cost = own
-            .filter_map(|(column, owner)| Some(i64::from(distances.row((*owner)?)[column])))
-            .sum();
+        self.cost = 0;
+        for (column, (cost, &owner)) in self.costs.iter_mut().zip(&self.owners).enumerate() {
+            *cost = if owner == WALL {
+                0
+            } else {
+                distances.table[owner.index() * distances.width + column]
+            };
+            self.cost += i64::from(*cost);
+        }
         // Prices only ever fall; without this they would overflow in a long search.
-        let highest = self.prices.iter().copied().max().unwrap_or(0);
-        self.prices.iter_mut().for_each(|price| *price -= highest);
-        (self.cost < i64::from(FAR)).then_some(self.cost as u32)
+        let prices = &mut self.prices[..distances.columns];
+        let highest = prices
+            .iter()
+            .fold(i32::MIN, |highest, &price| highest.max(price));
+        prices.iter_mut().for_each(|price| *price -= highest);
+    }
+
+    /// Puts the assignment of the last load aside, as the next number of `saved`.
+    #[inline]
+    pub(crate) fn save(
+        &self,
+        saved: &mut SavedMatchings,
+        memory: &mut Account,
+    ) -> Result<(), Limit> {
+        let columns = self.owners.len();
+        memory.reserve(&mut saved.owners, columns)?;
+        memory.reserve(&mut saved.prices, columns)?;
+        saved.owners.extend_from_slice(&self.owners);
+        saved.prices.extend_from_slice(&self.prices[..columns]);
+        Ok(())
+    }
+
+    /// Takes up assignment `number` of `saved`, which was made for `boxes`. A load must follow.
+    #[inline]
+    pub(crate) fn restore(&mut self, saved: &SavedMatchings, number: usize, boxes: &Bitboard<N>) {
+        let columns = self.owners.len();
+        let range = number * columns..(number + 1) * columns;
+        self.owners.copy_from_slice(&saved.owners[range.clone()]);
+        self.prices[..columns].copy_from_slice(&saved.prices[range]);
+        self.boxes = *boxes;
     }
 
     /// Prepares [`Self::bound_at`] for moves of the box on `cell`, after a load that found a bound.
@@ -131,111 +251,136 @@ impl<const N: usize> Matcher<N> {
         }
         // Shortest chains of boxes that each move up into the vacancy, by Dijkstra's method.
         self.rest.fill(FAR);
-        self.settled.fill(false);
+        self.settled.fill(i32::MIN);
         self.rest[column] = others;
-        let mut vacant = column;
-        while vacant != NONE {
-            self.settled[vacant] = true;
-            let cost = self.rest[vacant];
-            let (mut next, mut least) = (NONE, i32::MAX);
-            for (column, owner) in self.owners.iter().enumerate() {
-                let Some(owner) = owner.filter(|_| !self.settled[column]) else {
+        let mut nearest = Some(column);
+        while let Some(vacant) = nearest.take() {
+            self.settled[vacant] = i32::MAX;
+            let (cost, mut least) = (self.rest[vacant], i32::MAX);
+            for (column, &owner) in self.owners.iter().enumerate() {
+                if owner == WALL || self.settled[column] == i32::MAX {
                     continue;
-                };
-                let row = distances.row(owner);
-                let rest = self.rest[column].min(if row[vacant] < FAR {
-                    cost + row[vacant] - row[column]
+                }
+                let distance = distances.row(owner)[vacant];
+                let rest = self.rest[column].min(if distance < FAR {
+                    cost + distance - self.costs[column]
                 } else {
                     FAR
                 });
                 self.rest[column] = rest;
                 if rest < FAR && rest + self.prices[column] < least {
-                    (next, least) = (column, rest + self.prices[column]);
+                    (nearest, least) = (Some(column), rest + self.prices[column]);
                 }
             }
-            vacant = next;
         }
     }
 
     /// A far cheaper [`Self::lift`], in which only one other box may change its target. The figures
     /// that follow are guesses, and not even `None` proves anything.
+    #[inline(always)]
     pub(crate) fn lift_roughly(&mut self, distances: &Distances, cell: Cell) {
         if distances.nearest_only {
             return self.lift(distances, cell);
         }
         let vacant = self.column_of(cell);
-        let others = self.cost as i32 - distances.row(cell)[vacant];
-        for (column, (rest, owner)) in self.rest.iter_mut().zip(&self.owners).enumerate() {
-            let row = distances.row(owner.unwrap_or(cell));
-            *rest = if row[vacant] < FAR {
-                others + row[vacant] - row[column]
+        let others = self.cost as i32 - self.costs[vacant];
+        let to_vacant = &distances.table[vacant..];
+        for ((rest, owner), cost) in self.rest.iter_mut().zip(&self.owners).zip(&self.costs) {
+            let distance = to_vacant[owner.index() * distances.width];
+            *rest = if distance < FAR {
+                others + distance - cost
             } else {
                 FAR
             };
         }
     }
 
+    /// The target of the box on `cell`. The sum has one term, and unlike a search has no branch.
+    #[inline(always)]
     fn column_of(&self, cell: Cell) -> usize {
-        self.owners
-            .iter()
-            .position(|&owner| owner == Some(cell))
-            .unwrap_or(0)
+        let owners = self.owners.iter().zip(0u16..);
+        owners.fold(0, |found, (&owner, column)| {
+            found | if owner == cell { column } else { 0 }
+        }) as usize
     }
 
     /// The bound when the lifted box stands on `cell`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bound_at(&self, distances: &Distances, cell: Cell) -> Option<u32> {
         let row = distances.row(cell);
         if distances.nearest_only {
             return (row[0] < FAR).then(|| (row[0] + self.rest[0]) as u32);
         }
-        let cost = row
-            .iter()
-            .zip(&self.rest)
-            .map(|(own, rest)| own + rest)
-            .min()?;
+        let mut least: Lanes = [i32::MAX; LANES];
+        for (own, rest) in lanes(row).iter().zip(lanes(&self.rest)) {
+            for lane in 0..LANES {
+                least[lane] = least[lane].min(own[lane] + rest[lane]);
+            }
+        }
+        let cost = least.into_iter().fold(i32::MAX, i32::min);
         (cost < FAR).then_some(cost as u32)
     }
 
     /// Gives the new box on `cell` a target along a shortest augmenting path.
+    #[inline(always)]
     fn assign(&mut self, distances: &Distances, cell: Cell) {
-        self.slack.fill(i32::MAX);
-        self.settled.fill(false);
+        let Distances { columns, width, .. } = *distances;
+        let (slack, via) = (&mut self.slack[..width], &mut self.via[..width]);
+        let (prices, taken) = (&mut self.prices[..width], &mut self.taken[..width]);
+        let settled = &mut self.settled[..width];
+        for column in 0..width {
+            slack[column] = i32::MAX;
+            settled[column] = if column < columns { i32::MIN } else { i32::MAX };
+        }
         let (mut mover, mut from, mut base) = (cell, NONE, 0);
         let (free, length) = loop {
-            let (mut next, mut least) = (NONE, i64::MAX);
-            for (column, distance) in distances.row(mover).iter().enumerate() {
-                if self.settled[column] {
-                    continue;
-                }
-                let slack = base + distance - self.prices[column];
-                if slack < self.slack[column] {
-                    (self.slack[column], self.via[column]) = (slack, from);
-                }
-                // Among equals a free target ends the path soonest.
-                let rank =
-                    2 * i64::from(self.slack[column]) + i64::from(self.owners[column].is_some());
-                if rank < least {
-                    (next, least) = (column, rank);
-                }
+            let row = distances.row(mover);
+            // Among equals a free target ends the path soonest.
+            let rank = |slack: i32, column: usize| (2 * slack + taken[column]).max(settled[column]);
+            let mut least = i32::MAX;
+            // A settled target needs no test here, as no later path to it is shorter.
+            for column in 0..width {
+                let through = base + row[column] - prices[column];
+                via[column] = if through < slack[column] {
+                    from
+                } else {
+                    via[column]
+                };
+                slack[column] = slack[column].min(through);
+                least = least.min(rank(slack[column], column));
             }
-            let Some(owner) = self.owners[next] else {
-                break (next, self.slack[next]);
-            };
-            self.settled[next] = true;
-            (mover, from) = (owner, next);
-            base = self.slack[next] - (distances.row(owner)[next] - self.prices[next]);
+            let is_least = |column: usize| rank(slack[column], column) == least;
+            let next = (0..width).fold(NONE, |next, column| {
+                next.min(if is_least(column) {
+                    column as u32
+                } else {
+                    NONE
+                })
+            }) as usize;
+            if taken[next] == 0 {
+                break (next, slack[next]);
+            }
+            settled[next] = i32::MAX;
+            (mover, from) = (self.owners[next], next as u32);
+            base = slack[next] - (distances.row(mover)[next] - prices[next]);
         };
-        for column in 0..self.prices.len() {
-            if self.settled[column] {
-                self.prices[column] -= length - self.slack[column];
-            }
+        for column in 0..columns {
+            prices[column] -= if settled[column] == i32::MAX {
+                length - slack[column]
+            } else {
+                0
+            };
         }
         let mut column = free;
-        while self.via[column] != NONE {
-            self.owners[column] = self.owners[self.via[column]];
-            column = self.via[column];
+        while via[column] != NONE {
+            self.owners[column] = self.owners[via[column] as usize];
+            column = via[column] as usize;
         }
-        self.owners[column] = Some(cell);
+        (self.owners[column], taken[free]) = (cell, 1);
     }
+}
+
+#[inline(always)]
+fn lanes(row: &[i32]) -> &[Lanes] {
+    row.as_chunks().0
 }

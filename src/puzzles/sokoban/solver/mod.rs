@@ -24,11 +24,13 @@ mod word;
 
 pub(super) use self::auto::optimize;
 pub(super) use self::generic::explore;
-use self::portfolio::strategies::{BACKWARD, FORWARD, MIDDLE, PACKING, PARKING, RALLY, REVERSE};
+use self::portfolio::strategies::{
+    BACKWARD, DEEP, FORWARD, MIDDLE, PACKING, PARKING, RALLY, REVERSE,
+};
 pub use self::push_problem::{PositionView, PushMove, PushProblem, PushState};
 pub(super) use self::scramble::scramble;
 use self::switches::{
-    ANYTIME, CORRALS, DEAD_SQUARES, DIVE, FREEZE, PI_CORRALS, RELAXATION, SHORTEN, WORD,
+    ANYTIME, CORRALS, DEAD_SQUARES, DIVE, FREEZE, GROWTH, PI_CORRALS, RELAXATION, SHORTEN, WORD,
 };
 use super::level::Level;
 use crate::family::{Goal, Outcome, Variant, VariantInfo};
@@ -50,13 +52,15 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
                 RELAXATION,
                 DIVE,
                 ANYTIME,
-                FORWARD.switch,
-                BACKWARD.switch,
-                PACKING.switch,
-                PARKING.switch,
-                MIDDLE.switch,
-                RALLY.switch,
-                REVERSE.switch,
+                FORWARD.parameter,
+                BACKWARD.parameter,
+                PACKING.parameter,
+                PARKING.parameter,
+                MIDDLE.parameter,
+                RALLY.parameter,
+                REVERSE.parameter,
+                DEEP.parameter,
+                GROWTH,
                 SHORTEN,
             ],
             complete: true,
@@ -71,6 +75,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
     MIDDLE.variant(),
     RALLY.variant(),
     REVERSE.variant(),
+    DEEP.variant(),
     bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),
     par_bfs(ALL_GOALS).with_parameters(&[DEAD_SQUARES, FREEZE, PI_CORRALS]),
     memo_dfs(&[Goal::Any]).with_parameters(&[BOUND, DEAD_SQUARES, FREEZE, PI_CORRALS]),

@@ -1,4 +1,4 @@
-//! The pruning rules that can be switched off, for ablations. None changes an answer's status or
+//! The parameters of the variants, for ablations and for tuning. None changes an answer's status or
 //! its minimum.
 
 use crate::family::{Parameter, Values};
@@ -11,6 +11,23 @@ pub(super) const fn switch(key: &'static str, about: &'static str) -> Parameter 
     }
 }
 
+pub(super) const fn factor(key: &'static str, about: &'static str) -> Parameter {
+    Parameter {
+        key,
+        about,
+        values: Values::Factor,
+    }
+}
+
+pub(super) const GROWTH: Parameter = Parameter {
+    key: "growth",
+    about: "the percentage of the first round's patience that each restart adds",
+    values: Values::Number {
+        default: 20.0,
+        least: 0.0,
+        most: 1000.0,
+    },
+};
 pub(super) const DEAD_SQUARES: Parameter = switch(
     "dead-squares",
     "never push a box where it could reach no goal",

@@ -100,7 +100,7 @@ impl Layout {
                 }
             )*};
         }
-        try_words!(2 4 8 32);
+        try_words!(2 4 8 16 32);
         job.run(&Board::<1024>::new(self))
     }
 

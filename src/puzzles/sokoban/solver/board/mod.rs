@@ -1,15 +1,18 @@
 //! A level as bitboards, and how boxes and the player move on it.
 
+mod components;
 mod layout;
 mod lurd;
 mod router;
 mod sides;
 #[cfg(test)]
 pub(crate) mod tests;
+mod window;
 
 pub(crate) use layout::{Layout, OnBoard};
 pub(crate) use router::{Router, Stop};
 pub(crate) use sides::Sides;
+pub(crate) use window::Window;
 
 use crate::bitboard::{Bitboard, Cell, Direction};
 
@@ -136,6 +139,15 @@ impl<const N: usize> Board<N> {
         cells.shifted(direction, self.layout.stride)
     }
 
+    /// `cells` and the floor within so many `steps` of them, boxes or no boxes.
+    #[inline(always)]
+    pub(crate) fn widened(&self, mut cells: Bitboard<N>, steps: u32) -> Bitboard<N> {
+        for _ in 0..steps {
+            cells |= self.beside(&cells) & self.floor;
+        }
+        cells
+    }
+
     /// The cells one step from `cells`, walls among them.
     #[inline(always)]
     pub(crate) fn beside(&self, cells: &Bitboard<N>) -> Bitboard<N> {
@@ -143,13 +155,13 @@ impl<const N: usize> Board<N> {
     }
 
     /// All of `open` that is connected to `seeds`, which must lie within it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn flood(&self, seeds: Bitboard<N>, open: &Bitboard<N>) -> Bitboard<N> {
         seeds.flooded(open, self.layout.stride)
     }
 
     /// Where the player can walk.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reach(&self, boxes: &Bitboard<N>, player: Cell) -> Bitboard<N> {
         self.flood(Bitboard::of(player), &(self.floor - *boxes))
     }
@@ -167,8 +179,21 @@ impl<const N: usize> Board<N> {
         })
     }
 
+    /// The number of connected parts of `open`. Single cells, which crowded boards have by the dozen,
+    /// are counted all at once.
+    #[inline(always)]
+    pub(crate) fn count_regions(&self, open: &Bitboard<N>) -> usize {
+        let mut larger = *open & self.beside(open);
+        let mut count = (*open - larger).len();
+        while let Some(seed) = larger.first() {
+            larger -= self.flood(Bitboard::of(seed), &larger);
+            count += 1;
+        }
+        count
+    }
+
     /// For each direction, the boxes that the player can now move one step onto a live cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn movable(
         &self,
         mode: PlayMode,

@@ -26,9 +26,7 @@ pub(crate) struct Stop {
 #[derive(Debug)]
 pub(crate) struct Router<'a, const N: usize> {
     board: &'a Board<N>,
-    obstacles: Obstacles<'a>,
-    boxes: Bitboard<N>,
-    joined: bool,
+    obstacles: Obstacles<'a, N>,
     seen: Vec<Sides>,
     stops: Vec<Stop>,
 }
@@ -38,8 +36,6 @@ impl<'a, const N: usize> Router<'a, N> {
         Self {
             board,
             obstacles: Obstacles::new(&board.layout),
-            boxes: Bitboard::EMPTY,
-            joined: false,
             seen: vec![Sides::default(); board.cells()],
             stops: Vec::new(),
         }
@@ -47,11 +43,7 @@ impl<'a, const N: usize> Router<'a, N> {
 
     /// Sets the boxes that stand still.
     pub(crate) fn place(&mut self, boxes: &Bitboard<N>) {
-        for cell in self.boxes ^ *boxes {
-            self.obstacles.toggle(cell);
-            self.joined = false;
-        }
-        self.boxes = *boxes;
+        self.obstacles.place(boxes, None);
     }
 
     /// Whether a box on `cell` would send the player on a detour, or bar the way.
@@ -67,29 +59,48 @@ impl<'a, const N: usize> Router<'a, N> {
         starts: impl IntoIterator<Item = (Cell, Sides)>,
         allowed: &Bitboard<N>,
     ) -> &[Stop] {
-        for stop in self.stops.drain(..) {
+        self.search(mode, starts, allowed)
+    }
+
+    /// [`Self::routes`], to be inlined.
+    #[inline(always)]
+    fn search(
+        &mut self,
+        mode: PlayMode,
+        starts: impl IntoIterator<Item = (Cell, Sides)>,
+        allowed: &Bitboard<N>,
+    ) -> &[Stop] {
+        for stop in &self.stops {
             self.seen[stop.cell.index()] = Sides::default();
         }
+        self.stops.clear();
         for (cell, sides) in starts {
             for side in Sides(sides.0 & self.obstacles.open(cell).0).iter() {
-                self.arrive(cell, side, 0, u32::MAX);
+                if !self.seen[cell.index()].contains(side) {
+                    self.arrive(cell, side, 0, u32::MAX);
+                }
             }
         }
-        let (board, allowed) = (self.board, *allowed - self.boxes);
+        // A pushed box moves away from the player's side, and a pulled one toward it.
+        let turn = usize::from(mode == PlayMode::Push);
         let mut next = 0;
         while let Some(&stop) = self.stops.get(next) {
-            for side in stop.sides.iter() {
-                let cell = board.step(
-                    stop.cell,
-                    if mode == PlayMode::Push {
-                        side.opposite()
-                    } else {
-                        side
-                    },
+            let neighbours = self.board.layout.steps[stop.cell.index()];
+            let open = self.obstacles.open(stop.cell).0;
+            // All four sides are tested without a branch, as none could be predicted.
+            let mut ways = 0;
+            for side in 0..4 {
+                let cell = neighbours[side ^ turn];
+                let is_free = open >> (side ^ turn) & u8::from(allowed.contains(cell));
+                ways |= is_free << side & self.obstacles.open(cell).0 & !self.seen[cell.index()].0;
+            }
+            for side in Sides(ways & stop.sides.0).iter() {
+                self.arrive(
+                    neighbours[side.index() ^ turn],
+                    side,
+                    stop.distance + 1,
+                    next as u32,
                 );
-                if allowed.contains(cell) && self.obstacles.open(cell).contains(side) {
-                    self.arrive(cell, side, stop.distance.saturating_add(1), next as u32);
-                }
             }
             next += 1;
         }
@@ -106,11 +117,25 @@ impl<'a, const N: usize> Router<'a, N> {
         from: Cell,
         allowed: &Bitboard<N>,
     ) -> &[Stop] {
-        self.place(&boxes.without(from));
+        self.routes_in_turn(mode, (boxes, reach), from, allowed)
+    }
+
+    /// [`Self::routes_of`] for a hot loop, into which it is inlined. It is cheapest for one box of a
+    /// position after another.
+    #[inline(always)]
+    pub(crate) fn routes_in_turn(
+        &mut self,
+        mode: PlayMode,
+        (boxes, reach): (&Bitboard<N>, &Bitboard<N>),
+        from: Cell,
+        allowed: &Bitboard<N>,
+    ) -> &[Stop] {
+        self.obstacles
+            .place(boxes, boxes.contains(from).then_some(from));
         let side = Direction::ALL
             .into_iter()
             .find(|&side| reach.contains(self.board.step(from, side)));
-        self.routes(mode, side.map(|side| (from, Sides::of(side))), allowed)
+        self.search(mode, side.map(|side| (from, Sides::of(side))), allowed)
     }
 
     /// The cells that a box from `starts` can get to, wherever the player begins.
@@ -159,13 +184,6 @@ impl<'a, const N: usize> Router<'a, N> {
 
     #[inline(always)]
     fn arrive(&mut self, cell: Cell, side: Direction, distance: u16, previous: u32) {
-        if self.seen[cell.index()].contains(side) {
-            return;
-        }
-        if !self.joined && self.obstacles.is_narrow(cell) {
-            self.obstacles.join(self.boxes.into_iter());
-            self.joined = true;
-        }
         let (sides, regions) = self.obstacles.split(cell, side);
         self.seen[cell.index()].0 |= sides.0;
         self.stops.push(Stop {

@@ -1,17 +1,22 @@
 //! Which sides of a box the player can walk between, without a flood fill.
 //!
 //! On a plane, two sides of a box are cut off from each other exactly when obstacles close a loop
-//! through it. So it is enough to know which obstacles touch, at corners too:
+//! through it. So it is enough to know which obstacles touch, at corners too.
+//!
+//! Here the walls above and below the left box belong to one island, the outer wall, so its left and
+//! right sides are cut off from each other. The player can walk round the other box.
 //!
 //! ```text
-//! #######    The walls above and below the left box belong to one island:
-//! #  #  #    a and b are cut off from each other.
-//! # a$b #
-//! #######
+//! ##########
+//! #  #    .#
+//! #@ $  $ .#
+//! ####     #
+//!    #######
 //! ```
 
-use super::{Layout, WALL};
-use crate::bitboard::{Cell, Direction};
+use super::Layout;
+use super::components::Components;
+use crate::bitboard::{Bitboard, Cell, Direction};
 
 /// A set of the four sides of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +71,15 @@ static NEIGHBOURHOODS: [Neighbourhood; 256] = {
     table
 };
 
+/// Into how many groups the obstacles of a ring, given as a mask, cut the open sides of its cell.
+pub(super) const fn open_side_groups(blocked: u8) -> u8 {
+    if blocked == 0 {
+        1
+    } else {
+        neighbourhood(blocked).count
+    }
+}
+
 const fn neighbourhood(blocked: u8) -> Neighbourhood {
     const CLOCKWISE: [Direction; 4] = [
         Direction::Up,
@@ -98,17 +112,31 @@ const fn neighbourhood(blocked: u8) -> Neighbourhood {
     found
 }
 
-/// The walls and a changing set of boxes.
+/// The walls and a changing set of boxes, of which one may be lifted off the board.
 #[derive(Debug)]
-pub(super) struct Obstacles<'a> {
+pub(super) struct Obstacles<'a, const N: usize> {
     layout: &'a Layout,
+    /// The lifted box is among them.
+    boxes: Bitboard<N>,
+    lifted: Option<Cell>,
     /// For each floor cell, which of its ring are obstacles.
     blocked: Vec<u8>,
-    /// A union-find forest over boxes and islands.
-    parents: Vec<Cell>,
+    /// Many searches never ask what touches what, so this is worked out at the first question.
+    components: Components,
+    known: Known,
+    listed: Vec<Cell>,
 }
 
-impl<'a> Obstacles<'a> {
+/// How far the components are up to date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Known {
+    Nothing,
+    /// They are those of these boxes, with another one lifted.
+    Boxes,
+    Everything,
+}
+
+impl<'a, const N: usize> Obstacles<'a, N> {
     pub(super) fn new(layout: &'a Layout) -> Self {
         let mut blocked = vec![u8::MAX; layout.rings.len()];
         for cell in &layout.floor {
@@ -118,49 +146,54 @@ impl<'a> Obstacles<'a> {
         }
         Self {
             layout,
+            boxes: Bitboard::EMPTY,
+            lifted: None,
             blocked,
-            parents: vec![WALL; layout.rings.len()],
+            components: Components::new(layout),
+            known: Known::Nothing,
+            listed: Vec::new(),
         }
     }
 
-    /// Adds a box or takes it away. [`Self::join`] must follow before the next [`Self::split`].
-    #[inline]
-    pub(super) fn toggle(&mut self, cell: Cell) {
+    /// Sets the boxes, all but `lifted` of which are obstacles. To change only `lifted` costs little.
+    #[inline(always)]
+    pub(super) fn place(&mut self, boxes: &Bitboard<N>, lifted: Option<Cell>) {
+        debug_assert!(lifted.is_none_or(|cell| boxes.contains(cell)));
+        if self.boxes != *boxes {
+            for cell in self.boxes ^ *boxes {
+                self.toggle(cell);
+            }
+            (self.boxes, self.known) = (*boxes, Known::Nothing);
+        }
+        if self.lifted != lifted {
+            for cell in [self.lifted, lifted].into_iter().flatten() {
+                self.toggle(cell);
+            }
+            (self.lifted, self.known) = (lifted, self.known.min(Known::Boxes));
+        }
+    }
+
+    /// Adds a box or takes it away.
+    #[inline(always)]
+    fn toggle(&mut self, cell: Cell) {
         for (at, neighbour) in self.layout.rings[cell.index()].iter().enumerate() {
             self.blocked[neighbour.index()] ^= 1 << (at ^ 4);
         }
     }
 
-    /// Works out which obstacles touch. `boxes` lists all of them, lowest first.
-    pub(super) fn join(&mut self, boxes: impl Iterator<Item = Cell>) {
-        for &island in &self.layout.islands {
-            self.parents[island.index()] = island;
+    #[inline(never)]
+    fn update_components(&mut self) {
+        if self.known == Known::Nothing {
+            self.listed.clear();
+            self.listed.extend(self.boxes);
+            let lifted = self.lifted;
+            lifted.inspect(|&cell| self.toggle(cell));
+            self.components
+                .find(self.layout, &self.listed, &self.blocked);
+            lifted.inspect(|&cell| self.toggle(cell));
         }
-        for cell in boxes {
-            let ring = &self.layout.rings[cell.index()];
-            let mut mine = cell;
-            self.parents[cell.index()] = cell;
-            let mut touching = self.blocked[cell.index()] & self.layout.joins[cell.index()];
-            while touching != 0 {
-                let theirs = self.root(ring[touching.trailing_zeros() as usize % 8]);
-                self.parents[mine.max(theirs).index()] = mine.min(theirs);
-                mine = mine.min(theirs);
-                touching &= touching - 1;
-            }
-        }
-    }
-
-    #[inline]
-    fn root(&mut self, mut cell: Cell) -> Cell {
-        loop {
-            let parent = self.parents[cell.index()];
-            let grandparent = self.parents[parent.index()];
-            if parent == grandparent {
-                return parent;
-            }
-            self.parents[cell.index()] = grandparent;
-            cell = grandparent;
-        }
+        self.components.remove(self.lifted);
+        self.known = Known::Everything;
     }
 
     #[inline]
@@ -186,18 +219,30 @@ impl<'a> Obstacles<'a> {
 
     /// With a box on `cell`: the sides that the player can walk to from `side`, and the number of
     /// regions that the box has beside it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn split(&mut self, cell: Cell, side: Direction) -> (Sides, u8) {
         let around = self.around(cell);
         let count = usize::from(around.count);
         if count <= 1 {
             return (Sides(around.open), around.count);
         }
+        if self.known != Known::Everything {
+            self.update_components();
+        }
         let ring = &self.layout.rings[cell.index()];
-        let mut roots = [WALL; 4];
+        let fence = |at: usize| self.components.of(ring[usize::from(around.fences[at]) % 8]);
+        if count == 2 {
+            let is_cut = fence(0) == fence(1);
+            let own = around.groups[usize::from(!Sides(around.groups[0]).contains(side))];
+            return (
+                Sides(if is_cut { own } else { around.open }),
+                1 + u8::from(is_cut),
+            );
+        }
+        let mut roots = [0; 4];
         let (mut joined, mut regions) = (around.open, 1);
         for last in 0..count {
-            roots[last] = self.root(ring[usize::from(around.fences[last]) % 8]);
+            roots[last] = fence(last);
             let mut enclosed = 0;
             for first in (0..last).rev() {
                 enclosed |= around.groups[first + 1];

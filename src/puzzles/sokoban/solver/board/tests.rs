@@ -150,3 +150,15 @@ fn movable_boxes_are_those_with_a_step_to_a_live_cell() {
         assert_eq!(found, expected.collect(), "seed {seed}");
     }
 }
+
+#[test]
+fn the_board_drawn_for_sides_has_one_box_that_parts_the_floor() {
+    let level = crate::puzzles::sokoban::solver::tests::drawn_in(include_str!("sides.rs"));
+    let board = Board::<2>::new(Layout::new(&level).unwrap());
+    let mut router = Router::new(&board);
+    let regions = board.layout.boxes.iter().map(|&cell| {
+        let starts = [(cell, Sides::ALL)];
+        router.routes(PlayMode::Push, starts, &Bitboard::EMPTY)[0].regions
+    });
+    assert_eq!(Vec::from_iter(regions), [2, 1]);
+}

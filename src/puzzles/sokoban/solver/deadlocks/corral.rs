@@ -4,10 +4,15 @@
 //! player cannot reach, try every way to move them, and drop each as soon as it fences nothing. If no
 //! line ends with all that are left on targets, the position is dead.
 //!
+//! Here each box can be pushed, but only into the corner that they fence, where it is lost.
+//!
 //! ```text
-//! ######
-//! #  $      Each box can be pushed, but only to freeze.
-//! #$$
+//! ########
+//! #  $  .#
+//! #$$    #
+//! #   @  #
+//! #. .   #
+//! ########
 //! ```
 
 use super::freeze::{frozen, is_freeze_deadlock};
@@ -35,12 +40,14 @@ impl<const N: usize> Relaxation<N> for Corrals<'_, N> {
         }
     }
 
+    #[inline(always)]
     fn is_dead(&mut self, boxes: &Bitboard<N>, player: Cell, moved: Cell) -> bool {
         is_freeze_deadlock(self.board, self.mode, boxes, moved)
             || self.patterns.matches(boxes, player, moved)
     }
 
     /// Keeps the boxes that fence a corral, the boxes beside those, and the frozen ones.
+    #[inline(always)]
     fn relax(&mut self, node: Pattern<N>, _effort: &mut u64) -> Pattern<N> {
         let board = self.board;
         let fence = board.beside(&(board.floor - node.boxes - node.reach)) & node.boxes;
@@ -61,6 +68,7 @@ impl<const N: usize> Relaxation<N> for Corrals<'_, N> {
         )
     }
 
+    #[inline(always)]
     fn is_finished(&self, node: &Pattern<N>) -> bool {
         node.boxes.is_subset(&self.board.targets(self.mode))
             && (self.mode == PlayMode::Push || node.reach.contains(self.board.player))

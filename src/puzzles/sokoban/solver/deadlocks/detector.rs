@@ -40,18 +40,18 @@ struct Record {
 
 /// What all searches of one level in one mode have proved.
 #[derive(Debug)]
-pub(crate) struct Lessons<const N: usize> {
+pub(crate) struct LearntDeadlocks<const N: usize> {
     corrals: DashMap<Position<N>, Record, FxBuildHasher>,
     patterns: RwLock<Vec<Pattern<N>>>,
-    learnt: AtomicUsize,
+    pattern_count: AtomicUsize,
 }
 
-impl<const N: usize> Default for Lessons<N> {
+impl<const N: usize> Default for LearntDeadlocks<N> {
     fn default() -> Self {
         Self {
             corrals: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 64),
             patterns: RwLock::default(),
-            learnt: AtomicUsize::new(0),
+            pattern_count: AtomicUsize::new(0),
         }
     }
 }
@@ -62,7 +62,7 @@ pub(crate) struct Detector<'a, const N: usize> {
     board: &'a Board<N>,
     mode: PlayMode,
     tests: Tests,
-    lessons: &'a Lessons<N>,
+    learnt: &'a LearntDeadlocks<N>,
     patterns: Patterns<N>,
     /// How many of the shared patterns are in `patterns`.
     copied: usize,
@@ -70,6 +70,8 @@ pub(crate) struct Detector<'a, const N: usize> {
     unmatched: Unmatched<'a, N>,
     search: RelaxedSearch<'a, N>,
     router: Router<'a, N>,
+    /// What has been booked for the caches of `walled_in` and `unmatched`.
+    cache_bytes: usize,
     budget: &'a Budget,
     memory: Account<'a>,
 }
@@ -79,20 +81,21 @@ impl<'a, const N: usize> Detector<'a, N> {
         board: &'a Board<N>,
         mode: PlayMode,
         tests: Tests,
-        lessons: &'a Lessons<N>,
+        learnt: &'a LearntDeadlocks<N>,
         budget: &'a Budget,
     ) -> Self {
         Self {
             board,
             mode,
             tests,
-            lessons,
+            learnt,
             patterns: Patterns::new(board.cells()),
             copied: 0,
             walled_in: WalledIn::new(board, mode),
             unmatched: Unmatched::new(board, mode),
             search: RelaxedSearch::new(board),
             router: Router::new(board),
+            cache_bytes: 0,
             budget,
             memory: budget.account(),
         }
@@ -104,7 +107,7 @@ impl<'a, const N: usize> Detector<'a, N> {
     }
 
     /// The tests that need no flood fill, for a box that has just arrived on `moved`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_plainly_dead(
         &mut self,
         boxes: &Bitboard<N>,
@@ -122,6 +125,19 @@ impl<'a, const N: usize> Detector<'a, N> {
         reach: &Bitboard<N>,
         moved: Cell,
     ) -> Result<bool, Limit> {
+        Bitboard::<N>::vectorized(
+            #[inline(always)]
+            || self.run_tests(boxes, reach, moved),
+        )
+    }
+
+    #[inline(always)]
+    fn run_tests(
+        &mut self,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        moved: Cell,
+    ) -> Result<bool, Limit> {
         let board = self.board;
         self.copy_patterns()?;
         let position = Position::new(*boxes, reach);
@@ -130,6 +146,7 @@ impl<'a, const N: usize> Detector<'a, N> {
         }
         let mut fixed = Bitboard::EMPTY;
         if self.tests.freeze {
+            self.book_caches()?;
             fixed = frozen(board, self.mode, boxes);
             if !fixed.is_subset(&board.targets(self.mode))
                 || !fixed.is_empty()
@@ -166,8 +183,12 @@ impl<'a, const N: usize> Detector<'a, N> {
         Ok(!fence.is_empty() && self.is_dead_corral(fence | around(&fence), &fixed, reach)?)
     }
 
-    /// A dearer test than [`Self::is_dead`], with about `allowance` positions to spend, for a position
-    /// that passed that one.
+    /// A dearer test than [`Self::is_dead`], with about `allowance` positions to spend.
+    ///
+    /// The position must have passed that test. Its last part plays backward from the solved board
+    /// within the floor that the player can still walk to, and calls the position dead if no attempt
+    /// gets anywhere. That presumes that some free square is left there to start from, and that what
+    /// lies beyond the frozen boxes is finished, which the walled-in test has checked.
     pub(crate) fn is_stuck(
         &mut self,
         boxes: &Bitboard<N>,
@@ -214,6 +235,7 @@ impl<'a, const N: usize> Detector<'a, N> {
         Ok(true)
     }
 
+    #[inline(always)]
     fn is_dead_corral(
         &mut self,
         fence: Bitboard<N>,
@@ -232,7 +254,7 @@ impl<'a, const N: usize> Detector<'a, N> {
         );
         let key = Position::new(corral.boxes, &corral.reach);
         let mut allowance = FIRST_ALLOWANCE;
-        if let Some(mut record) = self.lessons.corrals.get_mut(&key) {
+        if let Some(mut record) = self.learnt.corrals.get_mut(&key) {
             record.asked = record.asked.saturating_add(1);
             allowance = record.asked.saturating_mul(4);
             let is_due = record.asked.is_power_of_two()
@@ -245,7 +267,7 @@ impl<'a, const N: usize> Detector<'a, N> {
             self.memory.take(2 * size_of::<(Position<N>, Record)>())?;
         }
         let finding = self.prove(Self::open_corrals, corral, allowance)?;
-        self.lessons
+        self.learnt
             .corrals
             .entry(key)
             .or_insert(Record { finding, asked: 1 })
@@ -303,15 +325,26 @@ impl<'a, const N: usize> Detector<'a, N> {
             }
         }
         let mut shared = self
-            .lessons
+            .learnt
             .patterns
             .write()
             .unwrap_or_else(|poisoned| poisoned.into_inner());
         self.memory.push(&mut shared, pattern)?;
-        self.lessons.learnt.store(shared.len(), Release);
+        self.learnt.pattern_count.store(shared.len(), Release);
         drop(shared);
         self.copy_patterns()?;
         Ok(finding)
+    }
+
+    /// Books what the caches grew by in the last test.
+    #[inline(always)]
+    fn book_caches(&mut self) -> Result<(), Limit> {
+        let held = self.walled_in.cache_bytes() + self.unmatched.cache_bytes();
+        if held > self.cache_bytes {
+            self.memory.take(held - self.cache_bytes)?;
+            self.cache_bytes = held;
+        }
+        Ok(())
     }
 
     /// Reads the clock unless a search of this size is over in a moment.
@@ -325,11 +358,11 @@ impl<'a, const N: usize> Detector<'a, N> {
 
     #[inline]
     fn copy_patterns(&mut self) -> Result<(), Limit> {
-        if self.lessons.learnt.load(Acquire) == self.copied {
+        if self.learnt.pattern_count.load(Acquire) == self.copied {
             return Ok(());
         }
         let shared = self
-            .lessons
+            .learnt
             .patterns
             .read()
             .unwrap_or_else(|poisoned| poisoned.into_inner());

@@ -4,12 +4,6 @@
 //! target, try every way to move the rest, and go on taking away. If no line ends with all that are
 //! left on targets, the position is dead. This finds traps that enclose no floor.
 //!
-//! ```text
-//! ########
-//! #@ $ $ .    Either box alone would get through.
-//! # #### #
-//! ```
-//!
 //! The same holds from the other end: the finished board must come apart into the boxes as they
 //! now stand, with the frozen ones as walls.
 

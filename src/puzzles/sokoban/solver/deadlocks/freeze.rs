@@ -4,9 +4,13 @@
 //! is left is held by walls, dead squares and others that are left, so none of them can be the
 //! first to move. If one is off its target, the position is dead.
 //!
+//! Here each box holds the other against the wall.
+//!
 //! ```text
-//! #####
-//! #$$     Each box holds the other against the wall.
+//! #######
+//! # $$..#
+//! #@    #
+//! #######
 //! ```
 
 use crate::bitboard::{Bitboard, Cell, Direction};
@@ -31,15 +35,19 @@ pub(super) fn frozen_beside<const N: usize>(
     fixed: &Bitboard<N>,
     live: &Bitboard<N>,
 ) -> Bitboard<N> {
-    loop {
-        let free = board.floor - boxes - *fixed;
-        let [up, down, left, right] = board.movable_within(mode, &boxes, &free, &(free & *live));
-        let loose = up | down | left | right;
-        boxes -= loose;
-        if loose.is_empty() || boxes.is_empty() {
-            return boxes;
-        }
-    }
+    Bitboard::<N>::vectorized(
+        #[inline(always)]
+        move || loop {
+            let free = board.floor - boxes - *fixed;
+            let [up, down, left, right] =
+                board.movable_within(mode, &boxes, &free, &(free & *live));
+            let loose = up | down | left | right;
+            boxes -= loose;
+            if loose.is_empty() || boxes.is_empty() {
+                return boxes;
+            }
+        },
+    )
 }
 
 /// Whether the box on `cell` has no free move as things stand. Otherwise its arrival froze nothing.
@@ -50,14 +58,14 @@ pub(crate) fn is_held<const N: usize>(
     boxes: &Bitboard<N>,
     cell: Cell,
 ) -> bool {
-    let (free, live) = (board.floor - *boxes, *board.live(mode) - *boxes);
+    let is_open = |cells: &Bitboard<N>, cell: Cell| cells.contains(cell) & !boxes.contains(cell);
     !Direction::ALL.into_iter().fold(false, |loose, direction| {
         let to = board.step(cell, direction);
         let stand = match mode {
             PlayMode::Push => board.step(cell, direction.opposite()),
             PlayMode::Pull => board.step(to, direction),
         };
-        loose | (live.contains(to) & free.contains(stand))
+        loose | (is_open(board.live(mode), to) & is_open(&board.floor, stand))
     })
 }
 

@@ -12,9 +12,9 @@ mod tests;
 mod unmatched;
 mod walled_in;
 
-pub(crate) use detector::{Detector, Lessons, Tests};
+pub(crate) use detector::{Detector, LearntDeadlocks, Tests};
 pub(crate) use freeze::is_freeze_deadlock;
 pub(crate) use pi_corral::boxes_to_push;
 
-/// A cache keyed by frozen boxes is emptied at this size, which bounds it without booking it.
+/// A cache keyed by frozen boxes is emptied at this size.
 const CACHE_BYTES: usize = 2 << 20;

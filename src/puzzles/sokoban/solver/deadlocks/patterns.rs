@@ -17,6 +17,7 @@ pub(super) struct Pattern<const N: usize> {
 
 impl<const N: usize> Pattern<N> {
     /// Some of a position's boxes, where the player has `reach` among all of them.
+    #[inline(always)]
     pub(super) fn new(board: &Board<N>, boxes: Bitboard<N>, reach: &Bitboard<N>) -> Self {
         Self {
             boxes,
@@ -55,12 +56,15 @@ impl<const N: usize> Patterns<N> {
         grown * size_of::<Pattern<N>>()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn matches(&mut self, boxes: &Bitboard<N>, player: Cell, moved: Cell) -> bool {
         let list = &mut self.by_cell[moved.index()];
-        let found = list
-            .iter()
-            .position(|pattern| pattern.boxes.is_subset(boxes) && pattern.reach.contains(player));
-        found.inspect(|&at| list.swap(at, at / 2)).is_some()
+        for (at, pattern) in list.iter().enumerate() {
+            if pattern.boxes.is_subset(boxes) && pattern.reach.contains(player) {
+                list.swap(at, at / 2);
+                return true;
+            }
+        }
+        false
     }
 }

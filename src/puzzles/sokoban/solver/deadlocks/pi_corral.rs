@@ -6,10 +6,14 @@
 //! frees a cell outside and hinders nothing. So they alone need be tried. This keeps the fewest
 //! pushes, but not the fewest moves.
 //!
+//! Here the push to the right can come first, whatever else is to be done.
+//!
 //! ```text
-//! #######
-//! #@ $ .#    Whatever else is to be done, this push can come first.
-//! #######
+//! #########
+//! #  @ $ .#
+//! # $ #####
+//! # . #
+//! #####
 //! ```
 
 use crate::bitboard::{Bitboard, Direction};
@@ -18,6 +22,18 @@ use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
 /// The boxes worth pushing: those of the PI-corral with the fewest pushes, or else all of them.
 /// `boxes` may be only some of a position's; an empty goal then does not count as work.
 pub(crate) fn boxes_to_push<const N: usize>(
+    board: &Board<N>,
+    boxes: &Bitboard<N>,
+    reach: &Bitboard<N>,
+) -> Bitboard<N> {
+    Bitboard::<N>::vectorized(
+        #[inline(always)]
+        || smallest_corral(board, boxes, reach),
+    )
+}
+
+#[inline(always)]
+fn smallest_corral<const N: usize>(
     board: &Board<N>,
     boxes: &Bitboard<N>,
     reach: &Bitboard<N>,
@@ -50,6 +66,7 @@ pub(crate) fn boxes_to_push<const N: usize>(
 
 /// Grows `region` by whatever stands in the way of its fence until it is a PI-corral, and counts its
 /// pushes. `None` if some box of it can be pushed outward.
+#[inline(always)]
 fn close<const N: usize>(
     board: &Board<N>,
     boxes: &Bitboard<N>,

@@ -68,6 +68,19 @@ impl<'a, const N: usize> RelaxedSearch<'a, N> {
         root: Pattern<N>,
         allowance: u32,
     ) -> Finding {
+        Bitboard::<N>::vectorized(
+            #[inline(always)]
+            || self.search(rules, root, allowance),
+        )
+    }
+
+    #[inline(always)]
+    fn search(
+        &mut self,
+        rules: &mut impl Relaxation<N>,
+        root: Pattern<N>,
+        allowance: u32,
+    ) -> Finding {
         let (board, mode) = (self.board, rules.mode());
         if rules.is_finished(&root) {
             return Finding::Alive;
@@ -114,6 +127,7 @@ impl<'a, const N: usize> RelaxedSearch<'a, N> {
         Finding::Dead
     }
 
+    #[inline(always)]
     fn offer(&mut self, node: Pattern<N>) {
         if self.seen.insert(Position::new(node.boxes, &node.reach)) {
             let hidden = (self.board.floor - node.reach).len();

@@ -6,6 +6,7 @@ use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::solver::board::tests::{random_board, steps};
 use crate::puzzles::sokoban::solver::board::{Board, Layout, PlayMode, Position, Router};
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
+use crate::puzzles::sokoban::solver::tests::drawn_in;
 use crate::search::Budget;
 
 const ALL_TESTS: Tests = Tests {
@@ -46,8 +47,8 @@ fn no_test_rejects_a_winnable_position_and_most_dead_ones_are_caught() {
     let (mut dead, mut caught) = (0, 0);
     for (seed, mode) in (0..120).flat_map(|seed| PlayMode::BOTH.map(|mode| (seed, mode))) {
         let board = random_board(seed, 7, 3 + seed as usize % 3);
-        let (budget, lessons) = (Budget::default(), Lessons::default());
-        let mut detector = Detector::new(&board, mode, ALL_TESTS, &lessons, &budget);
+        let (budget, learnt) = (Budget::default(), LearntDeadlocks::default());
+        let mut detector = Detector::new(&board, mode, ALL_TESTS, &learnt, &budget);
         let winnable = winnable(&board, mode);
         for position in sorted(&winnable) {
             for (_, to, next) in steps(&board, mode, &position) {
@@ -69,16 +70,59 @@ fn no_test_rejects_a_winnable_position_and_most_dead_ones_are_caught() {
 }
 
 #[test]
-fn two_boxes_with_one_goal_between_them_are_dead() {
-    for (row, is_dead) in [("# $ $.# $..#", true), ("# $ .# $ $..#", false)] {
-        let (wall, lane) = ("#".repeat(row.len()), " ".repeat(row.len() - 3));
-        let level = Level::from_text(&format!("{wall}|#@{lane}#|{row}|# {lane}#|{wall}"));
+fn the_board_drawn_for_the_matching_test_is_dead_by_it() {
+    let drawn = drawn_in(include_str!("unmatched.rs"));
+    let mended =
+        Level::from_text("#############|#@          #|# $ .# $ $..#|#           #|#############");
+    for (level, is_dead) in [(drawn, true), (mended, false)] {
         let board = Board::<2>::new(Layout::new(&level).unwrap());
         let mut test = unmatched::Unmatched::new(&board, PlayMode::Push);
         let mut router = Router::new(&board);
         let mut ask = |_| test.is_dead(&board.boxes, &Bitboard::EMPTY, &mut router, &mut 0);
-        assert_eq!((0..10).any(&mut ask), is_dead, "{row}");
+        assert_eq!((0..10).any(&mut ask), is_dead, "{}", level.plain());
     }
+}
+
+#[test]
+fn the_board_drawn_for_the_walled_in_test_is_dead_by_it_and_by_no_simpler_one() {
+    let level = drawn_in(include_str!("walled_in.rs"));
+    let board = Board::<2>::new(Layout::new(&level).unwrap());
+    let frozen = freeze::frozen(&board, PlayMode::Push, &board.boxes);
+    assert_eq!(frozen, board.boxes & board.goals);
+    assert!(board.boxes.is_subset(board.live(PlayMode::Push)));
+    let reach = board.reach(&board.boxes, board.player);
+    let mut test = walled_in::WalledIn::new(&board, PlayMode::Push);
+    assert!(test.is_dead(&board.boxes, &reach, &frozen, true));
+}
+
+#[test]
+fn the_boards_drawn_for_freezing_and_corrals_are_dead_by_those_tests_alone() {
+    let is_dead = |source, freeze, corrals| {
+        let board = Board::<2>::new(Layout::new(&drawn_in(source)).unwrap());
+        assert!(board.boxes.is_subset(board.live(PlayMode::Push)));
+        let (budget, learnt) = (Budget::default(), LearntDeadlocks::default());
+        let tests = Tests { freeze, corrals };
+        let mut detector = Detector::new(&board, PlayMode::Push, tests, &learnt, &budget);
+        let (reach, moved) = (
+            board.reach(&board.boxes, board.player),
+            board.layout.boxes[0],
+        );
+        detector.is_dead(&board.boxes, &reach, moved).unwrap()
+    };
+    let (freeze, corral) = (include_str!("freeze.rs"), include_str!("corral.rs"));
+    assert!(is_dead(freeze, true, false) && !is_dead(freeze, false, false));
+    assert!(is_dead(corral, true, true) && !is_dead(corral, true, false));
+}
+
+#[test]
+fn the_board_drawn_for_pi_corrals_has_one_box_to_push() {
+    let board = Board::<2>::new(Layout::new(&drawn_in(include_str!("pi_corral.rs"))).unwrap());
+    let worth = boxes_to_push(
+        &board,
+        &board.boxes,
+        &board.reach(&board.boxes, board.player),
+    );
+    assert_eq!(worth, Bitboard::of(board.layout.boxes[0]));
 }
 
 #[test]

@@ -54,6 +54,10 @@ impl<'a, const N: usize> Unmatched<'a, N> {
         }
     }
 
+    pub(super) fn cache_bytes(&self) -> usize {
+        self.cache.allocation_size() + self.bytes
+    }
+
     /// `frozen` are all on targets. Nothing is found unless `boxes` are all of the level's.
     pub(super) fn is_dead(
         &mut self,

@@ -4,10 +4,15 @@
 //! still be reached by a box. Also, targets whose boxes could never be moved *backward* out of the
 //! finished board can never be filled, so they must be filled already.
 //!
+//! Here the two boxes in the corridor hold each other on their goals. The third box can move, but the
+//! goal behind them is lost.
+//!
 //! ```text
-//! ######
-//! #.*@$     The left goal is walled in: the box beside it may only move onto it, or not at all.
-//! ##*###
+//! #########
+//! #.**    #
+//! #### $@ #
+//! ####    #
+//! #########
 //! ```
 
 use hashbrown::HashMap;
@@ -73,6 +78,10 @@ impl<'a, const N: usize> WalledIn<'a, N> {
             &live,
         );
         !(open - loose).is_subset(&stops.iter().map(|stop| stop.cell).collect())
+    }
+
+    pub(super) fn cache_bytes(&self) -> usize {
+        self.cache.allocation_size()
     }
 
     fn remains(&mut self, frozen: &Bitboard<N>) -> Remains<N> {

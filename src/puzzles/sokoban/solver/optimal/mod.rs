@@ -24,7 +24,7 @@ pub(super) use self::prices::prices;
 use self::search::{PushSearch, TurnEnd};
 use super::anytime::{Micros, Proof, Prover, SideJob, Turn};
 use super::board::{Board, PlayMode};
-use super::deadlocks::{Lessons, Tests};
+use super::deadlocks::{LearntDeadlocks, Tests};
 use super::switches::{CORRALS, DIVE, FREEZE, PI_CORRALS, RELAXATION};
 use crate::family::Request;
 use crate::search::{Budget, Limit};
@@ -46,7 +46,7 @@ struct Options {
 /// What the two searches borrow, each by its mode.
 pub(super) struct SharedTables<'a, const N: usize> {
     potentials: [Potential<'a, N>; 2],
-    lessons: [Lessons<N>; 2],
+    learnt: [LearntDeadlocks<N>; 2],
 }
 
 impl<'a, const N: usize> SharedTables<'a, N> {
@@ -54,7 +54,7 @@ impl<'a, const N: usize> SharedTables<'a, N> {
         let [push, pull] = PlayMode::BOTH.map(|mode| Potential::new(board, mode, budget));
         Ok(Self {
             potentials: [push?, pull?],
-            lessons: Default::default(),
+            learnt: Default::default(),
         })
     }
 }
@@ -83,10 +83,10 @@ impl<'a, const N: usize> FewestPushes<'a, N> {
             relaxation: request.is_on(&RELAXATION),
             dive: request.is_on(&DIVE),
         };
-        let ([push, pull], lessons) = (&tables.potentials, &tables.lessons);
+        let ([push, pull], learnt) = (&tables.potentials, &tables.learnt);
         let searches = [
-            PushSearch::new([push, pull], &lessons[0], options, budget)?,
-            PushSearch::new([pull, push], &lessons[1], options, budget)?,
+            PushSearch::new([push, pull], &learnt[0], options, budget)?,
+            PushSearch::new([pull, push], &learnt[1], options, budget)?,
         ];
         let lower_bound = searches[0].open.lower_bound();
         budget.report_lower_bound(lower_bound.into());

@@ -1,12 +1,11 @@
 //! The moves that a search has yet to make.
 
-use std::collections::{BTreeMap, BinaryHeap};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use crate::bitboard::Cell;
-use crate::search::{Account, Budget, Limit, discard_vec};
+use crate::search::{Account, Budget, Limit, RoundRobinQueue, discard_vec};
 
-/// One turn in this many goes round the numbers of packed boxes.
-const ROUND_ROBIN_PERIOD: usize = 2;
 /// Moves made due between two looks at the clock when the lower bound rises.
 const RAISE_STRIDE: usize = 1 << 16;
 
@@ -30,24 +29,20 @@ pub(super) struct OpenMoves<'a> {
     upper_bound: u32,
     /// The moves that may lead to a solution as short as the lower bound, by the boxes that they
     /// have packed.
-    due: Vec<BinaryHeap<OpenMove>>,
+    due: RoundRobinQueue<Reverse<u8>, OpenMove>,
     /// The moves whose bound is higher than that, by their bound.
     later: BTreeMap<u32, Vec<OpenMove>>,
-    turn: usize,
-    round_robin: usize,
     budget: &'a Budget,
     memory: Account<'a>,
 }
 
 impl<'a> OpenMoves<'a> {
-    pub(super) fn new(lower_bound: u32, boxes: usize, budget: &'a Budget) -> Self {
+    pub(super) fn new(lower_bound: u32, budget: &'a Budget) -> Self {
         Self {
             lower_bound,
             upper_bound: u32::MAX,
-            due: vec![BinaryHeap::new(); boxes + 1],
+            due: RoundRobinQueue::default(),
             later: BTreeMap::new(),
-            turn: 0,
-            round_robin: 0,
             budget,
             memory: budget.account(),
         }
@@ -67,14 +62,11 @@ impl<'a> OpenMoves<'a> {
             }
             return self.memory.push(self.later.entry(bound).or_default(), next);
         }
-        let due = &mut self.due[usize::from(next.packed)];
-        if due.len() == due.capacity() {
-            let more = due.len() / 2 + 16;
-            self.memory.take(more * size_of::<OpenMove>())?;
-            due.reserve_exact(more);
-        }
-        due.push(next);
-        Ok(())
+        (self.due).extend(
+            Reverse(next.packed),
+            std::iter::once(next),
+            &mut self.memory,
+        )
     }
 
     /// Takes in the pushes of a known solution, and drops the moves that cannot beat it.
@@ -114,14 +106,8 @@ impl<'a> OpenMoves<'a> {
     /// `None` proves that no solution is shorter than the upper bound.
     pub(super) fn take(&mut self) -> Result<Option<OpenMove>, Limit> {
         while self.lower_bound < self.upper_bound {
-            let waiting = |below: usize| self.due[..below].iter().rposition(|due| !due.is_empty());
-            if let Some(mut packed) = waiting(self.due.len()) {
-                self.turn += 1;
-                if self.turn.is_multiple_of(ROUND_ROBIN_PERIOD) {
-                    packed = waiting(self.round_robin).unwrap_or(packed);
-                    self.round_robin = packed;
-                }
-                return Ok(self.due[packed].pop());
+            if let Some(packed) = self.due.next_group() {
+                return Ok(self.due.pop(packed, &mut self.memory));
             }
             match self.later.first_key_value() {
                 Some((&bound, _)) => self.raise(bound)?,

@@ -14,7 +14,7 @@ use super::potential::{DEAD, Potential, roots};
 use super::relaxation::{HOPELESS, VanishingRelaxation};
 use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Push, Router, WALL};
-use crate::puzzles::sokoban::solver::deadlocks::{Detector, Lessons, boxes_to_push};
+use crate::puzzles::sokoban::solver::deadlocks::{Detector, LearntDeadlocks, boxes_to_push};
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::puzzles::sokoban::solver::tables::Table;
 use crate::search::{Account, Budget, Limit, Meter};
@@ -54,16 +54,16 @@ pub(super) struct PushSearch<'a, const N: usize> {
 impl<'a, const N: usize> PushSearch<'a, N> {
     pub(super) fn new(
         [potential, opposite]: [&'a Potential<'a, N>; 2],
-        lessons: &'a Lessons<N>,
+        learnt: &'a LearntDeadlocks<N>,
         options: Options,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
         let (board, mode) = (potential.board, potential.mode);
         let distances = Distances::new(board, mode, &board.targets(mode), budget)?;
-        let detector = Detector::new(board, mode, options.tests, lessons, budget);
+        let detector = Detector::new(board, mode, options.tests, learnt, budget);
         let mut matcher = Matcher::new(&distances);
         let bound = matcher.load(&distances, &board.targets(mode.reversed()));
-        let mut open = OpenMoves::new(bound.unwrap_or(0), board.boxes.len(), budget);
+        let mut open = OpenMoves::new(bound.unwrap_or(0), budget);
         for player in roots(board, mode)
             .iter()
             .filter_map(Bitboard::first)

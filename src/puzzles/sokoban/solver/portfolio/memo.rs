@@ -1,18 +1,22 @@
 //! The memo in which all searches of a level meet.
 //!
-//! It holds whole positions, each with the move by which it was first reached. That move's origin
-//! was there before it, so following moves back always ends at the start or at the solved board,
-//! whichever searches made them. A position reached in both modes is a solution.
+//! For each position that any search has reached it holds the move by which it was first reached.
+//! That move's origin was there before it, so following moves back always ends at the start or at the
+//! solved board, whichever searches made them. A position reached in both modes is a solution.
+//!
+//! Positions are named by Zobrist hashes. That is safe because no proof rests on the memo: a collision
+//! can only hide a meeting, or suggest one whose moves do not lead back, and that one is ignored.
 
-use std::hash::BuildHasher;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use dashmap::{DashMap, Entry};
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxBuildHasher;
 
 use crate::bitboard::{Bitboard, Cell};
-use crate::puzzles::sokoban::solver::board::{PlayMode, Position, WALL};
+use crate::puzzles::sokoban::solver::board::{PlayMode, Position, Step, WALL};
 
 /// Enough that no shard's rehash is a long pause.
 const SHARDS: usize = 256;
@@ -22,9 +26,9 @@ const FILTER_WORDS: usize = 1 << 17;
 /// How a position was reached: a box went from `from` to `to`, and the player was at `player` before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Link {
-    pub(super) from: Cell,
-    pub(super) to: Cell,
-    pub(super) player: Cell,
+    from: Cell,
+    to: Cell,
+    player: Cell,
 }
 
 impl Link {
@@ -35,6 +39,14 @@ impl Link {
         player: WALL,
     };
 
+    pub(super) fn new<const N: usize>(origin: &Position<N>, step: Step) -> Self {
+        Self {
+            from: step.from,
+            to: step.to,
+            player: origin.player,
+        }
+    }
+
     fn origin<const N: usize>(self, position: &Position<N>) -> Position<N> {
         Position {
             boxes: position.boxes.without(self.to).with(self.from),
@@ -43,111 +55,143 @@ impl Link {
     }
 }
 
+/// The Zobrist hash of a set of boxes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct BoxHash(pub(super) u64);
+
 #[derive(Clone, Copy, Debug)]
 struct Record {
     link: Link,
     mode: PlayMode,
-    /// The exhaustive search of this mode has been here.
-    closed: bool,
 }
 
 pub(super) enum Arrival<const N: usize> {
     New,
-    Known {
-        closed: bool,
-    },
+    Known,
     /// The positions of a solution, from the start on.
     Met(Vec<Position<N>>),
 }
 
 #[derive(Debug)]
-pub(super) struct Memo<const N: usize> {
-    records: DashMap<Position<N>, Record, FxBuildHasher>,
+pub(super) struct Memo {
+    /// A random number for each cell.
+    keys: Vec<u64>,
+    records: DashMap<u64, Record, FxBuildHasher>,
     /// A Bloom filter of the box sets in `records`, which spares most look-ups a flood fill.
     filter: Vec<AtomicU64>,
 }
 
-impl<const N: usize> Memo<N> {
-    pub(super) const FIXED_BYTES: usize = FILTER_WORDS * size_of::<AtomicU64>();
+impl Memo {
     /// A hash table may be as little as seven sixteenths full.
-    pub(super) const BYTES_A_POSITION: usize = (size_of::<(Position<N>, Record)>() + 1) * 2;
+    pub(super) const BYTES_A_POSITION: usize = (size_of::<(u64, Record)>() + 1) * 2;
 
-    pub(super) fn new() -> Self {
+    /// What an empty memo takes for a board of so many cells.
+    pub(super) fn fixed_bytes(cells: usize) -> usize {
+        (FILTER_WORDS + cells) * size_of::<u64>()
+    }
+
+    pub(super) fn new(cells: usize) -> Self {
+        let mut random = ChaCha8Rng::seed_from_u64(0);
         Self {
+            keys: (0..cells).map(|_| random.next_u64()).collect(),
             records: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
             filter: (0..FILTER_WORDS).map(|_| AtomicU64::new(0)).collect(),
         }
     }
 
-    /// `close` marks the position as seen by the exhaustive search.
-    pub(super) fn arrive(
+    pub(super) fn hash<const N: usize>(&self, boxes: &Bitboard<N>) -> BoxHash {
+        boxes
+            .into_iter()
+            .fold(BoxHash(0), |hash, cell| self.toggled(hash, cell))
+    }
+
+    /// The hash with a box added on `cell`, or taken from it.
+    #[inline(always)]
+    pub(super) fn toggled(&self, hash: BoxHash, cell: Cell) -> BoxHash {
+        BoxHash(hash.0 ^ self.keys[cell.index()])
+    }
+
+    #[inline(always)]
+    pub(super) fn moved(&self, hash: BoxHash, step: Step) -> BoxHash {
+        self.toggled(self.toggled(hash, step.from), step.to)
+    }
+
+    /// Records `position`, whose boxes have `hash`.
+    pub(super) fn arrive<const N: usize>(
         &self,
         mode: PlayMode,
         position: &Position<N>,
+        hash: BoxHash,
         link: Link,
-        close: bool,
     ) -> Arrival<N> {
-        let other = match self.records.entry(*position) {
+        debug_assert_eq!(hash, self.hash(&position.boxes));
+        let other = match self.records.entry(self.key(hash, position.player)) {
             Entry::Vacant(entry) => {
-                entry.insert(Record {
-                    link,
-                    mode,
-                    closed: close,
-                });
-                let (word, bits) = self.filter_bits(mode, &position.boxes);
+                entry.insert(Record { link, mode });
+                let (word, bits) = self.filter_bits(mode, hash);
                 word.fetch_or(bits, Relaxed);
                 return Arrival::New;
             }
-            Entry::Occupied(mut entry) if entry.get().mode == mode => {
-                let closed = entry.get().closed;
-                entry.get_mut().closed |= close;
-                return Arrival::Known { closed };
-            }
+            Entry::Occupied(entry) if entry.get().mode == mode => return Arrival::Known,
             Entry::Occupied(entry) => entry.get().link,
         };
-        let (forward, backward) = if mode == PlayMode::Push {
-            (link, other)
-        } else {
-            (other, link)
+        let (forward, backward) = match mode {
+            PlayMode::Push => (link, other),
+            PlayMode::Pull => (other, link),
         };
-        let mut path = self.trail(*position, forward);
-        path.reverse();
-        path.extend(&self.trail(*position, backward)[1..]);
-        Arrival::Met(path)
+        match (
+            self.trail(*position, forward),
+            self.trail(*position, backward),
+        ) {
+            (Some(mut path), Some(rest)) => {
+                path.reverse();
+                path.extend(&rest[1..]);
+                Arrival::Met(path)
+            }
+            _ => Arrival::Known,
+        }
     }
 
     /// `false` only if no search in `mode` has reached these boxes.
-    #[inline]
-    pub(super) fn may_hold(&self, mode: PlayMode, boxes: &Bitboard<N>) -> bool {
-        let (word, bits) = self.filter_bits(mode, boxes);
+    #[inline(always)]
+    pub(super) fn may_hold(&self, mode: PlayMode, hash: BoxHash) -> bool {
+        let (word, bits) = self.filter_bits(mode, hash);
         word.load(Relaxed) & bits == bits
     }
 
-    pub(super) fn holds(&self, mode: PlayMode, position: &Position<N>) -> bool {
-        self.records
-            .get(position)
-            .is_some_and(|record| record.mode == mode)
+    /// Whether a search in `mode` has reached these boxes with the player's region named by `player`.
+    pub(super) fn holds(&self, mode: PlayMode, hash: BoxHash, player: Cell) -> bool {
+        let record = self.records.get(&self.key(hash, player));
+        record.is_some_and(|record| record.mode == mode)
     }
 
-    #[inline]
-    fn filter_bits(&self, mode: PlayMode, boxes: &Bitboard<N>) -> (&AtomicU64, u64) {
-        let hash = FxBuildHasher.hash_one((boxes, mode));
+    #[inline(always)]
+    fn key(&self, hash: BoxHash, player: Cell) -> u64 {
+        hash.0 ^ self.keys[player.index()].rotate_left(u64::BITS / 2)
+    }
+
+    #[inline(always)]
+    fn filter_bits(&self, mode: PlayMode, BoxHash(hash): BoxHash) -> (&AtomicU64, u64) {
         let bits = 1 << (hash >> 58) | 1 << (hash >> 52 & 63) | 1 << (hash >> 46 & 63);
-        (&self.filter[hash as usize % FILTER_WORDS], bits)
+        (
+            &self.filter[(hash as usize ^ mode as usize) % FILTER_WORDS],
+            bits,
+        )
     }
 
-    /// `position` and all before it, back to where its search began.
-    fn trail(&self, mut position: Position<N>, mut link: Link) -> Vec<Position<N>> {
+    /// `position` and all before it, back to where its search began. `None` after a collision.
+    fn trail<const N: usize>(
+        &self,
+        mut position: Position<N>,
+        mut link: Link,
+    ) -> Option<Vec<Position<N>>> {
         let mut trail = vec![position];
         while link != Link::ROOT {
             position = link.origin(&position);
-            link = self
-                .records
-                .get(&position)
-                .expect("a move's origin is recorded first")
-                .link;
+            let key = self.key(self.hash(&position.boxes), position.player);
+            link = self.records.get(&key)?.link;
             trail.push(position);
         }
-        trail
+        Some(trail)
     }
 }

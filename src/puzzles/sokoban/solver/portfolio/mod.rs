@@ -1,19 +1,26 @@
 //! Finds any solution by several strategies that take turns and meet in one memo.
 
+mod cell_features;
+mod cell_penalties;
+mod exhaustive;
 mod fess;
+mod lines;
 mod memo;
-mod relay;
+mod orders;
+mod phase;
+mod restarts;
+mod round;
 mod schedule;
 pub(super) mod strategies;
-mod sweep;
 #[cfg(test)]
 mod tests;
+mod width;
 mod worker;
 
 use std::ops::ControlFlow;
 
 use self::strategies::Strategy;
-use self::worker::{End, FLOOD, Pruning, Shared};
+use self::worker::{End, FLOOD, PruningSwitches, Shared};
 use super::board::{Board, Layout, OnBoard, Push};
 use super::deadlocks::Tests;
 use super::switches::{CORRALS, FREEZE, PI_CORRALS, SHORTEN};
@@ -98,12 +105,12 @@ impl Job<'_> {
             request,
             budget,
         } = self;
-        let is_on = |strategy: &&&Strategy| request.is_on(&strategy.switch);
+        let is_on = |strategy: &&&Strategy| request.is_on(&strategy.parameter);
         let strategies: Vec<_> = strategies.iter().filter(is_on).collect();
         if strategies.is_empty() {
             return Ok(Found::Nothing);
         }
-        let pruning = Pruning {
+        let pruning = PruningSwitches {
             tests: Tests {
                 freeze: request.is_on(&FREEZE),
                 corrals: request.is_on(&CORRALS),
@@ -111,11 +118,11 @@ impl Job<'_> {
             pi_corrals: request.is_on(&PI_CORRALS),
         };
         let shared = Shared::new(board, pruning, budget)?;
-        let entrants = strategies
+        let members = strategies
             .iter()
-            .map(|strategy| strategy.entrant(&shared))
+            .map(|strategy| strategy.member(&shared, request))
             .collect();
-        let (end, work) = schedule::race(&shared, entrants, between_turns);
+        let (end, work) = schedule::race(&shared, members, between_turns);
         discard(shared.memo, budget.usage().peak_bytes);
         let mut path = match end {
             End::Solved(path) => path,

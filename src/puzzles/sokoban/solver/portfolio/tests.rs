@@ -64,7 +64,7 @@ fn each_strategy_solves_alone_and_shortening_nears_the_fewest_pushes() {
         };
         let least = run("auto", Goal::MinPushes, &[]);
         for strategy in strategies::ALL {
-            let name = strategy.switch.key;
+            let name = strategy.parameter.key;
             let (long, short) = (
                 run(name, Goal::Any, &[SHORTEN.key]),
                 run(name, Goal::Any, &[]),
@@ -95,7 +95,32 @@ fn one_thread_repeats_exactly_and_more_threads_solve_too() {
 }
 
 #[test]
-fn only_a_sweep_calls_a_level_unsolvable() {
+fn a_seed_varies_the_search_and_the_finder_is_named() {
+    let levels = levels(3, 6);
+    let signature = |algorithm, seed, settings: &[(&str, f64)]| {
+        let mut request = request(algorithm, Goal::Any, &[]);
+        request.seed = seed;
+        (request.settings).extend(settings.iter().map(|&(key, value)| (key.into(), value)));
+        let run = |level| {
+            let budget = Budget::default();
+            answer(level, &request, &budget);
+            (budget.usage().expanded, budget.progress().found_by.unwrap())
+        };
+        Vec::from_iter(levels.iter().map(run))
+    };
+    let only_rounds = [(WORD.key, 0.0), ("forward", 0.0), ("backward", 0.0)];
+    let plain = signature("auto", 0, &only_rounds);
+    assert_ne!(plain, signature("auto", 1, &only_rounds));
+    assert!(
+        plain
+            .iter()
+            .all(|(_, name)| !["forward", "backward"].contains(name))
+    );
+    assert!(signature("deep", 0, &[]).iter().all(|run| run.1 == "deep"));
+}
+
+#[test]
+fn only_an_exhaustive_search_calls_a_level_unsolvable() {
     let level = Level::from_text("#######|#     #|# $$  #|# $$  #|#@....#|#######");
     let run = |off: &[&str]| {
         level.solve(
@@ -107,7 +132,7 @@ fn only_a_sweep_calls_a_level_unsolvable() {
     assert_eq!(run(&[WORD.key, "forward", "backward"]), Err(Limit::Nodes));
     let every: Vec<_> = strategies::ALL
         .iter()
-        .map(|strategy| strategy.switch.key)
+        .map(|strategy| strategy.parameter.key)
         .chain([WORD.key])
         .collect();
     assert!(matches!(run(&every), Ok(Outcome::GaveUp(_))));
@@ -124,7 +149,7 @@ impl OnBoard for Audit<'_> {
 
     fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
         let budget = Budget::default().with_node_limit(self.expansions);
-        let pruning = Pruning {
+        let pruning = PruningSwitches {
             tests: Tests {
                 freeze: true,
                 corrals: true,
@@ -132,14 +157,14 @@ impl OnBoard for Audit<'_> {
             pi_corrals: true,
         };
         let shared = Shared::new(board, pruning, &budget).unwrap();
-        let entrants = strategies::ALL
+        let members = strategies::ALL
             .iter()
-            .map(|strategy| strategy.entrant(&shared))
+            .map(|strategy| strategy.member(&shared, &request("auto", Goal::Any, &[])))
             .collect();
-        if let (End::Exhausted, _) = schedule::race(&shared, entrants, None) {
+        if let (End::Exhausted, _) = schedule::race(&shared, members, None) {
             return Err("called unsolvable".to_owned());
         }
-        let mut worker = worker::Worker::new(&shared);
+        let mut worker = worker::Worker::new(&shared).unwrap();
         let (mut boxes, mut player) = (board.boxes, board.player);
         for (number, step) in self.moves.iter().enumerate() {
             let letter = step.letter.to_ascii_uppercase();
@@ -197,7 +222,9 @@ fn no_lesson_rejects_a_position_of_a_solution() {
 #[ignore = "needs SOKOBAN_SOLUTIONS, a folder of .sok files with solutions"]
 fn no_lesson_rejects_a_position_of_a_published_solution() {
     let pattern = std::env::var("SOKOBAN_SOLUTIONS").unwrap() + "/*.sok";
-    let paths: Vec<_> = glob::glob(&pattern).unwrap().map(Result::unwrap).collect();
+    let every = std::env::var("SOKOBAN_SAMPLE").map_or(1, |every| every.parse().unwrap());
+    let paths = glob::glob(&pattern).unwrap().map(Result::unwrap);
+    let paths: Vec<_> = paths.step_by(every).collect();
     let audit_file = |path: &PathBuf| {
         let mut audited = 0;
         let each = |record: formats::Record| {

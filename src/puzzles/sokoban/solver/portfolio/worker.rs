@@ -1,13 +1,15 @@
 //! What the strategies of one level share, and what each thread has of its own.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::fess::Terrain;
-use super::memo::{Arrival, Link, Memo};
+use super::cell_features::CellFeatures;
+use super::cell_penalties::CellPenalties;
+use super::memo::{Arrival, BoxHash, Link, Memo};
 use crate::bitboard::Bitboard;
-use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router};
-use crate::puzzles::sokoban::solver::deadlocks::{Detector, Lessons, Tests, boxes_to_push};
-use crate::puzzles::sokoban::solver::matching::Distances;
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router, Step};
+use crate::puzzles::sokoban::solver::deadlocks::{Detector, LearntDeadlocks, Tests, boxes_to_push};
+use crate::puzzles::sokoban::solver::matching::{DistanceMap, Distances};
 use crate::search::{Account, Budget, Limit, Meter};
 
 /// Effort in units of some tens of nanoseconds, counted and not timed, so that one thread always does the same.
@@ -15,6 +17,9 @@ pub(super) type Work = u64;
 
 /// The work of a flood fill and what usually goes with it.
 pub(super) const FLOOD: Work = 12;
+
+/// About what a thread's five routers and two indexes of patterns take.
+const WORKER_BYTES_A_CELL: usize = 400;
 
 /// What ends all the searches of a level. It travels as an error so that `?` carries it out.
 #[derive(Debug)]
@@ -36,7 +41,7 @@ impl<const N: usize> From<Limit> for End<N> {
 
 /// The pruning that is switched on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pruning {
+pub(super) struct PruningSwitches {
     pub(super) tests: Tests,
     pub(super) pi_corrals: bool,
 }
@@ -45,11 +50,12 @@ pub(super) struct Pruning {
 pub(super) struct Shared<'a, const N: usize> {
     pub(super) board: &'a Board<N>,
     pub(super) budget: &'a Budget,
-    pub(super) pruning: Pruning,
-    pub(super) memo: Memo<N>,
-    lessons: [Lessons<N>; 2],
-    terrain: OnceLock<Result<Terrain<N>, Limit>>,
-    distances: [Distances<'a>; 2],
+    pub(super) pruning: PruningSwitches,
+    pub(super) memo: Memo,
+    learnt: [LearntDeadlocks<N>; 2],
+    cell_features: OnceLock<Result<CellFeatures<N>, Limit>>,
+    /// In each mode, the distances to each cell that has been a target.
+    distance_maps: [Vec<OnceLock<DistanceMap>>; 2],
     roots: [Vec<Position<N>>; 2],
     _memory: Account<'a>,
 }
@@ -57,13 +63,15 @@ pub(super) struct Shared<'a, const N: usize> {
 impl<'a, const N: usize> Shared<'a, N> {
     pub(super) fn new(
         board: &'a Board<N>,
-        pruning: Pruning,
+        pruning: PruningSwitches,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let distances = |mode| Distances::new(board, mode, &board.targets(mode), budget);
-        let distances = [distances(PlayMode::Push)?, distances(PlayMode::Pull)?];
         let mut memory = budget.account();
-        memory.take(Memo::<N>::FIXED_BYTES)?;
+        memory.take(Memo::fixed_bytes(board.cells()))?;
+        let distance_maps = [
+            memory.filled(OnceLock::new(), board.cells())?,
+            memory.filled(OnceLock::new(), board.cells())?,
+        ];
         let mut roots = [Vec::new(), Vec::new()];
         for region in board.regions(board.floor - board.goals) {
             budget.check()?;
@@ -86,18 +94,25 @@ impl<'a, const N: usize> Shared<'a, N> {
             board,
             budget,
             pruning,
-            memo: Memo::new(),
-            lessons: Default::default(),
-            terrain: OnceLock::new(),
-            distances,
+            memo: Memo::new(board.cells()),
+            learnt: Default::default(),
+            cell_features: OnceLock::new(),
+            distance_maps,
             roots,
             _memory: memory,
         })
     }
 
-    /// To the targets of `mode`.
-    pub(super) fn distances(&self, mode: PlayMode) -> &Distances<'a> {
-        &self.distances[mode as usize]
+    /// The origin of a search of the whole level.
+    pub(super) fn origin(&self, mode: PlayMode, seed: u64) -> Origin<'_, N> {
+        Origin {
+            mode,
+            roots: self.roots(mode),
+            fixed: Bitboard::EMPTY,
+            relevance: None,
+            penalties: CellPenalties::NONE,
+            seed,
+        }
     }
 
     /// Where searches in `mode` begin. A solution needs a push, so a level that starts solved
@@ -105,6 +120,22 @@ impl<'a, const N: usize> Shared<'a, N> {
     pub(super) fn roots(&self, mode: PlayMode) -> &[Position<N>] {
         &self.roots[mode as usize]
     }
+}
+
+/// Where one search begins.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin<'r, const N: usize> {
+    pub(super) mode: PlayMode,
+    /// All of them are in the memo.
+    pub(super) roots: &'r [Position<N>],
+    /// Boxes that the search takes for walls. If there are any, it proves nothing.
+    pub(super) fixed: Bitboard<N>,
+    pub(super) penalties: &'r CellPenalties,
+    /// If given, a box moves only while it is within so many steps of a cell that differs from the
+    /// board aimed at. Such a search proves nothing either.
+    pub(super) relevance: Option<u8>,
+    /// Varies the ties.
+    pub(super) seed: u64,
 }
 
 #[derive(Debug)]
@@ -120,14 +151,16 @@ pub(super) struct Worker<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Worker<'a, N> {
-    pub(super) fn new(shared: &'a Shared<'a, N>) -> Self {
+    pub(super) fn new(shared: &'a Shared<'a, N>) -> Result<Self, Limit> {
         let Shared {
             board,
             budget,
             pruning,
             ..
         } = *shared;
-        Self {
+        let mut memory = budget.account();
+        memory.take(board.cells() * WORKER_BYTES_A_CELL)?;
+        Ok(Self {
             shared,
             router: Router::new(board),
             meter: budget.meter(),
@@ -136,26 +169,26 @@ impl<'a, const N: usize> Worker<'a, N> {
                     board,
                     mode,
                     pruning.tests,
-                    &shared.lessons[mode as usize],
+                    &shared.learnt[mode as usize],
                     budget,
                 )
             }),
-            memory: budget.account(),
+            memory,
             room: 0,
             work: 0,
-        }
+        })
     }
 
     /// The first to ask for it builds it.
-    pub(super) fn terrain(&mut self) -> Result<&'a Terrain<N>, Limit> {
+    pub(super) fn cell_features(&mut self) -> Result<&'a CellFeatures<N>, Limit> {
         let Shared {
             board,
             budget,
-            terrain,
+            cell_features,
             ..
         } = self.shared;
-        terrain
-            .get_or_init(|| Terrain::new(board, budget, &mut self.memory))
+        cell_features
+            .get_or_init(|| CellFeatures::new(board, budget, &mut self.memory))
             .as_ref()
             .map_err(|&limit| limit)
     }
@@ -189,26 +222,115 @@ impl<'a, const N: usize> Worker<'a, N> {
         }
     }
 
-    /// Records a position, and tells whether the exhaustive search had closed it before.
+    /// The distances of a lone box to each of `targets`.
+    pub(super) fn distances(
+        &mut self,
+        mode: PlayMode,
+        targets: &Bitboard<N>,
+    ) -> Result<Distances<'a>, Limit> {
+        let Shared {
+            board,
+            budget,
+            distance_maps,
+            ..
+        } = self.shared;
+        self.router.place(&Bitboard::EMPTY);
+        Distances::from_maps(board, targets, budget, |targets| {
+            self.work += board.cells() as Work / 32;
+            let &[target] = targets else {
+                return Ok(Cow::Owned(DistanceMap::new(
+                    board,
+                    &mut self.router,
+                    mode,
+                    targets,
+                )));
+            };
+            let slot = &distance_maps[mode as usize][target.index()];
+            if slot.get().is_none() {
+                self.memory.take(board.cells() * size_of::<u16>())?;
+                self.work += board.layout.floor.len() as Work;
+            }
+            Ok(Cow::Borrowed(slot.get_or_init(|| {
+                DistanceMap::new(board, &mut self.router, mode, targets)
+            })))
+        })
+    }
+
+    /// Ends the search if one of `moves` leads to a position that the other mode has reached. They are
+    /// from a position of the memo, given as its boxes, the player's reach and the boxes' hash.
+    #[inline(always)]
+    pub(super) fn probe<M>(
+        &mut self,
+        mode: PlayMode,
+        (boxes, reach, hash): (&Bitboard<N>, &Bitboard<N>, BoxHash),
+        moves: &[M],
+        step: impl Fn(&M) -> Step,
+    ) -> Result<(), End<N>> {
+        let memo = &self.shared.memo;
+        for batch in moves.chunks(u64::BITS as usize) {
+            // With no branch between the look-ups, the processor waits for all their cache misses at once.
+            let mut hits = 0u64;
+            for (at, each) in batch.iter().enumerate() {
+                hits |=
+                    u64::from(memo.may_hold(mode.reversed(), memo.moved(hash, step(each)))) << at;
+            }
+            while hits != 0 {
+                let step = step(&batch[hits.trailing_zeros() as usize]);
+                self.meet(
+                    mode,
+                    &Position::new(*boxes, reach),
+                    step,
+                    memo.moved(hash, step),
+                )?;
+                hits &= hits - 1;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn meet(
+        &mut self,
+        mode: PlayMode,
+        origin: &Position<N>,
+        step: Step,
+        hash: BoxHash,
+    ) -> Result<(), End<N>> {
+        let position = self
+            .shared
+            .board
+            .position(step.applied_to(&origin.boxes), step.player);
+        self.charge(FLOOD);
+        if self
+            .shared
+            .memo
+            .holds(mode.reversed(), hash, position.player)
+        {
+            self.arrive(mode, &position, hash, Link::new(origin, step))?;
+        }
+        Ok(())
+    }
+
+    /// Records a position whose boxes have `hash`, and ends the search if the other mode has been there.
     pub(super) fn arrive(
         &mut self,
         mode: PlayMode,
         position: &Position<N>,
+        hash: BoxHash,
         link: Link,
-        close: bool,
-    ) -> Result<bool, End<N>> {
+    ) -> Result<(), End<N>> {
         const BATCH: usize = 32;
         if self.room == 0 {
-            self.memory.take(BATCH * Memo::<N>::BYTES_A_POSITION)?;
+            self.memory.take(BATCH * Memo::BYTES_A_POSITION)?;
             self.room = BATCH;
         }
         self.charge(FLOOD);
-        match self.shared.memo.arrive(mode, position, link, close) {
+        match self.shared.memo.arrive(mode, position, hash, link) {
             Arrival::New => {
                 self.room -= 1;
-                Ok(false)
+                Ok(())
             }
-            Arrival::Known { closed } => Ok(closed),
+            Arrival::Known => Ok(()),
             Arrival::Met(path) => Err(End::Solved(path)),
         }
     }

@@ -97,7 +97,7 @@ fn check_all(level: &Level, moves: Option<u64>, pushes: Option<u64>, random: &mu
         let switches = info
             .parameters
             .iter()
-            .filter(|parameter| matches!(parameter.values, Values::Switch));
+            .filter(|parameter| matches!(parameter.values, Values::Switch | Values::Factor));
         let mut choices = vec![vec![]];
         if info.name == "auto" {
             let own = [FREEZE, PI_CORRALS, CORRALS, RELAXATION, DIVE];

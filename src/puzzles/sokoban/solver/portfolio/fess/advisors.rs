@@ -1,8 +1,8 @@
 //! Advisors: each names the best move for one purpose, and such a move adds no weight.
 
-use super::frontier::Candidate;
 use super::novelty::{Novelties, Novelty};
-use super::score::{Feature, Scale, Score};
+use super::score::{Feature, Score, ScoreLayout};
+use super::waiting::ScoredMove;
 use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::portfolio::worker::{Work, Worker};
@@ -11,24 +11,24 @@ use crate::puzzles::sokoban::solver::portfolio::worker::{Work, Worker};
 const TRIES: usize = 6;
 
 /// The advisors at work on one position. What they name goes from `moves` to `advised`.
-pub(super) struct Council<'c, 'a, const N: usize> {
+pub(super) struct Advisors<'c, 'a, const N: usize> {
     pub(super) worker: &'c mut Worker<'a, N>,
     pub(super) mode: PlayMode,
     pub(super) boxes: Bitboard<N>,
-    pub(super) moves: &'c mut Vec<Candidate>,
-    pub(super) advised: &'c mut Vec<Candidate>,
+    pub(super) moves: &'c mut Vec<ScoredMove>,
+    pub(super) advised: &'c mut Vec<ScoredMove>,
 }
 
-impl<const N: usize> Council<'_, '_, N> {
+impl<const N: usize> Advisors<'_, '_, N> {
     /// Names a move that improves `feature` on `score` and undoes none of the plan.
-    pub(super) fn improve(&mut self, scale: &Scale, score: Score, feature: Feature) {
+    pub(super) fn improve(&mut self, layout: &ScoreLayout, score: Score, feature: Feature) {
         let (now, undone) = (
-            scale.value(score, feature),
-            scale.value(score, Feature::Undone),
+            layout.value(score, feature),
+            layout.value(score, Feature::Undone),
         );
-        let improves = |candidate: &Candidate| {
-            scale.value(candidate.score, feature) < now
-                && scale.value(candidate.score, Feature::Undone) <= undone
+        let improves = |candidate: &ScoredMove| {
+            layout.value(candidate.score, feature) < now
+                && layout.value(candidate.score, Feature::Undone) <= undone
         };
         if now > 0 && !self.advised.iter().any(improves) {
             self.name_best(improves);
@@ -52,7 +52,7 @@ impl<const N: usize> Council<'_, '_, N> {
             .is_some()
     }
 
-    fn name_best(&mut self, wanted: impl Fn(&Candidate) -> bool) -> Option<Candidate> {
+    fn name_best(&mut self, wanted: impl Fn(&ScoredMove) -> bool) -> Option<ScoredMove> {
         for _ in 0..TRIES {
             self.worker.charge(self.moves.len() as Work / 16);
             let mut best: Option<(usize, Score)> = None;
@@ -61,7 +61,7 @@ impl<const N: usize> Council<'_, '_, N> {
                     best = Some((at, candidate.score));
                 }
             }
-            let candidate @ Candidate { step, vanishes, .. } = self.moves.swap_remove(best?.0);
+            let candidate @ ScoredMove { step, vanishes, .. } = self.moves.swap_remove(best?.0);
             let detector = self.worker.detector(self.mode);
             if vanishes
                 || !detector.is_plainly_dead(&step.applied_to(&self.boxes), step.player, step.to)

@@ -5,34 +5,35 @@
 //! Within a cell the move with the fewest unadvised moves behind it is played first.
 
 mod advisors;
-mod appraiser;
-mod frontier;
-mod mover;
+mod evaluator;
+mod hotspots;
+mod moves;
 mod novelty;
 mod plan;
 mod score;
 mod sinks;
-mod terrain;
 mod tree;
+mod waiting;
+
+use std::cmp::Reverse;
 
 pub(super) use novelty::Novelty;
-pub(super) use plan::Plan;
-pub(super) use score::{Compass, Feature};
+pub(super) use plan::StagePlan;
+pub(super) use score::{Feature, FeatureOrder};
 pub(super) use sinks::{Sinks, Supply};
-pub(super) use terrain::Terrain;
 
-use self::advisors::Council;
-use self::appraiser::Appraiser;
-use self::frontier::{Candidate, Frontier, Waiting};
-use self::mover::Mover;
+use self::advisors::Advisors;
+use self::evaluator::Evaluator;
+use self::moves::MoveGenerator;
 use self::novelty::Novelties;
 use self::score::Score;
 use self::tree::{Node, NodeId, Tree};
+use self::waiting::{ScoredMove, Waiting};
 use super::memo::Link;
-use super::worker::{End, FLOOD, Worker};
+use super::worker::{End, FLOOD, Origin, Worker};
 use crate::bitboard::Bitboard;
-use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
-use crate::search::{Account, Limit};
+use crate::puzzles::sokoban::solver::board::Position;
+use crate::search::{Account, Limit, RoundRobinQueue};
 
 /// The unadvised moves that a new position files. Few positions ever need more, and listing them
 /// again is cheaper than keeping hundreds for each.
@@ -46,59 +47,70 @@ pub(super) enum Aim<'a, const N: usize> {
     /// Good features, wherever they lead.
     Features,
     /// The stages of a plan, in order.
-    Plan(Plan<'a, N>),
+    StagePlan(StagePlan<'a, N>),
     /// An empty board, from which boxes vanish at the sinks.
     Sinks(Sinks<N>),
 }
 
 pub(super) struct Fess<'a, const N: usize> {
-    compass: Compass,
-    mover: Mover<'a, N>,
+    order: FeatureOrder,
+    generator: MoveGenerator<'a, N>,
     tree: Tree<'a, N>,
-    frontier: Frontier,
+    /// The waiting moves, by their cell.
+    open: RoundRobinQueue<Score, Reverse<Waiting>>,
     novelties: Novelties,
     /// Each node that was the best so far when it was added.
     records: Vec<(Score, NodeId)>,
-    moves: Vec<Candidate>,
-    advised: Vec<Candidate>,
+    improvements: usize,
+    moves: Vec<ScoredMove>,
+    advised: Vec<ScoredMove>,
     memory: Account<'a>,
 }
 
 impl<'a, const N: usize> Fess<'a, N> {
     pub(super) fn new(
         worker: &mut Worker<'a, N>,
-        mode: PlayMode,
-        compass: Compass,
+        origin @ Origin {
+            mode,
+            roots,
+            fixed,
+            relevance,
+            seed,
+            ..
+        }: Origin<N>,
+        order: FeatureOrder,
         aim: Aim<'a, N>,
-        seed: u64,
     ) -> Result<Self, End<N>> {
         let shared = worker.shared;
         let (plan, sinks) = match aim {
             Aim::Features => (None, None),
-            Aim::Plan(plan) => (Some(plan), None),
+            Aim::StagePlan(plan) => (Some(plan), None),
             Aim::Sinks(sinks) => (None, Some(sinks)),
         };
-        let appraiser = Appraiser::new(worker, mode, &compass, plan, seed)?;
         let mut memory = shared.budget.account();
+        let evaluator = Evaluator::new(worker, origin, &order, plan, &mut memory)?;
         let mut search = Self {
-            compass,
-            mover: Mover {
+            order,
+            generator: MoveGenerator {
                 mode,
-                appraiser,
+                evaluator,
                 sinks,
+                fixed,
+                relevance,
                 seed,
             },
             tree: Tree::new(shared.budget),
-            frontier: Frontier::default(),
-            novelties: Novelties::new(compass.novelty, &mut memory)?,
+            open: RoundRobinQueue::default(),
+            novelties: Novelties::new(order.novelty, &mut memory)?,
             records: Vec::new(),
+            improvements: 0,
             moves: Vec::new(),
             advised: Vec::new(),
             memory,
         };
-        for &position in shared.roots(mode) {
+        for &position in roots {
             search.tree.is_new(&position)?;
-            search.open(
+            search.expand(
                 worker,
                 Node {
                     position,
@@ -106,6 +118,7 @@ impl<'a, const N: usize> Fess<'a, N> {
                     weight: 0,
                     sink: None,
                 },
+                &shared.board.reach(&position.boxes, position.player),
                 None,
             )?;
         }
@@ -114,12 +127,12 @@ impl<'a, const N: usize> Fess<'a, N> {
 
     /// Gives one cell its turn. `false` when no move is left, or no box.
     pub(super) fn advance(&mut self, worker: &mut Worker<'a, N>) -> Result<bool, End<N>> {
-        let Some(cell) = self.frontier.next_cell() else {
+        let Some(cell) = self.open.next_group() else {
             return Ok(false);
         };
-        let (board, mode) = (worker.shared.board, self.mover.mode);
+        let (board, mode) = (worker.shared.board, self.generator.mode);
         for _ in 0..TRIES_A_TURN {
-            let Some(waiting) = self.frontier.take(cell, &mut self.memory) else {
+            let Some(Reverse(waiting)) = self.open.pop(cell, &mut self.memory) else {
                 break;
             };
             let Waiting {
@@ -133,12 +146,14 @@ impl<'a, const N: usize> Fess<'a, N> {
                 continue;
             }
             if calls_for_more {
-                self.mover
-                    .list(worker, (&self.tree, parent), &mut self.moves)?;
+                let Position { boxes, player } = self.tree.node(parent).position;
+                let reach = board.reach(&boxes, player);
+                self.generator
+                    .list(worker, (&self.tree, parent), &reach, &mut self.moves)?;
                 self.moves.retain(|other| *other > candidate);
                 self.file(parent, cell, LATER_BATCH)?;
             }
-            let (origin, Candidate { step, vanishes, .. }) =
+            let (origin, ScoredMove { step, vanishes, .. }) =
                 (self.tree.node(parent).position, candidate);
             let boxes = if vanishes {
                 origin.boxes.without(step.from)
@@ -154,19 +169,11 @@ impl<'a, const N: usize> Fess<'a, N> {
                 continue;
             }
             if boxes.len() == board.layout.goals.len() {
-                worker.arrive(
-                    mode,
-                    &position,
-                    Link {
-                        from: step.from,
-                        to: step.to,
-                        player: origin.player,
-                    },
-                    false,
-                )?;
+                let hash = worker.shared.memo.hash(&boxes);
+                worker.arrive(mode, &position, hash, Link::new(&origin, step))?;
             }
             let sink = vanishes.then_some(step.to);
-            self.open(
+            self.expand(
                 worker,
                 Node {
                     position,
@@ -174,6 +181,7 @@ impl<'a, const N: usize> Fess<'a, N> {
                     weight,
                     sink,
                 },
+                &reach,
                 Some(cell),
             )?;
             self.tree.review(worker, mode, parent)?;
@@ -187,40 +195,58 @@ impl<'a, const N: usize> Fess<'a, N> {
         Ok(true)
     }
 
-    /// The boxes of the best position found, and of all before it.
-    pub(super) fn best_trail(&self) -> Vec<Bitboard<N>> {
-        self.records
-            .last()
-            .map_or(Vec::new(), |&(_, id)| self.tree.trail(id))
+    /// How often a position has been better than all before it.
+    pub(super) fn improvements(&self) -> usize {
+        self.improvements
+    }
+
+    /// The positions from a root to the best one found.
+    pub(super) fn best_line(&self) -> Vec<Position<N>> {
+        let best = self.records.last().map_or(NodeId::NONE, |&(_, id)| id);
+        let mut line: Vec<_> = self.tree.lineage(best).map(|node| node.position).collect();
+        line.reverse();
+        line
     }
 
     /// Adds a node whose parent is filed in `parents_cell`, and files its moves.
-    fn open(
+    fn expand(
         &mut self,
         worker: &mut Worker<'a, N>,
         node: Node<N>,
+        reach: &Bitboard<N>,
         parents_cell: Option<Score>,
     ) -> Result<(), End<N>> {
         let id = self.tree.add(node)?;
-        let Some(score) = self.mover.list(worker, (&self.tree, id), &mut self.moves)? else {
+        let Some(score) = self
+            .generator
+            .list(worker, (&self.tree, id), reach, &mut self.moves)?
+        else {
             return Ok(());
         };
         if self.records.last().is_none_or(|&(best, _)| score < best) {
+            let cell = |score| self.generator.evaluator.layout.cell(score);
+            self.improvements += usize::from(
+                self.records
+                    .last()
+                    .is_none_or(|&(best, _)| cell(score) < cell(best)),
+            );
             self.records.push((score, id));
         }
-        let scale = &self.mover.appraiser.scale;
-        let cell = parents_cell.into_iter().fold(scale.cell(score), Score::min);
-        let mut council = Council {
+        let layout = &self.generator.evaluator.layout;
+        let cell = parents_cell
+            .into_iter()
+            .fold(layout.cell(score), Score::min);
+        let mut advisors = Advisors {
             worker,
-            mode: self.mover.mode,
+            mode: self.generator.mode,
             boxes: node.position.boxes,
             moves: &mut self.moves,
             advised: &mut self.advised,
         };
-        for &feature in self.compass.advisors {
-            council.improve(scale, score, feature);
+        for &feature in self.order.advisors {
+            advisors.improve(layout, score, feature);
         }
-        if council.explore(&mut self.novelties, cell) {
+        if advisors.explore(&mut self.novelties, cell) {
             self.tree.forgive(id);
         }
         Ok(self.file(id, cell, FIRST_BATCH)?)
@@ -249,12 +275,12 @@ impl<'a, const N: usize> Fess<'a, N> {
             .enumerate()
             .map(|(at, &candidate)| Waiting {
                 weight: weight
-                    .saturating_add(u16::from(!(self.compass.is_greedy || is_forced && at == 0))),
+                    .saturating_add(u16::from(!(self.order.is_greedy || is_forced && at == 0))),
                 candidate,
                 parent,
                 calls_for_more: has_more && at + 1 == count,
             });
-        self.frontier
-            .file(cell, advised.chain(others), &mut self.memory)
+        self.open
+            .extend(cell, advised.chain(others).map(Reverse), &mut self.memory)
     }
 }

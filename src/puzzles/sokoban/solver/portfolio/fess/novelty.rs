@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::frontier::Candidate;
 use super::score::Score;
+use super::waiting::ScoredMove;
 use crate::bitboard::Cell;
 use crate::puzzles::sokoban::solver::board::WALL;
 use crate::search::{Account, Limit};
@@ -40,20 +40,20 @@ impl Novelties {
     }
 
     #[inline]
-    pub(super) fn is_new(&self, cell: Score, candidate: &Candidate) -> bool {
+    pub(super) fn is_new(&self, cell: Score, candidate: &ScoredMove) -> bool {
         let (word, bit) = self.bit(cell, candidate);
         self.seen[word] & bit == 0
     }
 
     #[inline]
-    pub(super) fn note(&mut self, cell: Score, candidate: &Candidate) {
+    pub(super) fn note(&mut self, cell: Score, candidate: &ScoredMove) {
         let (word, bit) = self.bit(cell, candidate);
         self.seen[word] |= bit;
     }
 
     /// Notes all of `moves`, and returns the best that was new.
-    pub(super) fn note_all(&mut self, cell: Score, moves: &[Candidate]) -> Option<Candidate> {
-        let mut best: Option<Candidate> = None;
+    pub(super) fn note_all(&mut self, cell: Score, moves: &[ScoredMove]) -> Option<ScoredMove> {
+        let mut best: Option<ScoredMove> = None;
         for candidate in moves {
             if self.is_new(cell, candidate) && best.is_none_or(|best| *candidate < best) {
                 best = Some(*candidate);
@@ -64,7 +64,7 @@ impl Novelties {
     }
 
     #[inline]
-    fn bit(&self, cell: Score, Candidate { step, .. }: &Candidate) -> (usize, u64) {
+    fn bit(&self, cell: Score, ScoredMove { step, .. }: &ScoredMove) -> (usize, u64) {
         let detail: Cell = match self.kind {
             Novelty::Place => WALL,
             Novelty::Route => step.from,

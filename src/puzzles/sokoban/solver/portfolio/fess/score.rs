@@ -25,17 +25,36 @@ pub(crate) enum Feature {
     Clumps,
     /// How much the boxes stand in the way of others' shortest routes.
     Traffic,
+    /// The cells in which the boxes differ from the board aimed at, each weighted by how often earlier
+    /// searches have left it wrong.
+    Penalty,
+    /// The sum of other features by [`FeatureOrder::weights`], which lets one be traded for another.
+    Sum,
 }
 
-const FEATURES: usize = 10;
+const FEATURES: usize = 12;
 
 impl Feature {
     const fn bits(self) -> u32 {
         match self {
-            Self::Distance | Self::Crowding => 14,
+            Self::Sum => 20,
+            Self::Distance | Self::Crowding | Self::Penalty => 14,
             Self::Undone | Self::Unmoved | Self::Clumps | Self::Traffic => 9,
             Self::Regions => 7,
             Self::Endangered | Self::Doors | Self::Hotspots => 6,
+        }
+    }
+
+    /// The most that putting one box down adds.
+    pub(super) const fn most_for_a_box(self) -> u32 {
+        match self {
+            Self::Undone | Self::Distance | Self::Sum => 0,
+            Self::Endangered | Self::Doors | Self::Unmoved => 1,
+            Self::Hotspots => 2,
+            Self::Regions | Self::Clumps => 4,
+            Self::Traffic => 32,
+            Self::Penalty => 128,
+            Self::Crowding => 1023,
         }
     }
 }
@@ -47,7 +66,7 @@ pub(crate) struct Score(u64);
 
 /// How one search sees the feature space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Compass {
+pub(crate) struct FeatureOrder {
     /// The features that name a cell and rank positions, the weightiest first.
     pub(crate) axes: &'static [Feature],
     /// Those that rank the positions within a cell.
@@ -58,9 +77,11 @@ pub(crate) struct Compass {
     pub(crate) novelty: Novelty,
     /// No move has any weight, so a cell always plays its best.
     pub(crate) is_greedy: bool,
+    /// The weight of each feature in [`Feature::Sum`], at most 15.
+    weights: [u8; FEATURES],
 }
 
-impl Compass {
+impl FeatureOrder {
     pub(crate) const fn new(
         axes: &'static [Feature],
         ties: &'static [Feature],
@@ -72,6 +93,7 @@ impl Compass {
             advisors,
             novelty: Novelty::Place,
             is_greedy: false,
+            weights: [0; FEATURES],
         }
     }
 
@@ -79,61 +101,75 @@ impl Compass {
         Self { novelty, ..self }
     }
 
-    pub(crate) const fn greedy(self) -> Self {
-        Self {
-            is_greedy: true,
-            ..self
-        }
+    pub(crate) const fn weighing(mut self, feature: Feature, weight: u8) -> Self {
+        self.weights[feature as usize] = weight;
+        self
     }
 }
 
-/// Where a compass puts each feature in a score.
+/// Where an order puts each feature in a score.
 #[derive(Clone, Debug)]
-pub(super) struct Scale {
+pub(super) struct ScoreLayout {
     shifts: [u32; FEATURES],
-    /// Zero for a feature that is not used.
+    /// Zero for a feature that has no place of its own.
     tops: [u32; FEATURES],
+    units: [u64; FEATURES],
     cell_mask: u64,
     tie_mask: u64,
 }
 
-impl Scale {
-    pub(super) fn new(compass: &Compass) -> Self {
-        let mut scale = Self {
+impl ScoreLayout {
+    pub(super) fn new(order: &FeatureOrder) -> Self {
+        let mut layout = Self {
             shifts: [0; FEATURES],
             tops: [0; FEATURES],
+            units: [0; FEATURES],
             cell_mask: 0,
             tie_mask: 0,
         };
         let mut free = u64::BITS;
-        for (at, &feature) in compass.axes.iter().chain(compass.ties).enumerate() {
+        for (at, &feature) in order.axes.iter().chain(order.ties).enumerate() {
             free -= feature.bits();
-            scale.shifts[feature as usize] = free;
-            scale.tops[feature as usize] = (1 << feature.bits()) - 1;
-            if at < compass.axes.len() {
-                scale.cell_mask = u64::MAX << free;
+            layout.shifts[feature as usize] = free;
+            layout.tops[feature as usize] = (1 << feature.bits()) - 1;
+            layout.units[feature as usize] = 1 << free;
+            if at < order.axes.len() {
+                layout.cell_mask = u64::MAX << free;
             }
         }
-        scale.tie_mask = (1 << free) - 1;
-        scale
+        let sum = layout.unit(Feature::Sum);
+        for (unit, weight) in layout.units.iter_mut().zip(order.weights) {
+            *unit += sum * u64::from(weight);
+        }
+        layout.tie_mask = (1 << free) - 1;
+        layout
     }
 
     #[inline]
     pub(super) fn uses(&self, feature: Feature) -> bool {
-        self.tops[feature as usize] != 0
+        self.unit(feature) != 0
+    }
+
+    /// The sum of some features' parts of a score. Each value is cut so that what one box adds to it
+    /// cannot spill into the next feature.
+    #[inline(always)]
+    pub(super) fn pack<const K: usize>(&self, values: [(Feature, u32); K]) -> u64 {
+        let part = |(feature, value): (Feature, u32)| {
+            let most = (1 << feature.bits()) - 1 - feature.most_for_a_box();
+            u64::from(value.min(most)) * self.unit(feature)
+        };
+        values.into_iter().map(part).sum()
+    }
+
+    /// What one more of `feature` adds to a score. Zero if it is not used.
+    #[inline(always)]
+    pub(super) fn unit(&self, feature: Feature) -> u64 {
+        self.units[feature as usize]
     }
 
     #[inline(always)]
-    pub(super) fn score<const K: usize>(&self, values: [(Feature, u32); K], tie: u64) -> Score {
-        Score(
-            values
-                .into_iter()
-                .fold(tie & self.tie_mask, |score, (feature, value)| {
-                    score
-                        | u64::from(value.min(self.tops[feature as usize]))
-                            << self.shifts[feature as usize]
-                }),
-        )
+    pub(super) fn score(&self, packed: u64, tie: u64) -> Score {
+        Score(packed | tie & self.tie_mask)
     }
 
     #[inline]

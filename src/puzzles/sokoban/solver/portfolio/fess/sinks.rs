@@ -3,10 +3,10 @@
 
 use std::cmp::Reverse;
 
-use super::Terrain;
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::assignment::Assignment;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router, Stop};
+use crate::puzzles::sokoban::solver::portfolio::cell_features::CellFeatures;
 use crate::search::{Budget, Limit};
 
 /// Only this many start cells are checked for having a box to come, as the check is quadratic.
@@ -42,11 +42,11 @@ pub(crate) struct Sinks<const N: usize> {
 impl<const N: usize> Sinks<N> {
     pub(crate) fn new(
         board: &Board<N>,
-        terrain: &Terrain<N>,
+        cell_features: &CellFeatures<N>,
         supply: Supply,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let remoteness = &terrain.remoteness;
+        let remoteness = &cell_features.remoteness;
         let mut router = Router::new(board);
         let mut spans = Vec::new();
         for cell in board.boxes.into_iter().take(MAX_SUPPLIED) {

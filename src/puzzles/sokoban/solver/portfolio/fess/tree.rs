@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::bitboard::{Bitboard, Cell};
+use crate::bitboard::Cell;
 use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
 use crate::puzzles::sokoban::solver::portfolio::worker::Worker;
 use crate::search::{Account, Budget, Limit};
@@ -97,11 +97,6 @@ impl<'a, const N: usize> Tree<'a, N> {
     pub(super) fn lineage(&self, id: NodeId) -> impl Iterator<Item = &Node<N>> {
         let node = |id: NodeId| self.nodes.get(id.0 as usize);
         std::iter::successors(node(id), move |below| node(below.parent))
-    }
-
-    /// The boxes of a node and of all above it.
-    pub(super) fn trail(&self, id: NodeId) -> Vec<Bitboard<N>> {
-        self.lineage(id).map(|node| node.position.boxes).collect()
     }
 
     pub(super) fn is_dead(&self, id: NodeId) -> bool {

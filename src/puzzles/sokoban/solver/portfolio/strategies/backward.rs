@@ -3,13 +3,10 @@
 
 use super::{Method, Strategy};
 use crate::puzzles::sokoban::solver::board::PlayMode;
-use crate::puzzles::sokoban::solver::switches::switch;
+use crate::puzzles::sokoban::solver::switches::factor;
 
 pub(crate) const BACKWARD: Strategy = Strategy {
-    switch: switch(
-        "backward",
-        "greedy search by single pulls from the solved board",
-    ),
-    method: Method::Sweep(PlayMode::Pull),
-    share: 1,
+    parameter: factor("backward", "search for novel pulls from the solved board"),
+    method: Method::Exhaustive(PlayMode::Pull),
+    share: 1.0,
 };

@@ -2,10 +2,10 @@
 
 use super::{Method, Strategy};
 use crate::puzzles::sokoban::solver::board::PlayMode;
-use crate::puzzles::sokoban::solver::switches::switch;
+use crate::puzzles::sokoban::solver::switches::factor;
 
 pub(crate) const FORWARD: Strategy = Strategy {
-    switch: switch("forward", "greedy search by single pushes from the start"),
-    method: Method::Sweep(PlayMode::Push),
-    share: 1,
+    parameter: factor("forward", "search for novel pushes from the start"),
+    method: Method::Exhaustive(PlayMode::Push),
+    share: 1.0,
 };

@@ -2,49 +2,25 @@
 //! every box came from the remotest start, and parks as far from the goals as it can, so its plan
 //! holds wherever the last box comes from.
 
-use super::packing::PARK_FAR;
-use super::{Course, Leg, Method, Strategy};
-use crate::puzzles::sokoban::solver::board::PlayMode;
-use crate::puzzles::sokoban::solver::portfolio::fess::Feature::*;
-use crate::puzzles::sokoban::solver::portfolio::fess::Novelty::Route;
-use crate::puzzles::sokoban::solver::portfolio::fess::{Compass, Supply};
-use crate::puzzles::sokoban::solver::switches::switch;
+use super::{Method, Outline, Scout, Strategy};
+use crate::puzzles::sokoban::solver::portfolio::{fess::Supply, orders};
+use crate::puzzles::sokoban::solver::switches::factor;
 
 pub(crate) const PARKING: Strategy = Strategy {
-    switch: switch(
+    parameter: factor(
         "parking",
         "plan as if every box came from the remotest start, and follow that",
     ),
-    method: Method::Relay(Course {
-        mode: PlayMode::Pull,
-        supplies: &[Supply::Remotest],
-        legs: &[SCOUT, FOLLOW],
+    method: Method::Rounds(Outline {
+        scout: Scout::Unpack {
+            supplies: &[Supply::Remotest],
+            orders: &[orders::PARK_FAR],
+            followers: orders::PARKING,
+        },
+        patience: 40_000,
+        closings: 0,
+        by_single_steps: 0.0,
+        repairs: 0,
     }),
-    share: 2,
-};
-
-/// Empties the board.
-const SCOUT: Leg = Leg {
-    percent: 50,
-    compasses: &[PARK_FAR],
-};
-
-/// Parks, then packs. To count endangered boxes would only hurry them onto goals that are not due.
-const FOLLOW: Leg = Leg {
-    percent: 100,
-    compasses: &[
-        Compass::new(
-            &[Undone, Regions],
-            &[Clumps, Crowding],
-            &[Undone, Regions, Clumps],
-        )
-        .novel(Route),
-        Compass::new(
-            &[Undone, Regions],
-            &[Crowding],
-            &[Undone, Regions, Crowding],
-        )
-        .novel(Route),
-        Compass::new(&[Regions, Undone], &[Clumps], &[Undone, Regions, Clumps]).novel(Route),
-    ],
+    share: 1.5,
 };

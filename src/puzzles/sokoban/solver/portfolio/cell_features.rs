@@ -8,7 +8,7 @@ use crate::search::{Account, Budget, Limit};
 const MAX_HOTSPOT_WORDS: usize = 32;
 
 #[derive(Debug)]
-pub(crate) struct Terrain<const N: usize> {
+pub(crate) struct CellFeatures<const N: usize> {
     /// Cells where a lone box makes the player go round, or bars the way.
     pub(super) doors: Bitboard<N>,
     /// For each cell, those from which a box there keeps another from every goal. Empty on the
@@ -21,7 +21,7 @@ pub(crate) struct Terrain<const N: usize> {
     pub(super) farthest: u16,
 }
 
-impl<const N: usize> Terrain<N> {
+impl<const N: usize> CellFeatures<N> {
     pub(crate) fn new(
         board: &Board<N>,
         budget: &Budget,

@@ -1,0 +1,45 @@
+//! A search by single pushes or pulls that is never restarted.
+//!
+//! It compares whole positions and prunes only what is proved dead, so running out of positions proves
+//! the level unsolvable. No other strategy proves anything.
+
+use super::schedule::Resumable;
+use super::width::{Settings, WidthSearch};
+use super::worker::{End, Worker};
+use crate::puzzles::sokoban::solver::board::PlayMode;
+
+pub(super) struct Exhaustive<'a, const N: usize> {
+    mode: PlayMode,
+    seed: u64,
+    /// Made on the first turn, which an easy level may never come to.
+    search: Option<WidthSearch<'a, N>>,
+}
+
+impl<const N: usize> Exhaustive<'_, N> {
+    pub(super) fn new(mode: PlayMode, seed: u64) -> Self {
+        Self {
+            mode,
+            seed,
+            search: None,
+        }
+    }
+}
+
+impl<'a, const N: usize> Resumable<'a, N> for Exhaustive<'a, N> {
+    fn advance(&mut self, worker: &mut Worker<'a, N>) -> Result<(), End<N>> {
+        let (shared, mode) = (worker.shared, self.mode);
+        match &mut self.search {
+            Some(search) => search.advance(worker)?.then_some(()).ok_or(End::Exhausted),
+            None => {
+                let (origin, target) = (shared.origin(mode, self.seed), shared.board.targets(mode));
+                self.search = Some(WidthSearch::new(
+                    worker,
+                    origin,
+                    Settings::EXHAUSTIVE,
+                    target,
+                )?);
+                Ok(())
+            }
+        }
+    }
+}
