@@ -9,14 +9,27 @@ A call releases the GIL while it works, and Ctrl-C stops it. Bad input raises `V
 `puzzlemill.sokoban` has the arrays, actions and labels for learning.
 """
 
+import importlib
 import os
+from typing import TYPE_CHECKING
 
-from . import _native, sokoban
+from . import _native
 from ._corpus import families, generate, load, parse, parse_all, rate, select
 from ._harness import Run, read_results, run
 from ._puzzle import Puzzle
 from ._records import Rating, Result, Verification
 from ._solving import optimize, solve, solve_many, verify
+
+if TYPE_CHECKING:
+    from . import sokoban
+else:
+
+    def __getattr__(name: str) -> object:
+        # `sokoban` imports NumPy, which would slow every start of the command.
+        if name == "sokoban":
+            return importlib.import_module(".sokoban", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __all__ = [
     "Puzzle",

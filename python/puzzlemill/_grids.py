@@ -25,6 +25,8 @@ class Grids(NamedTuple):
 
 def read(states: States, encoding: str, fixed: ArrayLike | None) -> Grids:
     """Check the types and shapes. The native module checks what the cells say."""
+    if not isinstance(encoding, str):
+        raise ValueError(f"the encoding must be a name such as 'ragen', not {encoding!r}")
     if isinstance(states, Puzzle):
         states = [states]
     if isinstance(states, list | tuple) and all(isinstance(it, Puzzle) for it in states):

@@ -1,7 +1,8 @@
 """Solving puzzles that are in memory, and grading answers."""
 
-from collections.abc import Iterable
-from typing import Literal
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
 
 from . import _native
 from ._options import DEFAULT_TIME_LIMIT, Bytes, Goal, Path, Seconds, flags
@@ -16,6 +17,7 @@ def solve(
     algo: str = "auto",
     *,
     after: str | None = None,
+    progress: Progress | None = None,
     time_limit: Seconds | None = None,
     memory_limit: Bytes | None = None,
     node_limit: int | None = None,
@@ -33,6 +35,8 @@ def solve(
         goal: What to find.
         algo: The variant, as `name` or `name:key=value`; `puzzlemill algos` lists them.
         after: Moves to play first. The answer goes on from there.
+        progress: True to show it, or a function of the states expanded and None. With it, the
+            `KeyboardInterrupt` of Ctrl-C has the best answer and bound so far as its `result`.
         time_limit: The default is no limit.
         memory_limit: The default is a safe share of the machine's memory.
         node_limit: The most states to expand. It stops at the same place on every machine.
@@ -50,7 +54,20 @@ def solve(
         seed=seed,
         solvers=solvers,
     )
-    return result_of(_native.solve(native.after(after) if after else native, algo, given))
+    native = native.after(after) if after else native
+    if not progress:
+        return result_of(_native.solve(native, algo, given))
+    with reporter(progress, None, "states") as report:
+        return _unless_stopped(*_native.solve_watched(native, algo, given, report))
+
+
+def _unless_stopped(cells: tuple[Any, ...], stop: BaseException | None) -> Result:
+    """The result of a search, or else what stopped it, which then carries the result."""
+    result = result_of(cells)
+    if stop is None:
+        return result
+    vars(stop)["result"] = result
+    raise stop
 
 
 def solve_many(
@@ -102,6 +119,8 @@ def optimize(
 
     It begins with `answer`, or else with the best of `puzzle.solutions`, or else solves the level
     first. It uses the whole limit unless it proves the minimum, so the usual `status` is `timeout`.
+    The `KeyboardInterrupt` of Ctrl-C has what was gained as its `result`.
+
     The other arguments are those of `solve`. For a collection, use `run(..., optimize=True)`.
     """
     given = flags(
@@ -112,14 +131,19 @@ def optimize(
         threads=threads,
         seed=seed,
     )
-    return result_of(_native.optimize(native_of(puzzle), answer, given))
+    return _unless_stopped(*_native.optimize(native_of(puzzle), answer, given))
 
 
-def verify(puzzle: Puzzle, answer: str | None, lenient: bool = False) -> Verification:
+def verify(
+    puzzle: Puzzle, answer: str | Sequence[str] | None, lenient: bool = False
+) -> Verification:
     """Replay `answer`. One that is wrong, or None, is no error: the `reason` says what it lacks.
 
     With `lenient` an answer is read as language models write it: also as `U,L`, `up left`,
-    `Up, Left` or a JSON list. A step into a wall or a stuck box then does nothing, and play stops
+    `Up, Left` or a list. A step into a wall or a stuck box then does nothing, and play stops
     once the puzzle is solved.
     """
-    return Verification(*native_of(puzzle).verify("" if answer is None else answer, bool(lenient)))
+    text = json.dumps(answer) if isinstance(answer, list | tuple) else answer or ""
+    if not isinstance(text, str):
+        raise ValueError(f"an answer is text, or a list of moves, not {type(answer).__name__}")
+    return Verification(*native_of(puzzle).verify(text, bool(lenient)))

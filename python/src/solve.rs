@@ -26,20 +26,40 @@ pub(crate) fn solve<'py>(
     cells(py, &row)
 }
 
+/// A row, and the exception that cut its search short if there was one.
+type Stopped<'py> = (Bound<'py, PyTuple>, Option<PyErr>);
+
+#[pyfunction]
+pub(crate) fn solve_watched<'py>(
+    py: Python<'py>,
+    puzzle: &Puzzle,
+    algo: String,
+    flags: Pairs,
+    progress: Option<Bound<'py, PyAny>>,
+) -> PyResult<Stopped<'py>> {
+    let (puzzle, (mut options, _)) = (puzzle.0.clone(), options::solve(algo, flags)?);
+    let (row, stop) = Wait::to_the_end(progress).run_or_stop(py, move |call| {
+        options.cancel = call.cancel.clone();
+        let solver = Registry::built_in().solver(&options)?;
+        Ok(solver.solve_watched(&puzzle, |now| call.reach(now.expanded as usize)))
+    })?;
+    Ok((cells(py, &row)?, stop))
+}
+
 #[pyfunction]
 pub(crate) fn optimize<'py>(
     py: Python<'py>,
     puzzle: &Puzzle,
     start: Option<String>,
     flags: Pairs,
-) -> PyResult<Bound<'py, PyTuple>> {
+) -> PyResult<Stopped<'py>> {
     let (puzzle, (mut options, _)) = (puzzle.0.clone(), options::solve("auto".into(), flags)?);
-    let row = Wait::default().run(py, move |call| {
+    let (row, stop) = Wait::to_the_end(None).run_or_stop(py, move |call| {
         options.cancel = call.cancel.clone();
         let solver = Registry::built_in().solver(&options)?;
         solver.optimize(&puzzle, start.as_deref())
     })?;
-    cells(py, &row)
+    Ok((cells(py, &row)?, stop))
 }
 
 /// The rows of one call. They are converted as Python takes them, so that it sees Ctrl-C meanwhile.
@@ -88,11 +108,7 @@ pub(crate) fn run(
 ) -> PyResult<Summary> {
     let mut options = options::run(flags)?;
     (options.paths, options.rules) = (paths, rules);
-    let wait = Wait {
-        progress,
-        writes_files: true,
-    };
-    wait.run(py, move |call| {
+    Wait::to_the_end(progress).run(py, move |call| {
         let run = Registry::built_in().run(&options, &call.cancel, |_| call.advance(1))?;
         let counts = (run.rows, run.solved, run.invalid, run.failed);
         Ok((run.out, counts, run.summary, run.warnings))

@@ -66,23 +66,35 @@ impl Call {
     pub(crate) fn advance(&self, items: usize) {
         self.done.fetch_add(items, Relaxed);
     }
+
+    /// Sets the count of finished items.
+    pub(crate) fn reach(&self, items: usize) {
+        self.done.store(items, Relaxed);
+    }
 }
 
 /// How to wait for a job.
 #[derive(Default)]
 pub(crate) struct Wait<'py> {
     /// Is called now and then, and at the end, with the number of finished items.
-    pub(crate) progress: Option<Bound<'py, PyAny>>,
-    /// The job writes files, so it is awaited even after it was cancelled. Any other is left to
-    /// end by itself.
-    pub(crate) writes_files: bool,
+    progress: Option<Bound<'py, PyAny>>,
+    /// The job is awaited even after it was cancelled, because it writes files or has something to
+    /// show. Any other is left to end by itself.
+    is_awaited: bool,
 }
 
 impl<'py> Wait<'py> {
     pub(crate) fn reporting_to(progress: Option<Bound<'py, PyAny>>) -> Self {
         Self {
             progress,
-            writes_files: false,
+            is_awaited: false,
+        }
+    }
+
+    pub(crate) fn to_the_end(progress: Option<Bound<'py, PyAny>>) -> Self {
+        Self {
+            progress,
+            is_awaited: true,
         }
     }
 
@@ -93,6 +105,17 @@ impl<'py> Wait<'py> {
         py: Python<'_>,
         work: impl FnOnce(&Call) -> Result<T, puzzlemill::Error> + Send + 'static,
     ) -> PyResult<T> {
+        let (value, stop) = self.run_or_stop(py, work)?;
+        stop.map_or(Ok(value), Err)
+    }
+
+    /// As [`Self::run`], but awaited work that was cancelled and still has a value returns that, with
+    /// the exception that stopped it.
+    pub(crate) fn run_or_stop<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        work: impl FnOnce(&Call) -> Result<T, puzzlemill::Error> + Send + 'static,
+    ) -> PyResult<(T, Option<PyErr>)> {
         let worker = IDLE_WORKER.take().map_or_else(Worker::start, Ok)?;
         let call = Arc::new(Call::default());
         let (sender, mut ending) = channel();
@@ -104,20 +127,23 @@ impl<'py> Wait<'py> {
         let sent = worker.jobs.send(Box::new(job));
         sent.expect("a worker lives as long as its sender");
 
-        let ended = receive(py, &mut ending, || self.report(&call));
-        if ended.is_err() {
-            call.cancel.cancel();
-            if self.writes_files {
-                drop(receive(py, &mut ending, || Ok(()))?);
+        let ended = match receive(py, &mut ending, || self.report(&call)) {
+            Ok(ended) => ended,
+            Err(stop) => {
+                call.cancel.cancel();
+                let ended = self.is_awaited.then(|| receive(py, &mut ending, || Ok(())));
+                return match ended.transpose()? {
+                    Some(Ok(Ok(value))) => Ok((value, Some(stop))),
+                    _ => Err(stop),
+                };
             }
-        }
-        let ended = ended?;
+        };
         IDLE_WORKER.set(Some(worker));
         let value = ended
             .map_err(|_| PyRuntimeError::new_err("a bug in puzzlemill; see standard error"))?
             .map_err(crate::convert::exception)?;
         self.report(&call)?;
-        Ok(value)
+        Ok((value, None))
     }
 
     fn report(&self, call: &Call) -> PyResult<()> {

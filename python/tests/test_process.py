@@ -79,3 +79,13 @@ def test_progress_is_shown_or_passed_on(levels, capsys):
     seen = []
     pm.sokoban.label(levels, progress=lambda *counts: seen.append(counts))
     assert seen[-1] == (12, 12)
+
+
+def test_a_watched_search_that_is_stopped_keeps_its_bound(hard_level):
+    def stop(states, total):
+        if states:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        pm.solve(hard_level, "min-moves", progress=stop, time_limit=60)
+    assert stopped.value.result.lower_bound > 0

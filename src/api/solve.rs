@@ -260,6 +260,7 @@ impl Solver {
             repeat: 1,
             limits,
             starts,
+            earlier: None,
         };
         let mut executed = run.execute_watched(watch);
         if let Some(origin) = &puzzle.origin {

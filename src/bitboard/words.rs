@@ -106,12 +106,6 @@ impl<const N: usize> Bitboard<N> {
         Some(Cell((at * 64) as u16 + self.0[at].trailing_zeros() as u16))
     }
 
-    /// The cell of a set that has exactly one.
-    #[inline(always)]
-    pub(crate) fn only(&self) -> Option<Cell> {
-        self.first().filter(|&cell| *self == Self::of(cell))
-    }
-
     /// The 64 cells from `first` on, as the bits of a word. Cells off the board are not in the set.
     #[inline(always)]
     pub(crate) fn bits_from(&self, first: isize) -> u64 {

@@ -50,31 +50,28 @@ impl ValueEnum for TableFormat {
 }
 
 impl Arguments {
-    /// A results folder's summary and page must stay those of its own rows. A table of
-    /// several folders needs no place for a report.
+    /// A results folder's summary and page must stay those of its own rows. A table needs no place
+    /// for a report.
     fn out(&self) -> Result<Option<&PathBuf>> {
-        match (&self.folders[..], &self.out) {
-            ([only], None) => Ok(Some(only)),
-            ([only], Some(out)) if only.canonicalize().ok() == out.canonicalize().ok() => {
-                Ok(Some(out))
-            }
-            (_, None) if self.table.is_some() => Ok(None),
+        let out = match (&self.folders[..], &self.out) {
+            (_, Some(out)) => out,
+            (_, None) if self.table.is_some() => return Ok(None),
+            ([only], None) => only,
             (_, None) => bail!("a report on several folders needs --out DIR"),
-            (_, Some(out)) => {
-                let shown = out.display();
-                ensure!(
-                    !out.join(RUNS_FILE).exists(),
-                    "{shown} holds results of its own; choose another --out"
-                );
-                if let Some(file) = report::foreign_file(out).filter(|_| !self.force) {
-                    bail!(
-                        "{} is not from a puzzlemill report; choose another --out, or add --force",
-                        file.display()
-                    );
-                }
-                Ok(Some(out))
-            }
+        };
+        let is_own = matches!(&self.folders[..], [only] if only.canonicalize().ok() == out.canonicalize().ok());
+        ensure!(
+            is_own || !out.join(RUNS_FILE).exists(),
+            "{} holds results of its own; choose another --out",
+            out.display()
+        );
+        if let Some(file) = report::foreign_file(out, is_own).filter(|_| !self.force) {
+            bail!(
+                "{} is not from a puzzlemill report; choose another --out, or add --force",
+                file.display()
+            );
         }
+        Ok(Some(out))
     }
 }
 
@@ -90,7 +87,7 @@ pub(super) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
         said += &format!("Report: {}\n", out.join(report::PAGE_FILE).display());
     }
     if let Some(path) = &arguments.sok {
-        let export = report::export_sok(registry, &arguments.folders, path)?;
+        let export = report::export_sok(registry, &arguments.folders, path, arguments.force)?;
         said += &format!("Solutions: {}, with {}\n", path.display(), export.written);
         if let Some(lost) = export.lost {
             output::complain("warning", lost);

@@ -29,7 +29,7 @@ pub(super) struct Arguments {
 
 #[derive(Args)]
 pub(super) struct OptimizeArguments {
-    /// Begin with the answers of this results folder or CSV file (columns file, index, answer), before those stored with the levels
+    /// Begin with the answers of this results folder or CSV file (columns file, index, answer), where they beat those stored with the levels
     #[arg(long, value_name = "CSV")]
     solutions: Option<PathBuf>,
     #[command(flatten)]

@@ -54,7 +54,12 @@ fn signature(text: &[u8]) -> String {
 }
 
 /// Writes every file of levels that the rows name, whole, with a solution from each variant.
-pub(crate) fn export_sok(registry: &Registry, folders: &[PathBuf], path: &Path) -> Result<Export> {
+pub(crate) fn export_sok(
+    registry: &Registry,
+    folders: &[PathBuf],
+    path: &Path,
+    force: bool,
+) -> Result<Export> {
     let study = Study::load(folders, |_, _, _| {})?;
     let collections = collect(&study)?;
     let levels = |collection: &Collection| {
@@ -117,6 +122,13 @@ pub(crate) fn export_sok(registry: &Registry, folders: &[PathBuf], path: &Path) 
     ensure!(
         written > 0,
         "cannot export: the files of the levels are gone or have changed"
+    );
+    // The file that is left out may be the very one that would be overwritten.
+    ensure!(
+        force || gone == 0 || !path.exists(),
+        "{} would be overwritten without {} that changed since the run; choose another name, or add --force",
+        path.display(),
+        counted(gone as u64, "file")
     );
     text.extend(signature(&text).bytes());
     write_file(path, text)?;

@@ -161,6 +161,10 @@ impl Answers {
         Ok(())
     }
 
+    pub(crate) fn is_of_built_in_corpus(&self) -> bool {
+        (self.manifest.as_ref()).is_some_and(|manifest| manifest.plan.built_in)
+    }
+
     /// Fills in from the run what the command line leaves out.
     pub(crate) fn complete(
         &self,
@@ -170,7 +174,7 @@ impl Answers {
         rules: &mut Rules,
     ) {
         let plan = self.manifest.as_ref().map(|manifest| &manifest.plan);
-        if paths.is_empty() && !plan.is_some_and(|plan| plan.built_in) {
+        if paths.is_empty() && !self.is_of_built_in_corpus() {
             paths.extend(self.by_file.keys().map(PathBuf::from));
         }
         if let Some(plan) = plan {

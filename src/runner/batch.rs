@@ -13,6 +13,7 @@ use crossbeam::channel::{self, Receiver, Sender, TryRecvError};
 use crossbeam::sync::{Parker, Unparker};
 use rayon::ThreadPool;
 
+use super::carried::CarriedRows;
 use super::external::Program;
 use super::journal::Journal;
 use super::pending::{CorpusScan, PendingRuns, ReaderProgress, Task};
@@ -50,6 +51,7 @@ pub(super) struct Batch {
     pub(super) limits: Limits,
     /// That of the first repeat. Without one, every repeat has seed 0.
     pub(super) seed: Option<u64>,
+    pub(super) carried: CarriedRows,
     /// Under `optimize`.
     pub(super) starts: Option<Arc<Starts>>,
 }
@@ -138,14 +140,17 @@ impl Batch {
             let earlier_repeats = series / variants;
             contender.request.series = series;
             contender.offer_seed(self.seed.map_or(0, |first| first + earlier_repeats as u64));
-            let starts = self.starts.as_ref().map(|starts| starts.of(&item));
-            let run = Run {
+            let mut run = Run {
                 item: &item,
                 contender,
                 repeat: earlier_repeats as u32 + 1,
                 limits: &limits,
-                starts: starts.as_deref(),
+                starts: None,
+                earlier: None,
             };
+            run.earlier = self.carried.of(&run);
+            let starts = (self.starts.as_ref()).map(|starts| starts.of(&item, run.earlier));
+            run.starts = starts.as_deref();
             if limits.interrupt.is_set() {
                 continue;
             }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, ensure};
 
+use super::carried::CarriedRows;
 use super::options::DEFAULT_TIME_LIMIT;
 use super::pending::shard_hash;
 use super::{Contender, Experiment, RunOptions};
@@ -162,6 +163,14 @@ impl EarlierRun {
         };
         let since = |change| format!("since the run in {shown}, {change}");
         Ok(changes.into_iter().map(since).collect())
+    }
+
+    pub(super) fn carried_rows(&self) -> Result<CarriedRows> {
+        let mut carried = CarriedRows::default();
+        if self.is_retried {
+            results::read_rows(&self.dir)?.try_for_each(|row| row.map(|row| carried.offer(row)))?;
+        }
+        Ok(carried)
     }
 
     /// Shows `visit` the rows that `experiment` takes over: under `--retry`, those of its instances

@@ -12,7 +12,7 @@ use super::{Contender, check};
 use crate::corpus::{Item, catch_panic};
 use crate::family::{Family, Instance, Outcome};
 use crate::os::Interrupt;
-use crate::results::{Row, Status};
+use crate::results::{Row, Status, Verdict};
 use crate::search::{self, Budget, Limit, Progress};
 
 /// What each run is allowed.
@@ -49,6 +49,8 @@ pub(crate) struct Run<'a> {
     pub(crate) limits: &'a Limits,
     /// Under `optimize`: the known solutions, of which the best is to be shortened.
     pub(crate) starts: Option<&'a [String]>,
+    /// Under `--retry`: this run's row from the last time, if it reached a limit with something to show.
+    pub(crate) earlier: Option<&'a Row>,
 }
 
 /// The row of a run, and whether the run came to its own end.
@@ -104,16 +106,38 @@ impl Run<'_> {
     }
 
     /// Fills in how the run ended, and what is to be believed of its answer and its bound.
-    fn judge(&self, ending: Ending, progress: Progress, instance: &dyn Instance, row: &mut Row) {
+    fn judge(
+        &self,
+        ending: Ending,
+        mut progress: Progress,
+        instance: &dyn Instance,
+        row: &mut Row,
+    ) {
         let request = &self.contender.request;
         let (goal, expected) = (request.goal, self.item.expected.as_deref());
+        let mut found_by = progress.found_by.unwrap_or(&request.algorithm);
         match ending {
             Ending::Outcome(outcome) => check::assess(outcome, instance, goal, expected, row),
             Ending::Limit(limit) => {
                 row.detail = limit.to_string();
-                if let Some(best) = progress.incumbent.filter(|_| check::asks_for_minimum(goal)) {
+                let mut best = progress
+                    .incumbent
+                    .map(|best| (best.size as f64, best.answer));
+                if let Some(earlier) = self.earlier.filter(|it| it.verdict != Some(Verdict::Wrong))
+                {
+                    progress.lower_bound = progress
+                        .lower_bound
+                        .max(earlier.lower_bound.map(|it| it as u64));
+                    if let Some((_, size)) = check::minimised(earlier, goal)
+                        && best.as_ref().is_none_or(|(own, _)| size < *own)
+                    {
+                        (best, found_by) =
+                            (Some((size, earlier.answer.clone())), &earlier.found_by);
+                    }
+                }
+                if let Some((_, answer)) = best.filter(|_| check::asks_for_minimum(goal)) {
                     let outcome = Outcome::Solved {
-                        answer: best.answer,
+                        answer,
                         optimal: false,
                     };
                     check::assess(outcome, instance, goal, expected, row);
@@ -127,7 +151,7 @@ impl Run<'_> {
             Ending::Crashed(why) => (row.status, row.detail) = (Status::Crashed, why),
         }
         if row.verdict.is_some() {
-            row.found_by = progress.found_by.unwrap_or(&request.algorithm).to_owned();
+            row.found_by = found_by.to_owned();
         }
         check::assess_bound(progress.lower_bound, goal, expected, row);
     }

@@ -3,6 +3,7 @@
 mod batch;
 #[cfg(feature = "bench-hooks")]
 pub mod bench_hooks;
+mod carried;
 mod check;
 mod contender;
 mod crosscheck;

@@ -229,6 +229,10 @@ impl RunOptions {
             let starts = starts.insert(Starts::load(options.solutions.as_deref())?);
             if let Some(answers) = starts.answers() {
                 answers.complete(registry, &mut options.paths, &mut family, &mut rules);
+                ensure!(
+                    !options.paths.is_empty() || answers.is_of_built_in_corpus(),
+                    "--solutions holds no answer, so it names no level; give PATH"
+                );
             }
         }
         let solvers = (options.solvers.as_deref()).map(|path| Solvers::load(registry, path));

@@ -229,7 +229,9 @@ fn schedule(
         threads,
         interrupt: interrupt.clone(),
     };
+    let carried = experiment.earlier.as_ref().map(|it| it.carried_rows());
     let batch = Batch {
+        carried: carried.transpose()?.unwrap_or_default(),
         pending,
         contenders: experiment.contenders.clone(),
         limits,

@@ -9,7 +9,7 @@ use crate::corpus::{Corpus, Item};
 use crate::family::{Goal, Instance, Sizes};
 use crate::results::{Answers, Row};
 
-/// Where the solutions to shorten come from: a CSV file, and otherwise the instances' own files.
+/// Where the solutions to shorten come from: a CSV file, and the instances' own files.
 #[derive(Default)]
 pub(crate) struct Starts {
     answers: Option<Answers>,
@@ -46,10 +46,13 @@ impl Starts {
         self
     }
 
-    /// The candidates for `item`: the CSV file's, or its own if that has none.
-    pub(super) fn of(&self, item: &Item) -> Vec<String> {
-        let listed = self.answers().map(|answers| answers.solutions(item));
-        (listed.filter(|listed| !listed.is_empty())).unwrap_or_else(|| item.solutions.clone())
+    /// The candidates for `item`: the CSV file's, its own, and the answer of the run that is retried.
+    pub(super) fn of(&self, item: &Item, earlier: Option<&Row>) -> Vec<String> {
+        let listed = self.answers().into_iter().flat_map(|it| it.solutions(item));
+        let earlier = earlier.map(|row| &row.answer).filter(|it| !it.is_empty());
+        listed
+            .chain(item.solutions.iter().chain(earlier).cloned())
+            .collect()
     }
 }
 

@@ -86,7 +86,7 @@ fn each_plot_has_its_points_beside_it() {
 #[test]
 fn a_baseline_is_the_first_of_every_pair_and_of_every_ratio() {
     let scratch = sweep();
-    let table = scratch.run("report r --baseline w_3 --table markdown", 0);
+    let table = scratch.run("report r --baseline w_3 --table markdown --out r", 0);
     let pairs = scratch.csv("r/pairs.csv");
     let cells: Vec<_> = pairs
         .iter()

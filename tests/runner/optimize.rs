@@ -73,3 +73,27 @@ fn only_the_same_work_is_resumed_and_other_goals_and_families_are_declined() {
     scratch.refuses("optimize a.xsb --goal any", "min-moves or min-pushes");
     scratch.refuses("optimize a.xsb --algo bfs", "only `auto`");
 }
+
+#[test]
+fn a_stored_solution_outranks_a_wrong_one_and_an_empty_list_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("a.sok", format!("{LEVEL}\nSolution\nrlrR\n"));
+    scratch.write("s.csv", "file,answer\na.sok,uu\n");
+    scratch.output("optimize --solutions s.csv --out out", 0);
+    assert_eq!(scratch.columns("out", &["start_moves", "moves"]), ["4 2"]);
+    scratch.write("s.csv", "file,answer\n");
+    scratch.refuses("optimize --solutions s.csv", "give PATH");
+}
+
+#[test]
+fn a_retry_never_loses_the_best_answer_or_the_bound() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", include_str!("../../corpora/sokoban/halls.xsb"));
+    let run = "run a.xsb --goal min-moves --index 1 --node-limit 300000 --out first";
+    scratch.output(run, 0);
+    scratch.output("run --retry first --node-limit 1 --out second", 0);
+    let kept = ["status", "verdict", "moves", "lower_bound", "found_by"];
+    let first = scratch.columns("first", &kept);
+    assert!(first[0].starts_with("node-limit correct"), "{first:?}");
+    assert_eq!(scratch.columns("second", &kept), first);
+}

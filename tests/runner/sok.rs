@@ -73,3 +73,27 @@ fn only_an_unedited_export_is_overwritten_unless_forced() {
     scratch.output("report out --sok a.sok --force", 0);
     assert!(scratch.read("a.sok").starts_with(LEVEL) && scratch.read("a.sok").contains("rR"));
 }
+
+#[test]
+fn an_export_never_replaces_a_file_that_it_would_leave_out() {
+    let scratch = Scratch::new();
+    scratch.write("a.sok", LEVEL).write("b.sok", LEVEL);
+    exported(&scratch, "a.sok", 0);
+    scratch.output("run new.sok b.sok --out both", 0);
+    scratch.output("report both --sok new.sok", 0);
+    let whole = scratch.read("new.sok");
+    scratch.refuses("report both --sok new.sok", "--force");
+    assert_eq!(scratch.read("new.sok"), whole);
+}
+
+#[test]
+fn a_report_spares_the_users_files_in_a_results_folder() {
+    let scratch = Scratch::new();
+    scratch
+        .write("a.sok", LEVEL)
+        .output("run a.sok --out out", 0);
+    scratch.write("out/ranking.csv", "mine");
+    scratch.refuses("report out", "--force");
+    scratch.output("report out --table markdown", 0);
+    assert_eq!(scratch.read("out/ranking.csv"), "mine");
+}

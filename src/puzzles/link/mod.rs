@@ -90,7 +90,7 @@ impl Instance for Board {
     }
 
     fn caveat(&self, is_solvable: bool) -> Option<String> {
-        (!is_solvable).then(|| formats::boards::doubtful_defaults(self))?
+        formats::boards::doubtful_defaults(self, is_solvable)
     }
 
     fn plain(&self) -> String {

@@ -21,6 +21,9 @@ use crate::search::{Budget, Limit};
 /// How long programs get to end by themselves once their input is closed.
 const EXIT_TIME: Duration = Duration::from_millis(300);
 
+/// How long a second line is awaited after one that repeats the last instance's answer.
+const ECHO_TIME: Duration = Duration::from_millis(50);
+
 /// The line that a program reads for each instance.
 #[derive(Serialize)]
 pub(super) struct Question<'a> {
@@ -76,6 +79,8 @@ pub(super) struct Process {
     input: Option<Sender<String>>,
     lines: Receiver<String>,
     stderr: Tail,
+    /// Its last reply, if that was a right answer.
+    last_solution: Option<String>,
     _folder: TempDir,
 }
 
@@ -109,6 +114,7 @@ impl Process {
             input: Some(input),
             lines,
             stderr,
+            last_solution: None,
             _folder: folder,
         })
     }
@@ -142,9 +148,28 @@ impl Process {
         let (budget, started) = (start(), Instant::now());
         // If the program has closed its input, it is found dead or silent below.
         let _ = self.input.as_ref().map(|input| input.send(line));
-        let reply = self.next_line(&budget);
+        let is_solution = |line: &str| match read_reply(line, instance) {
+            Some((Outcome::Solved { answer, .. }, _)) => instance.verify(&answer).is_ok(),
+            _ => false,
+        };
+        let (mut reply, mut may_be_behind) = (self.next_line(&budget), false);
+        // A reply that was printed twice would otherwise be taken for this instance's, and so on.
+        if let (Ok(Some(line)), Some(last)) = (&reply, self.last_solution.take())
+            && *line == last
+            && !is_solution(line)
+        {
+            match self.lines.recv_timeout(ECHO_TIME) {
+                Ok(next) => reply = Ok(Some(next)),
+                Err(_) => may_be_behind = true,
+            }
+        }
         let wall = started.elapsed();
         let mut resources = self.restart_measuring();
+        self.last_solution = reply
+            .clone()
+            .ok()
+            .flatten()
+            .filter(|line| is_solution(line));
         resources.cpu = resources.cpu.saturating_sub(before.cpu);
         let within_memory = watch::check_memory(&budget, resources.peak_bytes);
         let read = match reply.and_then(|reply| within_memory.map(|()| reply)) {
@@ -164,6 +189,9 @@ impl Process {
                 (ending, Counters::default())
             }
         };
+        if may_be_behind {
+            self.kill();
+        }
         Exchange {
             ending,
             counters,

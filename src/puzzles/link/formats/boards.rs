@@ -118,19 +118,25 @@ fn names(row: &Line, is_packed: bool) -> Vec<&str> {
         .collect()
 }
 
-/// For an unsolvable `board`, the defaults of this format that may not be what its author meant.
-pub(crate) fn doubtful_defaults(board: &Board) -> Option<String> {
+/// The defaults of this format that may not be what the author of `board` meant.
+pub(crate) fn doubtful_defaults(board: &Board, is_solvable: bool) -> Option<String> {
     let names = || board.names.iter();
     let is_zero = |name: &str| name == "-1" || name.bytes().all(|byte| byte == b'0');
     let mut gap_like =
         names().filter(|name| is_zero(name) || name.bytes().all(|it| it.is_ascii_punctuation()));
-    if let (Some(name), None) = (gap_like.next(), gap_like.next()) {
+    let lone = gap_like
+        .next()
+        .filter(|_| !is_solvable && gap_like.next().is_none());
+    if let Some(name) = names()
+        .find(|name| ["-", "_", "-1"].contains(&name.as_str()))
+        .or(lone)
+    {
         return Some(format!(
             "`{name}` is read as a tile; if it marks a gap, give `--rule empty={name}`"
         ));
     }
     let is_long = |name: &String| name.chars().count() > 2 && name.contains(char::is_alphabetic);
-    (names().count() == board.kinds.len() && names().any(is_long)).then(|| {
+    (!is_solvable && names().count() == board.kinds.len() && names().any(is_long)).then(|| {
         "each word is read as one tile; write `title:` before a title, and `.` for a gap in a row \
          without spaces"
             .to_owned()

@@ -27,6 +27,14 @@ fn fingerprints_never_change_and_ignore_names_and_layout() {
 }
 
 #[test]
+fn a_tile_that_looks_like_a_gap_is_pointed_out_on_a_solved_board_too() {
+    let caveat =
+        |text| crate::puzzles::generic::checks::one(&crate::puzzles::link::Link, text).caveat(true);
+    assert!(caveat("A - - A\n- B B -").unwrap().contains("empty=-"));
+    assert_eq!(caveat("A # # A"), None);
+}
+
+#[test]
 fn rows_may_run_together_and_name_their_own_gap() {
     for (text, spaced) in [
         ("AB.\n0BA", "A B .\n. B A"),

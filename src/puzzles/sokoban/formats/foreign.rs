@@ -52,7 +52,11 @@ fn height(rows: &[&str]) -> Option<usize> {
             && SYMBOL_COUNTS.contains(&symbols(board).len())
             && !board.iter().all(|row| is_moves(row))
     };
-    walled.chain([matrix_height(rows)]).filter(is_board).max()
+    walled
+        .chain([matrix_height(rows)])
+        .filter(is_board)
+        .chain(framed_height(rows))
+        .max()
 }
 
 /// How many of `rows` begin and end with `wall`, down to the last that could be a bottom wall.
@@ -75,6 +79,24 @@ fn walled_height(rows: &[&str], wall: char) -> usize {
     } else {
         height
     }
+}
+
+/// The number of rows of a board whose outer wall is drawn with lines, as in `+--+` or `┌──┐`.
+fn framed_height(rows: &[&str]) -> Option<usize> {
+    let is_line = |symbol: char| matches!(symbol, '+' | '-' | '|' | '\u{2500}'..='\u{257f}');
+    let is_edge =
+        |row: &str| row.trim().chars().count() >= MIN_ROWS && row.trim().chars().all(is_line);
+    let is_inner = |row: &&&str| {
+        !is_edge(row) && row.trim().starts_with(is_line) && row.trim().ends_with(is_line)
+    };
+    let inside = &rows[1..=rows[1..].iter().take_while(is_inner).count()];
+    let has_word = |row: &&str| {
+        row.split(|symbol: char| !symbol.is_alphabetic())
+            .any(|word| word.len() > 2)
+    };
+    let players: usize = inside.iter().map(|row| row.matches('@').count()).sum();
+    let is_framed = is_edge(rows[0]) && is_edge(rows.get(inside.len() + 1)?);
+    (is_framed && players == 1 && !inside.iter().any(has_word)).then_some(inside.len() + 2)
 }
 
 /// Whether `rows` are words in a frame of punctuation, with a margin inside it.

@@ -302,6 +302,23 @@ fn another_legend_is_read_when_named_and_is_an_invalid_level_when_not() {
 }
 
 #[test]
+fn a_board_in_a_frame_of_lines_keeps_its_place() {
+    for framed in [
+        "+------+\n|@ $  .|\n| $  . |\n+------+",
+        "┌───┐\n│@$.│\n└───┘",
+        "-------\n|.@0^.|\n-------",
+    ] {
+        let found = with_boards(&format!("{framed}\n\n%"));
+        let is_read = Vec::from_iter(found.iter().map(|record| record.level.is_ok()));
+        assert_eq!(is_read, [false, true], "{framed}");
+    }
+    assert_eq!(
+        with_boards("+-------+\n| me@x.org |\n+-------+\n\n%").len(),
+        1
+    );
+}
+
+#[test]
 fn a_rule_divides_levels_but_not_a_level_from_its_decoration() {
     for rule in ["---", "-", "_____", "- - -", "***", "===", "---\n---"] {
         let found = boards(&vec![BOARD; 300].join(&format!("\n{rule}\n")), "");

@@ -63,6 +63,8 @@ pub(super) struct Fess<'a, const N: usize> {
     records: Vec<(Score, NodeId)>,
     improvements: usize,
     moves: Vec<ScoredMove>,
+    /// How much of the room in `moves` has been booked.
+    booked_moves: usize,
     advised: Vec<ScoredMove>,
     memory: Account<'a>,
 }
@@ -105,6 +107,7 @@ impl<'a, const N: usize> Fess<'a, N> {
             records: Vec::new(),
             improvements: 0,
             moves: Vec::new(),
+            booked_moves: 0,
             advised: Vec::new(),
             memory,
         };
@@ -254,6 +257,10 @@ impl<'a, const N: usize> Fess<'a, N> {
 
     /// Files the advised moves of `parent`, and the best `count` of the others.
     fn file(&mut self, parent: NodeId, cell: Score, count: usize) -> Result<(), Limit> {
+        let room = self.moves.capacity();
+        self.memory.take(
+            (room - std::mem::replace(&mut self.booked_moves, room)) * size_of::<ScoredMove>(),
+        )?;
         let has_more = self.moves.len() > count;
         let is_forced = self.moves.len() <= 2 && self.advised.is_empty();
         if has_more {
