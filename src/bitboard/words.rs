@@ -38,10 +38,10 @@ impl<const N: usize> Bitboard<N> {
     }
 
     /// [`vector::vectorized`] for work on sets of this size. The largest sets gain too little to be
-    /// worth compiling twice.
+    /// worth compiling twice, and so does a debug build.
     #[inline(always)]
     pub(crate) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
-        if const { N <= 32 } {
+        if const { N <= 32 && !cfg!(debug_assertions) } {
             vector::vectorized(work)
         } else {
             work()

@@ -77,7 +77,7 @@ fn only_an_unedited_export_is_overwritten_unless_forced() {
 #[test]
 fn an_export_never_replaces_a_file_that_it_would_leave_out() {
     let scratch = Scratch::new();
-    scratch.write("a.sok", LEVEL).write("b.sok", LEVEL);
+    scratch.write("a.sok", LEVEL).write("b.sok", "5#|#@$.#|5#");
     exported(&scratch, "a.sok", 0);
     scratch.output("run new.sok b.sok --out both", 0);
     scratch.output("report both --sok new.sok", 0);

@@ -12,22 +12,22 @@ use crate::search::Budget;
 /// A file under `corpora/`, how many instances are taken from its top, the variant, the goal, and
 /// the expansions in all.
 const SIGNATURES: &str = "\
-sokoban/rooms.xsb       20  auto      any         0
-sokoban/halls.xsb       10  auto      any         0
-sokoban/warehouses.xsb  4   auto      any         0
-sokoban/halls.xsb       4   middle    any         0
-sokoban/halls.xsb       4   deep      any         0
-sokoban/rooms.xsb       20  auto      min-moves   0
-sokoban/rooms.xsb       20  auto      min-pushes  0
-sokoban/rooms.xsb       5   astar     min-moves   0
-sokoban/rooms.xsb       5   astar     min-pushes  0
-sokoban/rooms.xsb       5   memo-dfs  any         0
-sokoban/halls.xsb       2   auto      min-moves   0
-sokoban/halls.xsb       4   auto      min-pushes  0
-sokoban/warehouses.xsb  1   auto      min-pushes  0
-link/deals.link         8   auto      any         0
-link/gravity.link       6   auto      any         0
-link/small.link         4   memo-dfs  any         0
+sokoban/rooms.xsb       20  auto      any         364
+sokoban/halls.xsb       10  auto      any         15126
+sokoban/warehouses.xsb  4   auto      any         2075
+sokoban/halls.xsb       4   middle    any         287
+sokoban/halls.xsb       4   deep      any         704
+sokoban/rooms.xsb       20  auto      min-moves   87917
+sokoban/rooms.xsb       20  auto      min-pushes  372
+sokoban/rooms.xsb       5   astar     min-moves   16615
+sokoban/rooms.xsb       5   astar     min-pushes  67
+sokoban/rooms.xsb       5   memo-dfs  any         202
+sokoban/halls.xsb       2   auto      min-moves   200000
+sokoban/halls.xsb       4   auto      min-pushes  10048
+sokoban/warehouses.xsb  1   auto      min-pushes  41
+link/deals.link         8   auto      any         2695
+link/gravity.link       6   auto      any         56730
+link/small.link         4   memo-dfs  any         7
 ";
 
 /// Ends a search that has gone astray, which shows as a wrong count.

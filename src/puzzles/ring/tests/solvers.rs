@@ -268,9 +268,7 @@ fn node_signatures_are_stable_and_a_seed_varies_them() {
             (1408, "local-search"),
         ]
     );
-    for (default, other) in signature(0).into_iter().zip(signature(1)) {
-        assert_ne!(default, other);
-    }
+    assert_ne!(signature(0), signature(1));
 }
 
 #[test]

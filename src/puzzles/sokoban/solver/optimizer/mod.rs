@@ -1,6 +1,6 @@
 //! Makes a solution shorter.
 //!
-//! [`shorten`] is the cheap pass that goal `any` ends with. The [`Optimizer`] goes on for as long as
+//! Goal `any` ends with the cheap passes [`shorten`] and [`polish`]. The [`Optimizer`] goes on for as long as
 //! it is given: it searches the [vicinity] of the best solution, pass after pass, and widens the
 //! search whenever a pass gains nothing. Nothing here proves anything, so its tables may forget
 //! and its hashes may collide; every result is replayed before it is kept.
@@ -27,11 +27,48 @@ use self::schedule::{Gain, Schedule};
 pub(super) use self::shorten::{pushes_along, shorten};
 pub(super) use self::solution::{Objective, Solution};
 use self::vicinity::Pass;
-use super::board::Board;
+use super::board::{Board, Push};
 use crate::search::{Budget, Limit};
 
 /// What the `found_by` column calls the optimiser.
 const NAME: &str = "optimizer";
+
+/// Fewer positions than this gain too little to pay for the optimiser's tables.
+const LEAST_POLISH: u64 = 1_500;
+
+/// A solution with no more pushes than `pushes`, after the optimiser has expanded about `positions`
+/// on this thread. At a limit it returns what it has, and the credit stays with whoever found `pushes`.
+pub(super) fn polish<const N: usize>(
+    board: &Board<N>,
+    pushes: Vec<Push>,
+    positions: u64,
+    seed: u64,
+    budget: &Budget,
+) -> Vec<Push> {
+    // A large board's positions are dearer, and so is finishing a pass.
+    let scale = N.div_ceil(8) as u32;
+    let (positions, found_by) = (positions / u64::from(scale), budget.progress().found_by);
+    let has_time = || {
+        budget
+            .time_left()
+            .is_none_or(|left| left > shorten::MARGIN * scale)
+    };
+    let start =
+        (positions >= LEAST_POLISH && has_time()).then(|| Solution::new(board, pushes.clone()));
+    let optimizer = start
+        .flatten()
+        .map(|start| Optimizer::new(board, Objective::Pushes, start, seed, budget));
+    let Some(Ok(optimizer)) = optimizer else {
+        return pushes;
+    };
+    let done = AtomicU64::new(0);
+    let _ = optimizer.work(0, |more| {
+        done.fetch_add(more, Relaxed) + more < positions && has_time()
+    });
+    optimizer.finish();
+    found_by.inspect(|name| budget.report_found_by(name));
+    optimizer.best().pushes().to_vec()
+}
 
 /// The best solution of a level so far, and the passes that are trying to improve on it. Each
 /// improvement is reported to the budget at once, so no limit or interrupt can lose it.

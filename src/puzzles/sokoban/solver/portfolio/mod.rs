@@ -8,6 +8,7 @@ mod lines;
 mod memo;
 mod orders;
 mod phase;
+mod profile;
 mod restarts;
 mod round;
 mod schedule;
@@ -19,6 +20,7 @@ mod worker;
 
 use std::ops::ControlFlow;
 
+use self::profile::Profile;
 use self::strategies::Strategy;
 use self::worker::{End, FLOOD, PruningSwitches, Shared};
 use super::board::{Board, Layout, OnBoard, Push};
@@ -28,6 +30,9 @@ use super::{exhausted, optimizer};
 use crate::family::{Outcome, Request};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::{Budget, Limit, discard};
+
+/// The optimiser gets one position for so much work, which adds about an eighth to the time.
+const WORK_PER_POLISHED: u64 = 200;
 
 /// How a search of the portfolio has ended, short of a limit.
 pub(super) enum Found {
@@ -118,9 +123,10 @@ impl Job<'_> {
             pi_corrals: request.is_on(&PI_CORRALS),
         };
         let shared = Shared::new(board, pruning, budget)?;
+        let profile = Profile::of(board);
         let members = strategies
             .iter()
-            .map(|strategy| strategy.member(&shared, request))
+            .map(|strategy| strategy.member(&profile, request))
             .collect();
         let (end, work) = schedule::race(&shared, members, between_turns);
         discard(shared.memo, budget.usage().peak_bytes);
@@ -136,6 +142,16 @@ impl Job<'_> {
         let mut pushes = optimizer::pushes_along(board, &path);
         if request.is_on(&SHORTEN) {
             pushes = optimizer::shorten(board, pushes, work / FLOOD, budget);
+            // A caller with work between the turns goes on to the optimiser by itself.
+            if between_turns.is_none() {
+                pushes = optimizer::polish(
+                    board,
+                    pushes,
+                    work / WORK_PER_POLISHED,
+                    request.seed,
+                    budget,
+                );
+            }
         }
         Ok(Found::Solution(pushes))
     }

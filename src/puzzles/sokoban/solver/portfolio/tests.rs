@@ -159,7 +159,7 @@ impl OnBoard for Audit<'_> {
         let shared = Shared::new(board, pruning, &budget).unwrap();
         let members = strategies::ALL
             .iter()
-            .map(|strategy| strategy.member(&shared, &request("auto", Goal::Any, &[])))
+            .map(|strategy| strategy.member(&Profile::of(board), &request("auto", Goal::Any, &[])))
             .collect();
         if let (End::Exhausted, _) = schedule::race(&shared, members, None) {
             return Err("called unsolvable".to_owned());

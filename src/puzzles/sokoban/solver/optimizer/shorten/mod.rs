@@ -9,11 +9,11 @@ use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, Position, Push, Router};
 use crate::search::Budget;
 
-/// The most flood fills for a solution that was found at once. One that was dearer to find gets a
-/// quarter of its cost more.
+/// The most flood fills for a solution that was found at once. One that was dearer to find gets an
+/// eighth of its cost more.
 const ALLOWANCE: u64 = 166_667;
 /// What is left of the time limit for writing the answer out.
-const MARGIN: Duration = Duration::from_millis(20);
+pub(super) const MARGIN: Duration = Duration::from_millis(20);
 /// The most bytes of positions in a solution that is still worth the trouble.
 const MAX_BYTES: usize = 16 << 20;
 /// The clock is read after flood fills of this many words in all, so a large board reads it at each.
@@ -58,7 +58,7 @@ pub(crate) fn shorten<const N: usize>(
         return pushes;
     }
     let mut allowance = Allowance {
-        left: ALLOWANCE + floods / 4,
+        left: ALLOWANCE + floods / 8,
         words: N,
         words_since_poll: 0,
         budget,

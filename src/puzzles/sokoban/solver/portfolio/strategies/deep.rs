@@ -17,5 +17,5 @@ pub(crate) const DEEP: Strategy = Strategy {
         by_single_steps: 0.85,
         repairs: 2,
     }),
-    share: 2.0,
+    share: |_| 2.0,
 };

@@ -7,5 +7,5 @@ use crate::puzzles::sokoban::solver::switches::factor;
 pub(crate) const FORWARD: Strategy = Strategy {
     parameter: factor("forward", "search for novel pushes from the start"),
     method: Method::Exhaustive(PlayMode::Push),
-    share: 1.0,
+    share: |level| if level.is_small { 8.0 } else { 1.0 },
 };

@@ -17,5 +17,5 @@ pub(crate) const MIDDLE: Strategy = Strategy {
         by_single_steps: 0.4,
         repairs: 2,
     }),
-    share: 5.0,
+    share: |_| 5.0,
 };

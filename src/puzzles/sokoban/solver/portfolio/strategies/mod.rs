@@ -18,22 +18,19 @@ pub(crate) use self::parking::PARKING;
 pub(crate) use self::rally::RALLY;
 pub(crate) use self::reverse::REVERSE;
 use super::exhaustive::Exhaustive;
+use super::profile::Profile;
 use super::restarts::Restarts;
 use super::round::{Outline, Scout};
 use super::schedule::Member;
-use super::worker::{Shared, Work};
+use super::worker::Work;
 use crate::family::{Goal, Outcome, Parameter, Request, Variant, VariantInfo};
 use crate::puzzles::sokoban::level::Level;
-use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
+use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::switches::{CORRALS, FREEZE, GROWTH, PI_CORRALS, SHORTEN};
 use crate::search::{Budget, Limit};
 
 /// The exhaustive searches solve most easy levels before the other strategies have built their tables.
 const HEAD_START: Work = 10_000;
-/// With fewer than two to this power ways to place the boxes, they can see a fair part of all
-/// positions, and their shares are multiplied.
-const SMALL_BITS: f64 = 36.0;
-const SMALL_BOOST: f64 = 8.0;
 
 /// Among equals in work done, the earlier goes first.
 pub(crate) const ALL: [&Strategy; 8] = [
@@ -45,8 +42,8 @@ pub(crate) struct Strategy {
     /// Names and describes it, and multiplies its share.
     pub(crate) parameter: Parameter,
     method: Method,
-    /// Its part of the work, against the others'.
-    share: f64,
+    /// Its part of the work on a level, against the others'.
+    share: fn(&Profile) -> f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,25 +74,18 @@ impl Strategy {
 
     pub(super) fn member<'a, const N: usize>(
         &self,
-        shared: &Shared<'a, N>,
+        profile: &Profile,
         request: &Request,
     ) -> Member<'a, N> {
-        let (name, mut share) = (
-            self.parameter.key,
-            self.share * request.number(&self.parameter),
-        );
+        let name = self.parameter.key;
+        let share = (self.share)(profile) * request.number(&self.parameter);
         match self.method {
-            Method::Exhaustive(mode) => {
-                if placement_bits(shared.board) < SMALL_BITS {
-                    share *= SMALL_BOOST;
-                }
-                Member::new(
-                    name,
-                    Box::new(Exhaustive::new(mode, request.seed)),
-                    share,
-                    HEAD_START,
-                )
-            }
+            Method::Exhaustive(mode) => Member::new(
+                name,
+                Box::new(Exhaustive::new(mode, request.seed)),
+                share,
+                HEAD_START,
+            ),
             Method::Rounds(outline) => {
                 let growth = request.number(&GROWTH) / 100.0;
                 Member::new(
@@ -107,15 +97,6 @@ impl Strategy {
             }
         }
     }
-}
-
-/// The logarithm of the number of ways to put the boxes on live cells.
-fn placement_bits<const N: usize>(board: &Board<N>) -> f64 {
-    let cells = board.live(PlayMode::Push).len();
-    let factor = |placed: usize| cells.saturating_sub(placed) as f64 / (placed + 1) as f64;
-    (0..board.boxes.len())
-        .map(|placed| factor(placed).log2())
-        .sum()
 }
 
 fn solve_alone(level: &Level, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {

@@ -27,5 +27,5 @@ pub(crate) const PACKING: Strategy = Strategy {
         by_single_steps: 0.4,
         repairs: 1,
     }),
-    share: 5.0,
+    share: |level| if level.has_far_goals { 12.0 } else { 5.0 },
 };

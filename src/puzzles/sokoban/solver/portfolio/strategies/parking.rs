@@ -22,5 +22,5 @@ pub(crate) const PARKING: Strategy = Strategy {
         by_single_steps: 0.0,
         repairs: 0,
     }),
-    share: 1.5,
+    share: |level| if level.has_far_goals { 9.0 } else { 1.0 },
 };

@@ -16,5 +16,5 @@ pub(crate) const RALLY: Strategy = Strategy {
         by_single_steps: 0.4,
         repairs: 10,
     }),
-    share: 2.0,
+    share: |_| 2.0,
 };

@@ -17,5 +17,5 @@ pub(crate) const REVERSE: Strategy = Strategy {
         by_single_steps: 0.4,
         repairs: 2,
     }),
-    share: 2.0,
+    share: |_| 2.0,
 };
