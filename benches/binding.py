@@ -1,6 +1,6 @@
 """Times the package on one core, beside the command that it installs.
 
-    python python/benchmark.py boxoban-levels/hard/000.txt
+    python benches/binding.py boxoban-levels/hard/000.txt
 
 Each figure is the median of several rounds, in which the things compared take turns.
 """
