@@ -14,7 +14,7 @@ use crate::search::Budget;
 const SIGNATURES: &str = "\
 sokoban/rooms.xsb       20  auto      any         364
 sokoban/halls.xsb       10  auto      any         15126
-sokoban/warehouses.xsb  4   auto      any         2075
+sokoban/warehouses.xsb  4   auto      any         2186
 sokoban/halls.xsb       4   middle    any         287
 sokoban/halls.xsb       4   deep      any         704
 sokoban/rooms.xsb       20  auto      min-moves   87917
@@ -26,7 +26,7 @@ sokoban/halls.xsb       2   auto      min-moves   200000
 sokoban/halls.xsb       4   auto      min-pushes  10048
 sokoban/warehouses.xsb  1   auto      min-pushes  41
 link/deals.link         8   auto      any         2695
-link/gravity.link       6   auto      any         56730
+link/gravity.link       6   auto      any         17921
 link/small.link         4   memo-dfs  any         7
 ";
 
