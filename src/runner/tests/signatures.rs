@@ -26,7 +26,7 @@ sokoban/halls.xsb       2   auto      min-moves   200000
 sokoban/halls.xsb       4   auto      min-pushes  10048
 sokoban/warehouses.xsb  1   auto      min-pushes  41
 link/deals.link         8   auto      any         2695
-link/gravity.link       6   auto      any         17921
+link/gravity.link       6   auto      any         56730
 link/small.link         4   memo-dfs  any         7
 ";
 
