@@ -21,7 +21,7 @@ const blankBoards = (page) => page.$$eval("#listed canvas", (all) => all.filter(
 
 const checkOpening = async (page) => {
   const { y, height } = await page.locator("#ranking table").boundingBox();
-  check("the verdict and the ranking are on the first screen", /ranks first/.test(await text(page, "#verdict")) && y + height < 400);
+  check("the verdict and the ranking are on the first screen", /solves 5 of 32 instances/.test(await text(page, "#verdict")) && y + height < 400);
   check("the banner names the skipped file", (await text(page, "#skipped")).includes("notes.txt"));
   const first = await text(page, "#listed li");
   check("invalid input comes first, with its text and reason", first.includes("#@$$.#") && first.includes("boxes (2) and goals (1)"));
