@@ -15,6 +15,7 @@ mod optimizer;
 mod portfolio;
 mod push_problem;
 mod scramble;
+mod shared_list;
 mod space;
 mod switches;
 mod tables;
@@ -30,7 +31,8 @@ use self::portfolio::strategies::{
 pub use self::push_problem::{PositionView, PushMove, PushProblem, PushState};
 pub(super) use self::scramble::scramble;
 use self::switches::{
-    ANYTIME, CORRALS, DEAD_SQUARES, DIVE, FREEZE, GROWTH, PI_CORRALS, RELAXATION, SHORTEN, WORD,
+    ANYTIME, CORRALS, DEAD_SQUARES, DIVE, FREEZE, GROWTH, PI_CORRALS, RELAXATION, SHORTEN, SPLIT,
+    WORD,
 };
 use super::level::Level;
 use crate::family::{Goal, Outcome, Variant, VariantInfo};
@@ -51,6 +53,7 @@ pub(super) static VARIANTS: &[Variant<Level>] = &[
                 CORRALS,
                 RELAXATION,
                 DIVE,
+                SPLIT,
                 ANYTIME,
                 FORWARD.parameter,
                 BACKWARD.parameter,

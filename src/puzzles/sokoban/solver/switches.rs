@@ -56,6 +56,10 @@ pub(super) const DIVE: Parameter = switch(
     "dive",
     "look for a solution that meets the bound on pushes, a box at a time",
 );
+pub(super) const SPLIT: Parameter = switch(
+    "split",
+    "raise the bound on pushes by adding the waste near the start to that near the goals",
+);
 pub(super) const SHORTEN: Parameter = switch(
     "shorten",
     "take needless pushes out of a solution under goal any",

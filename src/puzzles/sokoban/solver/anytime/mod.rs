@@ -13,11 +13,9 @@ mod tests;
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use self::first_bound::first_bound;
-pub(super) use self::prover::{Micros, Proof, Prover, SideJob, Turn};
+pub(super) use self::prover::{Micros, Proof, Prover, Turn};
 pub(super) use self::restarts::RestartedAstar;
 use super::board::{Board, Layout, OnBoard};
 use super::optimizer::{Objective, Optimizer, Solution};
@@ -66,7 +64,7 @@ impl<'a> Minimize<'a> {
                 proving.advance(&Turn {
                     length: HEAD_START,
                     upper_bound: None,
-                    side_job: is_alone.then_some(&|_, _| ()),
+                    has_team: is_alone,
                 })?;
                 if !is_alone {
                     break;
@@ -237,7 +235,7 @@ impl Rounds<'_> {
                     work * 3
                 },
                 upper_bound: None,
-                side_job: None,
+                has_team: false,
             };
             credit.pay(proving, turn)?;
             Ok(match proving {
@@ -262,7 +260,7 @@ impl Rounds<'_> {
             self.proving.advance(&Turn {
                 length: LONGEST_TURN,
                 upper_bound: None,
-                side_job: Some(&|_, _| ()),
+                has_team: true,
             })?;
         }
         Ok(None)
@@ -276,10 +274,6 @@ impl Rounds<'_> {
     ) -> Result<(), Limit> {
         let (run, objective) = (self.run, self.run.objective());
         let is_for_proof = matches!(run.purpose, Purpose::Prove);
-        // A limit that the side job meets, the prover meets as well.
-        let side_job = |member, stop: &AtomicBool| {
-            let _ = optimizer.work(member, |_| !stop.load(Relaxed));
-        };
         let (mut credit, mut total) = (Credit::default(), 0);
         loop {
             if let Proving::Settled(answer, name) = &mut self.proving
@@ -308,7 +302,7 @@ impl Rounds<'_> {
             let turn = Turn {
                 length,
                 upper_bound: Some(optimizer.best().size(objective)),
-                side_job: Some(&side_job),
+                has_team: true,
             };
             credit.pay(&mut self.proving, turn)?;
         }

@@ -1,7 +1,5 @@
 //! What the anytime search asks of an exact search.
 
-use std::sync::atomic::AtomicBool;
-
 use crate::search::Limit;
 
 /// Work in microseconds of a typical machine. It is counted and not timed, so one thread always does
@@ -17,15 +15,12 @@ pub(crate) trait Prover: Send {
     fn advance(&mut self, turn: &Turn) -> Result<Proof, Limit>;
 }
 
-/// Work for the thread of this number, to be done until the flag is set.
-pub(crate) type SideJob<'a> = &'a (dyn Fn(usize, &AtomicBool) + Sync);
-
-pub(crate) struct Turn<'a> {
+pub(crate) struct Turn {
     pub(crate) length: Micros,
     /// The size of the best known solution. Only smaller ones are sought.
     pub(crate) upper_bound: Option<u64>,
-    /// If the run's other threads are free: the job for those that the search has no use for.
-    pub(crate) side_job: Option<SideJob<'a>>,
+    /// Whether the run's other threads are free to help.
+    pub(crate) has_team: bool,
 }
 
 /// How a turn has ended.

@@ -1,9 +1,5 @@
 //! All the deadlock tests in one, cheapest first, with a memory of what they proved.
 
-use std::sync::RwLock;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Release};
-
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
@@ -16,6 +12,7 @@ use super::unmatched::Unmatched;
 use super::walled_in::WalledIn;
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router};
+use crate::puzzles::sokoban::solver::shared_list::SharedList;
 use crate::search::{Account, Budget, Limit};
 
 /// The positions that a corral's first search may look at. An undecided corral that keeps coming up
@@ -42,16 +39,14 @@ struct Record {
 #[derive(Debug)]
 pub(crate) struct LearntDeadlocks<const N: usize> {
     corrals: DashMap<Position<N>, Record, FxBuildHasher>,
-    patterns: RwLock<Vec<Pattern<N>>>,
-    pattern_count: AtomicUsize,
+    patterns: SharedList<Pattern<N>>,
 }
 
 impl<const N: usize> Default for LearntDeadlocks<N> {
     fn default() -> Self {
         Self {
             corrals: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 64),
-            patterns: RwLock::default(),
-            pattern_count: AtomicUsize::new(0),
+            patterns: SharedList::default(),
         }
     }
 }
@@ -324,14 +319,7 @@ impl<'a, const N: usize> Detector<'a, N> {
                 }
             }
         }
-        let mut shared = self
-            .learnt
-            .patterns
-            .write()
-            .unwrap_or_else(|poisoned| poisoned.into_inner());
-        self.memory.push(&mut shared, pattern)?;
-        self.learnt.pattern_count.store(shared.len(), Release);
-        drop(shared);
+        self.learnt.patterns.push(pattern, &mut self.memory)?;
         self.copy_patterns()?;
         Ok(finding)
     }
@@ -358,18 +346,8 @@ impl<'a, const N: usize> Detector<'a, N> {
 
     #[inline]
     fn copy_patterns(&mut self) -> Result<(), Limit> {
-        if self.learnt.pattern_count.load(Acquire) == self.copied {
-            return Ok(());
-        }
-        let shared = self
-            .learnt
-            .patterns
-            .read()
-            .unwrap_or_else(|poisoned| poisoned.into_inner());
-        for pattern in &shared[self.copied..] {
-            self.memory.take(self.patterns.add(pattern))?;
-        }
-        self.copied = shared.len();
+        let copy = |pattern: &_| self.memory.take(self.patterns.add(pattern));
+        self.copied = self.learnt.patterns.read_from(self.copied, copy)?;
         Ok(())
     }
 }

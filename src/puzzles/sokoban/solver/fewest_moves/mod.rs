@@ -124,7 +124,7 @@ impl<'a, T: StepBoard> FewestMoves<'a, T> {
                 return Ok(Proof::NoneSmaller);
             }
             let count = self.shards.len();
-            let in_parallel = turn.side_job.is_some() && waves >= count * WAVES_PER_THREAD;
+            let in_parallel = turn.has_team && waves >= count * WAVES_PER_THREAD;
             match &mut self.shards[..] {
                 [only] => only.expand(mode, |shard, arrival| shard.receive(mode, arrival))?,
                 _ => self.exchange(mode, in_parallel)?,

@@ -1,11 +1,9 @@
-//! The fewest pushes, by two searches that take turns and share the bound that they prove.
+//! The fewest pushes, by three searches that take turns and share the bound that they prove.
 //!
-//! Each is A* (Hart, Nilsson and Raphael, 1968) on the matching bound, raised by penalties for groups
-//! of boxes as in the pattern searches of Rolling Stone (Junghanns and Schaeffer, 2001).
-//!
-//! The forward one sees what untangling the start wastes, the backward one what packing the goals
-//! does. Either is complete. Turns are measured in work and not in time, so runs on one thread
-//! repeat exactly. With more threads, each search has one of its own.
+//! Two are A* (Hart, Nilsson and Raphael, 1968) on the matching bound, raised by penalties for groups
+//! of boxes as in the pattern searches of Rolling Stone (Junghanns and Schaeffer, 2001). The forward
+//! one sees what untangling the start wastes, the backward one what packing the goals does. Either
+//! is complete. The third only raises the bound, by adding those two wastes up.
 
 mod open_moves;
 mod packing;
@@ -13,40 +11,35 @@ mod penalties;
 mod potential;
 mod prices;
 mod relaxation;
+mod schedule;
 mod search;
+mod split;
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
+use self::penalties::SharedPenalties;
 use self::potential::Potential;
 pub(super) use self::prices::prices;
-use self::search::{PushSearch, TurnEnd};
-use super::anytime::{Micros, Proof, Prover, SideJob, Turn};
-use super::board::{Board, PlayMode};
+use self::schedule::{Kind, Schedule};
+use self::search::PushSearch;
+use self::split::{SharedSplit, SplitSearch};
+use super::anytime::{Micros, Proof, Prover, Turn};
+use super::board::{Board, PlayMode, Push};
 use super::deadlocks::{LearntDeadlocks, Tests};
-use super::switches::{CORRALS, DIVE, FREEZE, PI_CORRALS, RELAXATION};
+use super::switches::{CORRALS, DIVE, FREEZE, PI_CORRALS, RELAXATION, SPLIT};
 use crate::family::Request;
 use crate::search::{Budget, Limit};
 
-/// The shortest turn, in [`PushSearch::effort`]: about a millisecond. Later turns grow with the work done.
-const FIRST_TURN: u64 = 500;
+/// Work in units that repeat exactly, about one for each position generated.
+type Effort = u64;
 const MICROS_PER_EFFORT: Micros = 2;
-/// How many times longer the turns are of the search that raised the bound last.
-const LEADER_SHARE: u64 = 3;
 
-#[derive(Clone, Copy)]
-struct Options {
-    tests: Tests,
-    pi_corrals: bool,
-    relaxation: bool,
-    dive: bool,
-}
-
-/// What the two searches borrow, each by its mode.
+/// What the searches borrow; arrays go by mode.
 pub(super) struct SharedTables<'a, const N: usize> {
     potentials: [Potential<'a, N>; 2],
     learnt: [LearntDeadlocks<N>; 2],
+    penalties: [SharedPenalties<N>; 2],
+    split: SharedSplit<N>,
 }
 
 impl<'a, const N: usize> SharedTables<'a, N> {
@@ -55,17 +48,68 @@ impl<'a, const N: usize> SharedTables<'a, N> {
         Ok(Self {
             potentials: [push?, pull?],
             learnt: Default::default(),
+            penalties: Default::default(),
+            split: SharedSplit::default(),
         })
     }
 }
 
-pub(super) struct FewestPushes<'a, const N: usize> {
-    board: &'a Board<N>,
-    searches: [PushSearch<'a, N>; 2],
-    /// The greatest bound that either has proved, and which of them was the first to.
-    lower_bound: u32,
-    leader: usize,
+/// What one search is made from.
+#[derive(Clone, Copy)]
+struct Setting<'a, const N: usize> {
+    tables: &'a SharedTables<'a, N>,
+    tests: Tests,
+    pi_corrals: bool,
+    relaxation: bool,
+    dive: bool,
+    /// Which of the searches of its kind this is. Each breaks ties in its own way.
+    copy: u32,
     budget: &'a Budget,
+}
+
+impl<'a, const N: usize> Setting<'a, N> {
+    fn board(&self) -> &'a Board<N> {
+        self.tables.potentials[0].board
+    }
+
+    /// A rank for `item` that is the item itself in the first copy, and scrambled in the others.
+    fn tie_break(&self, item: u32) -> u32 {
+        match self.copy {
+            0 => item,
+            copy => (item ^ copy.wrapping_mul(0x85eb_ca6b)).wrapping_mul(0x9e37_79b9),
+        }
+    }
+}
+
+/// What is proved of the fewest pushes.
+#[derive(Clone, Copy)]
+struct Bounds {
+    lower: u32,
+    /// The pushes of a known solution. Only shorter ones are sought.
+    upper: u32,
+}
+
+enum TurnEnd {
+    Solved(Vec<Push>),
+    /// No solution is shorter than the upper bound.
+    Exhausted,
+    /// There is more to do. No solution has fewer pushes than this.
+    Paused(u32),
+    /// The same, but this kind of search can prove no more.
+    Finished(u32),
+}
+
+/// A search that can be paused.
+trait Search: Send {
+    fn effort(&self) -> Effort;
+
+    /// Works for about `effort`.
+    fn advance(&mut self, bounds: Bounds, effort: Effort) -> Result<TurnEnd, Limit>;
+}
+
+pub(super) struct FewestPushes<'a, const N: usize> {
+    setting: Setting<'a, N>,
+    schedule: Mutex<Schedule<'a>>,
 }
 
 impl<'a, const N: usize> FewestPushes<'a, N> {
@@ -74,7 +118,8 @@ impl<'a, const N: usize> FewestPushes<'a, N> {
         request: &Request,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let options = Options {
+        let setting = Setting {
+            tables,
             tests: Tests {
                 freeze: request.is_on(&FREEZE),
                 corrals: request.is_on(&CORRALS),
@@ -82,81 +127,28 @@ impl<'a, const N: usize> FewestPushes<'a, N> {
             pi_corrals: request.is_on(&PI_CORRALS),
             relaxation: request.is_on(&RELAXATION),
             dive: request.is_on(&DIVE),
-        };
-        let ([push, pull], learnt) = (&tables.potentials, &tables.learnt);
-        let searches = [
-            PushSearch::new([push, pull], &learnt[0], options, budget)?,
-            PushSearch::new([pull, push], &learnt[1], options, budget)?,
-        ];
-        let lower_bound = searches[0].open.lower_bound();
-        budget.report_lower_bound(lower_bound.into());
-        Ok(Self {
-            board: push.board,
-            searches,
-            lower_bound,
-            leader: 0,
+            copy: 0,
             budget,
+        };
+        let forward = PushSearch::new(setting, PlayMode::Push)?;
+        let (bound, splits) = (forward.lower_bound(), request.is_on(&SPLIT));
+        let schedule = Schedule::new(Box::new(forward), bound, splits, budget);
+        Ok(Self {
+            setting,
+            schedule: Mutex::new(schedule),
         })
     }
 
-    fn effort(&self) -> u64 {
-        self.searches.iter().map(PushSearch::effort).sum()
-    }
-
-    /// Gives each search one turn, one after the other.
-    fn take_turns(&mut self) -> Result<TurnEnd, Limit> {
-        let turn = FIRST_TURN + self.effort() / 32;
-        for at in 0..2 {
-            let share = if at == self.leader { LEADER_SHARE } else { 1 };
-            self.searches[at].open.raise(self.lower_bound)?;
-            match self.searches[at].advance(turn * share, &AtomicBool::new(false))? {
-                TurnEnd::Paused => self.note_bound_of(at),
-                ended => return Ok(ended),
-            }
-        }
-        Ok(TurnEnd::Paused)
-    }
-
-    /// Runs the two on a thread each, until the first has done `effort`.
-    fn run_side_by_side(&mut self, effort: u64, side_job: SideJob) -> Result<TurnEnd, Limit> {
-        let (lower_bound, stop) = (self.lower_bound, AtomicBool::new(false));
-        let searches = self.searches.each_mut().map(Mutex::new);
-        let ends = self.budget.team(|member| {
-            let Some(search) = searches.get(member) else {
-                side_job(member, &stop);
-                return Ok(TurnEnd::Paused);
-            };
-            // The others must be told to stop even if this thread panics.
-            let _stop_all = SetOnDrop(&stop);
-            let mut search = search.lock().expect("only this thread locks it");
-            search.open.raise(lower_bound)?;
-            search.advance(effort, &stop)
-        });
-        let mut outcome = Ok(TurnEnd::Paused);
-        for end in ends {
-            match end {
-                Ok(TurnEnd::Paused) => {}
-                Ok(ended) => return Ok(ended),
-                Err(limit) => outcome = Err(limit),
-            }
-        }
-        (0..2).for_each(|at| self.note_bound_of(at));
-        outcome
-    }
-
-    fn note_bound_of(&mut self, at: usize) {
-        let bound = self.searches[at].open.lower_bound();
-        if bound > self.lower_bound {
-            (self.lower_bound, self.leader) = (bound, at);
-        }
-    }
-}
-
-struct SetOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for SetOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
+    fn begin(&self, kind: Kind, copy: u32) -> Result<Box<dyn Search + 'a>, Limit> {
+        let setting = Setting {
+            copy,
+            ..self.setting
+        };
+        Ok(match kind {
+            Kind::Forward => Box::new(PushSearch::new(setting, PlayMode::Push)?),
+            Kind::Backward => Box::new(PushSearch::new(setting, PlayMode::Pull)?),
+            Kind::Split => Box::new(SplitSearch::new(setting)?),
+        })
     }
 }
 
@@ -166,28 +158,12 @@ impl<const N: usize> Prover for FewestPushes<'_, N> {
     }
 
     fn advance(&mut self, turn: &Turn) -> Result<Proof, Limit> {
-        if let Some(pushes) = turn.upper_bound {
-            let cap = |search: &mut PushSearch<N>| search.open.cap(pushes as u32);
-            self.searches.iter_mut().for_each(cap);
-        }
-        let side_job = turn.side_job.filter(|_| self.budget.threads() > 1);
-        let (before, threads) = (self.effort(), if side_job.is_some() { 2 } else { 1 });
-        loop {
-            let progress = match side_job {
-                Some(job) => {
-                    self.run_side_by_side(FIRST_TURN + turn.length / MICROS_PER_EFFORT, job)?
-                }
-                None => self.take_turns()?,
-            };
-            let work = (self.effort() - before) * MICROS_PER_EFFORT / threads;
-            match progress {
-                TurnEnd::Solved(pushes) => return Ok(Proof::Optimal(self.board.lurd(pushes))),
-                TurnEnd::Exhausted => return Ok(Proof::NoneSmaller),
-                TurnEnd::Paused if work >= turn.length || threads > 1 => {
-                    return Ok(Proof::Open(work));
-                }
-                TurnEnd::Paused => {}
-            }
-        }
+        let begin = |kind, copy| self.begin(kind, copy);
+        let board = self.setting.board();
+        Ok(match schedule::run(&self.schedule, turn, &begin)? {
+            (Some(TurnEnd::Solved(pushes)), _) => Proof::Optimal(board.lurd(pushes)),
+            (Some(_), _) => Proof::NoneSmaller,
+            (None, effort) => Proof::Open(effort * MICROS_PER_EFFORT),
+        })
     }
 }

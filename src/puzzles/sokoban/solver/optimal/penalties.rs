@@ -19,6 +19,7 @@
 use std::cmp::Reverse;
 
 use crate::bitboard::{Bitboard, Cell};
+use crate::puzzles::sokoban::solver::shared_list::SharedList;
 use crate::puzzles::sokoban::solver::tables::Arena;
 use crate::search::{Account, Limit};
 
@@ -39,7 +40,14 @@ struct Branch {
     penalty: u32,
 }
 
-pub(super) struct Penalties<const N: usize> {
+/// The penalties that all threads have proved with one potential.
+pub(super) type SharedPenalties<const N: usize> = SharedList<Penalty<N>>;
+
+/// One search's index of penalties.
+pub(super) struct Penalties<'a, const N: usize> {
+    /// Where other threads leave theirs, and how many of those are indexed.
+    shared: Option<&'a SharedPenalties<N>>,
+    copied: usize,
     /// Each penalty, with the number of the next one that has the same boxes.
     penalties: Arena<(Penalty<N>, u32)>,
     branches: Arena<Branch>,
@@ -49,8 +57,11 @@ pub(super) struct Penalties<const N: usize> {
     counted: Vec<(u32, u32)>,
 }
 
-impl<const N: usize> Penalties<N> {
-    pub(super) fn new(memory: &mut Account) -> Result<Self, Limit> {
+impl<'a, const N: usize> Penalties<'a, N> {
+    pub(super) fn new(
+        shared: Option<&'a SharedPenalties<N>>,
+        memory: &mut Account,
+    ) -> Result<Self, Limit> {
         let mut branches = Arena::new();
         branches.push(
             Branch {
@@ -60,6 +71,8 @@ impl<const N: usize> Penalties<N> {
             memory,
         )?;
         Ok(Self {
+            shared,
+            copied: 0,
             penalties: Arena::new(),
             branches,
             stack: Vec::new(),
@@ -68,6 +81,23 @@ impl<const N: usize> Penalties<N> {
     }
 
     pub(super) fn add(&mut self, penalty: Penalty<N>, memory: &mut Account) -> Result<(), Limit> {
+        match self.shared {
+            Some(shared) => shared.push(penalty, memory)?,
+            None => self.index(penalty, memory)?,
+        }
+        self.copy_shared(memory)
+    }
+
+    /// Takes in what other threads have proved.
+    #[inline]
+    pub(super) fn copy_shared(&mut self, memory: &mut Account) -> Result<(), Limit> {
+        if let Some(shared) = self.shared {
+            self.copied = shared.read_from(self.copied, |penalty| self.index(*penalty, memory))?;
+        }
+        Ok(())
+    }
+
+    fn index(&mut self, penalty: Penalty<N>, memory: &mut Account) -> Result<(), Limit> {
         let mut at = 0;
         for cell in penalty.boxes {
             let (next, children) = (self.branches.len(), &mut self.branches[at].children);

@@ -16,9 +16,12 @@ use crate::search::{Budget, Limit};
 /// The height of a box that can reach no target.
 pub(super) const DEAD: i32 = 1 << 20;
 
+#[derive(Clone)]
 pub(super) struct Potential<'a, const N: usize> {
     pub(super) board: &'a Board<N>,
     pub(super) mode: PlayMode,
+    /// Where a box is finished: the mode's targets, unless this is for a part of the way.
+    pub(super) targets: Bitboard<N>,
     /// The height of a box, by its cell and the side of it that the player is on.
     heights: Vec<[i32; 4]>,
     /// For a cell that cuts the floor apart, the parts, each with a side that leads to it.
@@ -43,6 +46,7 @@ impl<'a, const N: usize> Potential<'a, N> {
         let mut potential = Self {
             board,
             mode,
+            targets: board.targets(mode),
             heights: vec![[DEAD; 4]; cells],
             parts: vec![Vec::new(); cells],
             open_side: vec![Direction::Up; cells],
@@ -119,6 +123,61 @@ impl<'a, const N: usize> Potential<'a, N> {
         Ok(potential)
     }
 
+    /// The potential for each box's way up to where it first enters `zone` or a target.
+    pub(super) fn up_to(&self, zone: Bitboard<N>) -> Self {
+        Self {
+            targets: self.targets | zone,
+            ..self.clone()
+        }
+    }
+
+    /// The potential, in the opposite mode, for each box's way on from the first target that it enters.
+    ///
+    /// Its targets are those entrances, each at the price of its height here. So the two bounds add up
+    /// to a bound on the whole way, and the two wastes are of different pushes and add up as well.
+    pub(super) fn rest(&self, budget: &Budget) -> Result<Self, Limit> {
+        let (board, zone) = (self.board, self.targets);
+        let mut router = Router::new(board);
+        let mut starts = Vec::new();
+        for player in roots(board, self.mode).iter().filter_map(Bitboard::first) {
+            let boxes = board.targets(self.mode.reversed()).into_iter();
+            starts.extend(boxes.map(|cell| (cell, self.side(cell, player))));
+        }
+        let (mut entrances, outside): (Vec<_>, Vec<_>) =
+            (starts.into_iter()).partition(|start| zone.contains(start.0));
+        let outside = outside.iter().map(|&(cell, side)| (cell, Sides::of(side)));
+        for stop in router.routes(self.mode, outside, &(board.floor - zone)) {
+            let steps = Direction::ALL.map(|way| (board.step(stop.cell, way), self.handle(way)));
+            entrances.extend(
+                steps
+                    .into_iter()
+                    .filter(|&(to, side)| stop.sides.contains(side) && zone.contains(to)),
+            );
+        }
+        entrances.retain(|&(cell, side)| self.height(cell, side) < DEAD);
+        entrances.sort_unstable();
+        entrances.dedup();
+
+        let mut rest = Self {
+            mode: self.mode.reversed(),
+            targets: entrances.iter().map(|entrance| entrance.0).collect(),
+            heights: vec![[DEAD; 4]; board.cells()],
+            prices: -self.prices,
+            ..self.clone()
+        };
+        for (cell, side) in entrances {
+            budget.check()?;
+            let price = self.height(cell, side);
+            for stop in router.routes(self.mode, [(cell, Sides::of(side))], &board.floor) {
+                for side in stop.sides.iter() {
+                    let height = &mut rest.heights[stop.cell.index()][side.index()];
+                    *height = (i32::from(stop.distance) - price).min(*height);
+                }
+            }
+        }
+        Ok(rest)
+    }
+
     /// A side of `cell` that the player could walk to if a box there were the only one.
     #[inline]
     fn side(&self, cell: Cell, player: Cell) -> Direction {
@@ -168,7 +227,7 @@ impl<'a, const N: usize> Potential<'a, N> {
         from: Cell,
         mut arrive: impl FnMut(Cell, Direction) -> bool,
     ) -> bool {
-        let (board, targets) = (self.board, self.board.targets(self.mode));
+        let (board, targets) = (self.board, self.targets);
         let free = (board.floor - *boxes).with(from);
         let mut seen = [Bitboard::<N>::EMPTY; 4];
         let mut stack = SmallVec::<[(Cell, Option<Direction>); 32]>::new();
@@ -216,6 +275,6 @@ impl<'a, const N: usize> Potential<'a, N> {
     /// Whether the box on `cell` is on a target within reach, or can be taken to one without waste.
     #[inline]
     pub(super) fn is_loose(&self, boxes: &Bitboard<N>, reach: &Bitboard<N>, cell: Cell) -> bool {
-        self.board.targets(self.mode).contains(cell) || self.slide(boxes, reach, cell, |_, _| true)
+        self.targets.contains(cell) || self.slide(boxes, reach, cell, |_, _| true)
     }
 }

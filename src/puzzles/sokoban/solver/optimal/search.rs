@@ -4,17 +4,14 @@
 //! positions that could lead to one is free: most boxes packed, then fewest steps left in the relaxed
 //! level. When none is left, the lower bound rises.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
-use super::Options;
 use super::open_moves::{OpenMove, OpenMoves};
 use super::packing::{Packing, Rating};
 use super::potential::{DEAD, Potential, roots};
 use super::relaxation::{HOPELESS, VanishingRelaxation};
+use super::{Bounds, Effort, Search, Setting, TurnEnd};
 use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Push, Router, WALL};
-use crate::puzzles::sokoban::solver::deadlocks::{Detector, LearntDeadlocks, boxes_to_push};
+use crate::puzzles::sokoban::solver::deadlocks::boxes_to_push;
 use crate::puzzles::sokoban::solver::matching::{Distances, Matcher};
 use crate::puzzles::sokoban::solver::tables::Table;
 use crate::search::{Account, Budget, Limit, Meter};
@@ -29,21 +26,15 @@ struct Node {
     pushes: u32,
 }
 
-pub(super) enum TurnEnd {
-    Solved(Vec<Push>),
-    Exhausted,
-    Paused,
-}
-
 pub(super) struct PushSearch<'a, const N: usize> {
     board: &'a Board<N>,
     potential: &'a Potential<'a, N>,
-    options: Options,
+    setting: Setting<'a, N>,
     distances: Distances<'a>,
     matcher: Matcher<N>,
     relaxation: VanishingRelaxation<'a, N>,
     packing: Packing<'a, N>,
-    pub(super) open: OpenMoves<'a>,
+    open: OpenMoves<'a>,
     nodes: Table<Position<N>, Node>,
     turns: u64,
 
@@ -52,15 +43,12 @@ pub(super) struct PushSearch<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> PushSearch<'a, N> {
-    pub(super) fn new(
-        [potential, opposite]: [&'a Potential<'a, N>; 2],
-        learnt: &'a LearntDeadlocks<N>,
-        options: Options,
-        budget: &'a Budget,
-    ) -> Result<Self, Limit> {
-        let (board, mode) = (potential.board, potential.mode);
+    pub(super) fn new(setting: Setting<'a, N>, mode: PlayMode) -> Result<Self, Limit> {
+        let Setting { tables, budget, .. } = setting;
+        let [potential, opposite] =
+            [mode, mode.reversed()].map(|mode| &tables.potentials[mode as usize]);
+        let (board, penalties) = (potential.board, &tables.penalties[mode as usize]);
         let distances = Distances::new(board, mode, &board.targets(mode), budget)?;
-        let detector = Detector::new(board, mode, options.tests, learnt, budget);
         let mut matcher = Matcher::new(&distances);
         let bound = matcher.load(&distances, &board.targets(mode.reversed()));
         let mut open = OpenMoves::new(bound.unwrap_or(0), budget);
@@ -85,10 +73,10 @@ impl<'a, const N: usize> PushSearch<'a, N> {
         Ok(Self {
             board,
             potential,
-            options,
+            setting,
             matcher,
             distances,
-            relaxation: VanishingRelaxation::new(potential, detector, options.pi_corrals, budget)?,
+            relaxation: VanishingRelaxation::new(setting, potential.clone(), Some(penalties))?,
             packing: Packing::new(opposite),
             open,
             nodes: Table::new(),
@@ -98,26 +86,8 @@ impl<'a, const N: usize> PushSearch<'a, N> {
         })
     }
 
-    /// The work so far, in units that repeat exactly.
-    pub(super) fn effort(&self) -> u64 {
-        2 * self.turns
-            + self.relaxation.effort
-            + self.relaxation.detector.effort() / 4
-            + self.packing.effort / 4
-    }
-
-    /// Works for about `effort`, or until `stop` is set.
-    pub(super) fn advance(&mut self, effort: u64, stop: &AtomicBool) -> Result<TurnEnd, Limit> {
-        let (mut meter, until) = (self.budget.meter(), self.effort() + effort);
-        while self.effort() < until && !stop.load(Relaxed) {
-            let Some(next) = self.open.take()? else {
-                return Ok(TurnEnd::Exhausted);
-            };
-            if let Some(last) = self.consider(next, until, &mut meter)? {
-                return Ok(TurnEnd::Solved(self.pushes(last)));
-            }
-        }
-        Ok(TurnEnd::Paused)
+    pub(super) fn lower_bound(&self) -> u32 {
+        self.open.lower_bound()
     }
 
     fn boxes_of(&self, next: &OpenMove) -> Bitboard<N> {
@@ -131,7 +101,7 @@ impl<'a, const N: usize> PushSearch<'a, N> {
     fn consider(
         &mut self,
         next: OpenMove,
-        until: u64,
+        until: Effort,
         meter: &mut Meter,
     ) -> Result<Option<OpenMove>, Limit> {
         let (board, mode) = (self.board, self.potential.mode);
@@ -176,8 +146,8 @@ impl<'a, const N: usize> PushSearch<'a, N> {
             return self.open.offer(next, bound as u32).map(|()| None);
         };
         let mut guide = (0, None);
-        if self.options.relaxation && allowance < HOPELESS.into() {
-            let until = self.relaxation.effort + until.saturating_sub(self.effort()).max(1000);
+        if self.setting.relaxation && allowance < HOPELESS.into() {
+            let until = self.relaxation.generated + until.saturating_sub(self.effort()).max(1000);
             match self
                 .relaxation
                 .judge(&boxes, &reach, allowance as u8, until, meter)?
@@ -215,7 +185,7 @@ impl<'a, const N: usize> PushSearch<'a, N> {
             return Ok(());
         }
         let targets = board.targets(mode);
-        let worth = if self.options.pi_corrals && mode == PlayMode::Push {
+        let worth = if self.setting.pi_corrals && mode == PlayMode::Push {
             boxes_to_push(board, &boxes, reach)
         } else {
             boxes
@@ -248,7 +218,7 @@ impl<'a, const N: usize> PushSearch<'a, N> {
                 ));
             }
             // A box may also go all the way to a target in one move, if that wastes nothing.
-            if self.options.dive {
+            if self.setting.dive {
                 let height = potential.height(from, moves[0].1);
                 potential.slide(&boxes, reach, from, |to, side| {
                     let length = height - potential.height(to, side);
@@ -278,9 +248,11 @@ impl<'a, const N: usize> PushSearch<'a, N> {
                     continue;
                 };
                 meter.generate(1);
+                // Each copy of the search has its own preference among the cells.
+                let rank = left + (self.setting.tie_break(to.0.into()) >> 30);
                 let priority = (next.visits / PATIENCE).leading_zeros() << 24
                     | (1023 - u32::from(steps).min(1023)) << 14
-                    | (16383 - left.min(16383));
+                    | (16383 - rank.min(16383));
                 let next = OpenMove {
                     priority,
                     parent: number as u32,
@@ -300,7 +272,7 @@ impl<'a, const N: usize> PushSearch<'a, N> {
     }
 
     fn rate(&mut self, boxes: &Bitboard<N>, visits: u32) -> Result<Rating, Limit> {
-        if self.options.dive {
+        if self.setting.dive {
             self.packing
                 .rate(boxes, visits, &mut self.memory, self.budget)
         } else {
@@ -333,5 +305,26 @@ impl<'a, const N: usize> PushSearch<'a, N> {
                 .expect("a move that was made")
         });
         legs.flatten().collect()
+    }
+}
+
+impl<const N: usize> Search for PushSearch<'_, N> {
+    fn effort(&self) -> Effort {
+        2 * self.turns + self.relaxation.effort() + self.packing.effort / 4
+    }
+
+    fn advance(&mut self, bounds: Bounds, effort: Effort) -> Result<TurnEnd, Limit> {
+        self.open.cap(bounds.upper);
+        self.open.raise(bounds.lower)?;
+        let (mut meter, until) = (self.budget.meter(), self.effort() + effort);
+        while self.effort() < until {
+            let Some(next) = self.open.take()? else {
+                return Ok(TurnEnd::Exhausted);
+            };
+            if let Some(last) = self.consider(next, until, &mut meter)? {
+                return Ok(TurnEnd::Solved(self.pushes(last)));
+            }
+        }
+        Ok(TurnEnd::Paused(self.lower_bound()))
     }
 }

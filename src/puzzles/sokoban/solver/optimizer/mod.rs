@@ -145,7 +145,7 @@ impl<'a, const N: usize> Optimizer<'a, N> {
 
     /// Goes on with the pass of thread `member`, and with new ones after it. `go_on` is asked at
     /// short intervals, and told the positions expanded since it was last asked.
-    pub(super) fn work(&self, member: usize, go_on: impl Fn(u64) -> bool) -> Result<(), Limit> {
+    fn work(&self, member: usize, go_on: impl Fn(u64) -> bool) -> Result<(), Limit> {
         let mut slot = lock(&self.passes[member]);
         loop {
             let mut pass = slot.take().unwrap_or_else(|| self.next_pass());

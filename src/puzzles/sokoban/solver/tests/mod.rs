@@ -1,6 +1,6 @@
 //! Every variant against a search that prunes nothing.
 
-mod positions;
+pub(super) mod positions;
 mod widths;
 
 use std::collections::{HashSet, VecDeque};
@@ -100,7 +100,7 @@ fn check_all(level: &Level, moves: Option<u64>, pushes: Option<u64>, random: &mu
             .filter(|parameter| matches!(parameter.values, Values::Switch | Values::Factor));
         let mut choices = vec![vec![]];
         if info.name == "auto" {
-            let own = [FREEZE, PI_CORRALS, CORRALS, RELAXATION, DIVE];
+            let own = [FREEZE, PI_CORRALS, CORRALS, RELAXATION, DIVE, SPLIT];
             choices.extend([
                 vec![WORD.key],
                 vec![WORD.key, own.choose(random).unwrap().key],

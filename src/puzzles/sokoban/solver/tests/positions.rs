@@ -11,9 +11,10 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::{recipe, request, size};
-use crate::family::Goal;
+use crate::family::{Goal, Instance, Outcome};
 use crate::puzzles::sokoban::level::Level;
-use crate::puzzles::sokoban::solver::switches::{DIVE, RELAXATION, WORD};
+use crate::puzzles::sokoban::solver::switches::{ANYTIME, DIVE, RELAXATION, WORD};
+use crate::search::Budget;
 
 /// A bit for each square with a box, and the player's square.
 type Position = (u128, usize);
@@ -60,6 +61,43 @@ fn level_at(room: &Level, (boxes, player): Position) -> Level {
     level
 }
 
+/// Levels that start far from solved, each with its fewest pushes.
+pub(crate) fn far_levels(random: &mut ChaCha8Rng) -> Vec<(Level, u64)> {
+    let mut levels = Vec::new();
+    for (width, height, boxes) in [(8, 8, 4), (9, 7, 5), (11, 7, 3), (11, 6, 4)].repeat(8) {
+        let room = recipe(width, height, boxes, 1).solved_room(random);
+        let pushes = distances(&room, Goal::MinPushes);
+        for &position in far_positions(&pushes).choose_multiple(random, 5) {
+            levels.push((level_at(&room, position), pushes[&position]));
+        }
+    }
+    levels
+}
+
+/// The positions that need over three quarters of the most pushes that any does.
+fn far_positions(pushes: &FxHashMap<Position, u64>) -> Vec<Position> {
+    let farthest = *pushes.values().max().unwrap();
+    let mut far: Vec<Position> = (pushes.keys().copied())
+        .filter(|position| pushes[position] * 4 > farthest * 3)
+        .collect();
+    far.sort_unstable();
+    far
+}
+
+#[test]
+fn several_threads_find_the_same_fewest_pushes() {
+    let request = request("auto", Goal::MinPushes, &[WORD.key, ANYTIME.key]);
+    for (level, pushes) in far_levels(&mut ChaCha8Rng::seed_from_u64(5)) {
+        match level.solve(&request, &Budget::default().with_threads(5)) {
+            Ok(Outcome::Solved { answer, optimal }) => {
+                let found = level.verify(&answer).unwrap().pushes;
+                assert_eq!((found, optimal), (Some(pushes), true), "{}", level.plain());
+            }
+            other => panic!("{other:?}\n{}", level.plain()),
+        }
+    }
+}
+
 #[test]
 fn the_farthest_positions_and_their_dead_neighbours_get_their_exact_minima() {
     let random = &mut ChaCha8Rng::seed_from_u64(4);
@@ -67,12 +105,7 @@ fn the_farthest_positions_and_their_dead_neighbours_get_their_exact_minima() {
     for (width, height, boxes) in [(8, 8, 4), (9, 7, 5), (11, 7, 3), (8, 7, 6)].repeat(15) {
         let room = recipe(width, height, boxes, 1).solved_room(random);
         let [moves, pushes] = [Goal::MinMoves, Goal::MinPushes].map(|goal| distances(&room, goal));
-        let farthest = *pushes.values().max().unwrap();
-        let mut far: Vec<Position> = (pushes.keys().copied())
-            .filter(|position| pushes[position] * 4 > farthest * 3)
-            .collect();
-        far.sort_unstable();
-        for &(boxes, player) in far.choose_multiple(random, 6) {
+        for &(boxes, player) in far_positions(&pushes).choose_multiple(random, 6) {
             // With the player elsewhere, the same boxes may be dead in a way that is hard to see.
             let is_free = |&at: &usize| room.squares[at].inside && boxes >> at & 1 == 0;
             let cut_off = (0..room.squares.len())

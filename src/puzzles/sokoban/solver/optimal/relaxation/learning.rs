@@ -20,7 +20,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
         spent: u64,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        let (board, before) = (self.potential.board, self.effort);
+        let (board, before) = (self.potential.board, self.generated);
         let (mut core, mut allowance) = (frame.number, frame.allowance);
         let Position { boxes, player } = self.memo.entries[core].0;
         let stride = board.layout.stride;
@@ -49,7 +49,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
             self.search(
                 fewer,
                 rest,
-                self.effort + spent * TRIAL_FACTOR,
+                self.generated + spent * TRIAL_FACTOR,
                 false,
                 meter,
             )?;
@@ -57,7 +57,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
                 (core, allowance) = (fewer, rest);
             }
         }
-        let until = self.effort + spent * TRIAL_FACTOR;
+        let until = self.generated + spent * TRIAL_FACTOR;
         if core != frame.number {
             let ceiling = allowance.saturating_add(EXTRA_WASTE).min(HOPELESS - 1);
             while self.known(core).least <= ceiling
@@ -74,7 +74,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
             },
             &mut self.memory,
         )?;
-        self.learning_effort += self.effort - before;
+        self.learning_effort += self.generated - before;
         Ok(())
     }
 }

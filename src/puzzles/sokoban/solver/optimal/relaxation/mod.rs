@@ -16,8 +16,9 @@
 
 mod learning;
 
-use super::penalties::Penalties;
+use super::penalties::{Penalties, SharedPenalties};
 use super::potential::Potential;
+use super::{Effort, Setting};
 use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
 use crate::puzzles::sokoban::solver::deadlocks::{Detector, boxes_to_push};
@@ -74,16 +75,16 @@ struct Frame {
 }
 
 pub(super) struct VanishingRelaxation<'a, const N: usize> {
-    potential: &'a Potential<'a, N>,
+    potential: Potential<'a, N>,
     pub(super) detector: Detector<'a, N>,
-    pi_corrals: bool,
+    setting: Setting<'a, N>,
     memo: Table<Position<N>, Known>,
-    penalties: Penalties<N>,
+    penalties: Penalties<'a, N>,
     path: Arena<Frame>,
     children: Arena<Child>,
     /// Positions generated so far.
-    pub(super) effort: u64,
-    /// The part of that effort which went into learning penalties.
+    pub(super) generated: u64,
+    /// The part of those which went into learning penalties.
     learning_effort: u64,
     budget: &'a Budget,
     memory: Account<'a>,
@@ -91,29 +92,33 @@ pub(super) struct VanishingRelaxation<'a, const N: usize> {
 
 impl<'a, const N: usize> VanishingRelaxation<'a, N> {
     pub(super) fn new(
-        potential: &'a Potential<'a, N>,
-        detector: Detector<'a, N>,
-        pi_corrals: bool,
-        budget: &'a Budget,
+        setting: Setting<'a, N>,
+        potential: Potential<'a, N>,
+        shared: Option<&'a SharedPenalties<N>>,
     ) -> Result<Self, Limit> {
-        let mut memory = budget.account();
+        let (board, mode, budget) = (potential.board, potential.mode, setting.budget);
+        let (learnt, mut memory) = (&setting.tables.learnt[mode as usize], budget.account());
         Ok(Self {
             potential,
-            detector,
-            pi_corrals,
+            detector: Detector::new(board, mode, setting.tests, learnt, budget),
+            setting,
             memo: Table::new(),
-            penalties: Penalties::new(&mut memory)?,
+            penalties: Penalties::new(shared.filter(|_| budget.threads() > 1), &mut memory)?,
             path: Arena::new(),
             children: Arena::new(),
-            effort: 0,
+            generated: 0,
             learning_effort: 0,
             budget,
             memory,
         })
     }
 
+    pub(super) fn effort(&self) -> Effort {
+        self.generated + self.detector.effort() / 4
+    }
+
     /// Finds out whether the position can be solved within `allowance`. `None` if that is still open
-    /// when the effort reaches `until`; asking again goes on from about there.
+    /// when it has generated `until` positions; asking again goes on from about there.
     pub(super) fn judge(
         &mut self,
         boxes: &Bitboard<N>,
@@ -141,7 +146,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
     /// Lets the loose boxes vanish, and returns the number of what is left.
     fn reduce(&mut self, mut boxes: Bitboard<N>, mut reach: Bitboard<N>) -> Result<usize, Limit> {
         let board = self.potential.board;
-        self.effort += 1;
+        self.generated += 1;
         loop {
             let before = boxes;
             for cell in boxes & board.beside(&reach) {
@@ -155,7 +160,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
             }
             reach = board.flood(reach, &(board.floor - boxes));
         }
-        let is_done = boxes.is_subset(&board.targets(self.potential.mode));
+        let is_done = boxes.is_subset(&self.potential.targets);
         let known = Known {
             enough: if is_done { 0 } else { HOPELESS },
             ..UNKNOWN
@@ -181,7 +186,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
         let (base, first_child) = (self.path.len(), self.children.len());
         self.enter(root, allowance, None, meter)?;
         while self.path.len() > base {
-            if self.effort >= until {
+            if self.generated >= until {
                 self.path.truncate(base);
                 self.children.truncate(first_child);
                 return Ok(false);
@@ -192,7 +197,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
                 self.path.pop();
                 let known = &mut self.memo.entries[frame.number].1;
                 known.least = known.least.max(frame.least);
-                let spent = self.effort - self.learning_effort - frame.effort;
+                let spent = self.generated - self.learning_effort - frame.effort;
                 if learn && spent >= LEARNING_THRESHOLD {
                     self.learn_penalty(&frame, spent, meter)?;
                 }
@@ -239,6 +244,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
         if known.least > allowance || known.enough <= allowance {
             return Ok(());
         }
+        self.penalties.copy_shared(&mut self.memory)?;
         known.least = known
             .least
             .max(self.penalties.waste(&boxes, player, allowance));
@@ -260,9 +266,9 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
             least: HOPELESS,
             children: self.children.len(),
             moved: moved.unwrap_or(player),
-            effort: self.effort - self.learning_effort,
+            effort: self.generated - self.learning_effort,
         };
-        let worth = if self.pi_corrals && mode == PlayMode::Push {
+        let worth = if self.setting.pi_corrals && mode == PlayMode::Push {
             boxes_to_push(board, &boxes, &reach)
         } else {
             boxes
@@ -309,7 +315,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
                 !child.boxes,
                 Some(child.push.0) == moved,
                 !child.waste,
-                child.push,
+                (self.setting).tie_break(u32::from(child.push.0.0) * 4 + child.push.1 as u32),
             )
         });
         self.path.push(frame, &mut self.memory)
