@@ -131,7 +131,8 @@ impl<'a, const N: usize> FewestPushes<'a, N> {
             budget,
         };
         let forward = PushSearch::new(setting, PlayMode::Push)?;
-        let (bound, splits) = (forward.lower_bound(), request.is_on(&SPLIT));
+        let bound = forward.lower_bound();
+        let splits = setting.relaxation && request.is_on(&SPLIT);
         let schedule = Schedule::new(Box::new(forward), bound, splits, budget);
         Ok(Self {
             setting,

@@ -7,8 +7,8 @@
 //! dear failure it learns which boxes were to blame.
 //!
 //! PI-corral pruning is known to keep the fewest pushes, and it keeps this bound too. It rests on
-//! moving one push of a solution to the front, which leaves the same pushes in another order, and a
-//! push's waste depends only on its cell and its direction. So, for the boxes that are present, some
+//! moving one push of a solution to the front. That leaves each box its own pushes in their order,
+//! and a box's waste depends on nothing else. So, for the boxes that are present, some
 //! solution of the least waste begins with a push that is kept. Boxes that vanish after that push
 //! only lower what is left, so by induction the search never finds more waste than is real. The
 //! argument needs a corral that every solution has to open. Once a box has vanished, an empty goal
@@ -175,18 +175,26 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
 
     /// Leaves the position's `least` above `allowance` or its `enough` within it; `false` if the
     /// effort reached `until` first. Only wasteful moves close a cycle, so the search ends.
+    ///
+    /// A search that goes on after a pause first descends again to where it stopped. So that it always
+    /// gains, the `main` one then works at least as long again. It alone learns penalties.
     fn search(
         &mut self,
         root: usize,
         allowance: u8,
-        until: u64,
-        learn: bool,
+        mut until: u64,
+        main: bool,
         meter: &mut Meter,
     ) -> Result<bool, Limit> {
         let (base, first_child) = (self.path.len(), self.children.len());
+        let (mut descending_since, mut depth) = (main.then_some(self.generated), base);
         self.enter(root, allowance, None, meter)?;
         while self.path.len() > base {
-            if self.generated >= until {
+            if let Some(start) = descending_since.take_if(|_| self.path.len() < depth) {
+                until = until.max(2 * self.generated - start);
+            }
+            depth = self.path.len();
+            if self.generated >= until && descending_since.is_none() {
                 self.path.truncate(base);
                 self.children.truncate(first_child);
                 return Ok(false);
@@ -198,7 +206,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
                 let known = &mut self.memo.entries[frame.number].1;
                 known.least = known.least.max(frame.least);
                 let spent = self.generated - self.learning_effort - frame.effort;
-                if learn && spent >= LEARNING_THRESHOLD {
+                if main && spent >= LEARNING_THRESHOLD {
                     self.learn_penalty(&frame, spent, meter)?;
                 }
                 continue;
