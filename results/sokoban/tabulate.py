@@ -1,6 +1,6 @@
 """Keeps a run's rows without their answers, and counts the levels solved in each collection.
 
-Usage: tabulate.py RUNS_AT_1_S RUNS_AT_10_S FOLDER
+Usage: tabulate.py RUNS_AT_1_S RUNS_AT_10_S RUNS_AT_60_S FOLDER
 """
 
 import csv
@@ -28,15 +28,15 @@ def solved(rows: list[Row]) -> Counter[str]:
 
 def main() -> None:
     """Write `runs.csv` and `collections.csv`."""
-    first, second, folder = read(sys.argv[1]), read(sys.argv[2]), Path(sys.argv[3])
+    runs, folder = [read(path) for path in sys.argv[1:4]], Path(sys.argv[4])
     with open(folder / "runs.csv", "w", newline="", encoding="utf-8") as file:
         rows = csv.DictWriter(file, COLUMNS, extrasaction="ignore", lineterminator="\n")
         rows.writeheader()
-        rows.writerows(second)
-    counts = [Counter(row["file"] for row in second), solved(first), solved(second)]
+        rows.writerows(runs[-1])
+    counts = [Counter(row["file"] for row in runs[-1]), *map(solved, runs)]
     with open(folder / "collections.csv", "w", newline="", encoding="utf-8") as file:
         table = csv.writer(file, lineterminator="\n")
-        table.writerow(["collection", "levels", "solved_in_1_s", "solved_in_10_s"])
+        table.writerow(["collection", "levels", *(f"solved_in_{it}_s" for it in (1, 10, 60))])
         table.writerows([Path(name).stem, *(it[name] for it in counts)] for name in counts[0])
         table.writerow(["all", *(it.total() for it in counts)])
 
