@@ -11,6 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Bounds, Effort, MICROS_PER_EFFORT, Search, TurnEnd};
+use crate::os;
 use crate::puzzles::sokoban::solver::anytime::Turn;
 use crate::search::{Budget, Limit};
 
@@ -212,7 +213,8 @@ pub(super) fn run<'a>(
     };
     match threads {
         1 => member(0),
-        _ => drop(budget.team(member)),
+        // A copy repeats much of the others' work, which pays only if it has a core to itself.
+        _ => drop(budget.team(|at| (at < os::cores()).then(|| member(at)))),
     }
     let mut state = lock(schedule);
     let effort = (state.effort - before) / threads;
