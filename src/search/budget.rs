@@ -192,17 +192,14 @@ impl Budget {
         }
     }
 
-    /// Counts a whole batch of work at once, for searches that expand many states in a step.
-    pub(crate) fn spend(&self, expanded: u64, generated: u64) -> Result<(), Limit> {
-        self.generated.fetch_add(generated, Relaxed);
-        let total = self.expanded.fetch_add(expanded, Relaxed) + expanded;
-        if self.node_limit.is_some_and(|limit| total > limit) {
-            return Err(Limit::Nodes);
-        }
+    /// [`Self::claim`] and [`Self::check`], for searches that expand many states in a step.
+    pub(crate) fn spend(&self, expansions: u64) -> Result<(), Limit> {
+        self.claim(expansions)?;
         self.check()
     }
 
     /// Counts `expansions` that are about to be made, unless they would pass the node limit.
+    #[inline]
     pub(super) fn claim(&self, expansions: u64) -> Result<(), Limit> {
         let limit = self.node_limit.unwrap_or(u64::MAX);
         let add = |total: u64| Some(total + expansions).filter(|&total| total <= limit);
@@ -345,6 +342,21 @@ mod tests {
             let allowed = (0..).take_while(|_| meter.expand().is_ok()).count();
             assert_eq!(meter.expand(), Err(Limit::Nodes));
             assert_eq!((allowed as u64, budget.usage().expanded), (limit, limit));
+        }
+    }
+
+    #[test]
+    fn the_node_limit_is_exact_with_several_counters_on_one_thread() {
+        for turn in [1, 7, 100, 300] {
+            let budget = Budget::default().with_node_limit(1000);
+            let mut meters = [budget.meter(), budget.meter()];
+            let step = |&at: &usize| match meters.get_mut(at / turn % 3) {
+                Some(meter) => meter.expand().is_ok(),
+                None => budget.spend(1).is_ok(),
+            };
+            let allowed = (0..).take_while(step).count();
+            drop(meters);
+            assert_eq!((allowed, budget.usage().expanded), (1000, 1000));
         }
     }
 

@@ -16,6 +16,7 @@ impl Budget {
     pub fn meter(&self) -> Meter<'_> {
         Meter {
             budget: self,
+            books_at_once: self.node_limit.is_some() && self.threads() == 1,
             credit: 0,
             granted: 0,
             stride: 1,
@@ -35,6 +36,10 @@ impl Budget {
 #[derive(Debug)]
 pub struct Meter<'a> {
     budget: &'a Budget,
+    /// Whether each expansion goes to the budget as it is made, and not at the next poll. Polls
+    /// follow the clock, so searches that take turns under one node limit would otherwise see a
+    /// total that depends on the machine's speed.
+    books_at_once: bool,
     /// Expansions left before the next poll, out of `granted`.
     credit: u32,
     granted: u32,
@@ -57,6 +62,9 @@ impl Meter<'_> {
     pub fn expand(&mut self) -> Result<(), Limit> {
         if self.credit == 0 {
             self.poll()?;
+        }
+        if self.books_at_once {
+            self.budget.claim(1)?;
         }
         debug_assert!((1..=self.granted).contains(&self.credit));
         self.credit -= 1;
@@ -85,7 +93,10 @@ impl Meter<'_> {
 
     /// Books the counts, and returns the run's expansions so far.
     fn flush(&mut self) -> u64 {
-        let used = u64::from(self.granted - self.credit);
+        let used = match self.books_at_once {
+            true => 0,
+            false => u64::from(self.granted - self.credit),
+        };
         (self.granted, self.credit) = (0, 0);
         self.budget
             .generated

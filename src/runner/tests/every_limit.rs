@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::corpus::{Corpus, Reader};
 use crate::family::{Family, Goal, Instance, Outcome, Registry, Request, Rules, Sizes};
 use crate::puzzles::generic::checks::one;
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, Limit, Usage};
 
 /// A run of up to this many steps is cut at each of them, and a longer one at about as many.
 const POINTS: u64 = 100;
@@ -121,22 +121,26 @@ fn requests(family: &dyn Family) -> impl Iterator<Item = Request> {
     variants.flat_map(|info| info.goals.iter().map(|&goal| Request::new(info.name, goal)))
 }
 
+/// The instances of the built-in corpus, each with its index in its file.
+fn built_in(family: &'static dyn Family) -> Vec<(u64, Box<dyn Instance>)> {
+    let corpus = Corpus::find(&Registry::built_in(), &[], Some(family)).unwrap();
+    let mut instances = Vec::new();
+    for file in &corpus.files {
+        _ = Reader::new(&Rules::default()).read(file, &mut |item| {
+            instances.extend(item.instance.ok().map(|instance| (item.index, instance)));
+            ControlFlow::Continue(())
+        });
+    }
+    instances
+}
+
 #[test]
 fn a_limit_at_any_point_leaves_only_true_claims() {
     let registry = Registry::built_in();
     for name in registry.families() {
         let family = registry.family(name).unwrap();
-        let corpus = Corpus::find(&registry, &[], Some(family)).unwrap();
-        let mut instances = Vec::new();
-        for file in &corpus.files {
-            _ = Reader::new(&Rules::default()).read(file, &mut |item| {
-                instances.extend(item.instance.ok());
-                match item.index < TRIED {
-                    true => ControlFlow::Continue(()),
-                    false => ControlFlow::Break(()),
-                }
-            });
-        }
+        let first = built_in(family).into_iter().filter(|&(at, _)| at <= TRIED);
+        let mut instances: Vec<_> = first.map(|(_, instance)| instance).collect();
         if name == "tiles" {
             instances.push(one(family, "4 5 0\n1 2 3\n"));
         }
@@ -166,5 +170,35 @@ fn a_limit_that_cuts_an_expansion_short_proves_nothing() {
     for name in ["greedy", "astar", "memo-dfs", "bfs", "par-bfs"] {
         let run = SmallRun::new(&*level, &Request::new(name, Goal::Any), 1000).unwrap();
         assert!(run.cut_everywhere() > 10, "{name}");
+    }
+}
+
+/// A stepped clock is read at every node, as on a very slow machine, and a real one seldom.
+#[test]
+fn a_node_limit_stops_at_the_same_place_however_often_the_clock_is_read() {
+    let registry = Registry::built_in();
+    for name in registry.families() {
+        let family = registry.family(name).unwrap();
+        for (_, instance) in built_in(family).iter().step_by(3) {
+            for request in requests(family).filter(|request| request.algorithm == "auto") {
+                let end = |budget: Budget| {
+                    let budget = budget.with_node_limit(1000);
+                    let ending = instance.solve(&request, &budget);
+                    let Usage {
+                        expanded,
+                        generated,
+                        ..
+                    } = budget.usage();
+                    format!("{ending:?} after {expanded} and {generated}")
+                };
+                instance.prepare(&request);
+                assert_eq!(
+                    end(Budget::default()),
+                    end(Budget::default().with_stepped_clock(u64::MAX)),
+                    "{request:?} on\n{}",
+                    instance.plain()
+                );
+            }
+        }
     }
 }

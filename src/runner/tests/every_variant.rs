@@ -63,6 +63,7 @@ fn every_variant_agrees_with_the_known_answers_and_its_rivals_and_repeats_exactl
                     "{row:?}"
                 );
                 assert_ne!(row.verdict, Some(Verdict::Wrong), "{row:?}");
+                assert!(row.expanded <= Some(NODE_LIMIT), "{row:?}");
                 assert_eq!(*row, again);
             }
             for algo in algos {

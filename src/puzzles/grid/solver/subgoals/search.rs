@@ -26,7 +26,7 @@ impl SubgoalGraph {
         goal: Point,
         budget: &Budget,
     ) -> Result<SearchResult, Limit> {
-        budget.spend(1, 0)?;
+        budget.spend(1)?;
         if self.corners.is_clear(start, goal) {
             return Ok(SearchResult::Path(vec![start, goal]));
         }

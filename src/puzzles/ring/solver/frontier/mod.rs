@@ -88,7 +88,7 @@ pub(super) fn count(
             }
             let mut planning = budget.account();
             planning.take(words * BYTES_PER_WORD)?;
-            budget.spend(plan.entries as u64, 0)?;
+            budget.spend(plan.entries as u64)?;
             let mut aside =
                 (steps.next()).map(|step| Task::Plan(step, &mut planner, &mut upcoming));
             while advance(&table, &plan, &mut spare, aside.take(), executor, budget)? {

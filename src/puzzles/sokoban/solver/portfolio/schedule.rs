@@ -190,12 +190,10 @@ impl<'a, const N: usize> Race<'a, '_, N> {
             member.gap = member.gap.min(search.gap().unwrap_or(u32::MAX));
             member.idle.push_back(search);
             drop(members);
-            if let Some(other_work) = self.between_turns {
-                // The old meter books its nodes as it goes, so that the other work sees the true count.
-                worker.meter = shared.budget.meter();
-                if other_work(work / WORK_PER_MICROSECOND)?.is_break() {
-                    return Err(End::Stopped);
-                }
+            if let Some(other_work) = self.between_turns
+                && other_work(work / WORK_PER_MICROSECOND)?.is_break()
+            {
+                return Err(End::Stopped);
             }
         }
         Ok(())
