@@ -64,7 +64,16 @@ impl RunSummary {
     pub(crate) fn conclude(registry: &Registry, session: Session<Totals>) -> anyhow::Result<Self> {
         let (manifest, tally, out) = (session.manifest, session.tally, session.folder.path());
         // A stop must be quick, so it draws no page.
-        let comparing = manifest.plan.algos.len() > 1 && manifest.finished;
+        let mut comparing = manifest.plan.algos.len() > 1 && manifest.finished;
+        let mut warnings = session.warnings;
+        if comparing && let Some(file) = report::foreign_file(out, true) {
+            comparing = false;
+            warnings.push(format!(
+                "{} is not from a puzzlemill report, so the variants are not compared; `report` \
+                 does that with --out or --force",
+                file.display()
+            ));
+        }
         Ok(Self {
             summary: report::conclude(registry, out, session.totals, comparing)?,
             out: out.to_owned(),
@@ -74,7 +83,7 @@ impl RunSummary {
             invalid: tally.invalid,
             failed: tally.failed,
             skipped_files: manifest.skipped_files,
-            warnings: session.warnings,
+            warnings,
         })
     }
 }

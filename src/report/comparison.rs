@@ -11,7 +11,7 @@ use super::runs::{Runs, RunsBuilder};
 use super::seeds::{self, Spread};
 use super::study::Study;
 use super::table::TableFormat;
-use super::{PAGE_FILE, output, overview, page, plots, sentences, summary};
+use super::{PAGE_FILE, earlier, output, overview, page, plots, sentences, summary};
 use crate::family::Registry;
 
 /// Every pair of four variants. With more, the terminal speaks only of those that the ranking shows.
@@ -50,6 +50,7 @@ impl Comparison {
         let Self {
             study, runs, pairs, ..
         } = self;
+        earlier::remove_report(out);
         summary::write(study, out)?;
         self.ranking.write(study, out)?;
         if !pairs.is_empty() {

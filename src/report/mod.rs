@@ -3,6 +3,7 @@
 
 mod comparison;
 mod diff;
+mod earlier;
 mod folder;
 mod mcnemar;
 mod output;
@@ -30,7 +31,7 @@ use anyhow::Result;
 use crate::family::Registry;
 pub(crate) use comparison::Comparison;
 pub(crate) use diff::{Diff, Noise};
-pub(crate) use output::foreign_file;
+pub(crate) use earlier::foreign_file;
 pub(crate) use sok::{check_sok_target, export_sok};
 pub(crate) use study::Totals;
 pub(crate) use table::TableFormat;

@@ -2,24 +2,9 @@
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
-
-use super::PAGE_FILE;
-use super::page::TITLE_END;
-use crate::results::REPORT_NAMES;
-
-/// A file in `out` that a report could overwrite, unless the folder holds an earlier report. If it
-/// `is_results_folder`, its run has written the summaries.
-pub(crate) fn foreign_file(out: &Path, is_results_folder: bool) -> Option<PathBuf> {
-    let page = fs::read_to_string(out.join(PAGE_FILE));
-    let is_ours = page.is_ok_and(|page| page.contains(&format!("{TITLE_END}</title>")));
-    let is_of_run = |name: &str| is_results_folder && ["summary.csv", "seeds.csv"].contains(&name);
-    let names = REPORT_NAMES.iter().filter(|name| !is_of_run(name));
-    let mut paths = names.map(|name| out.join(name));
-    paths.find(|path| !is_ours && path.exists())
-}
 
 pub(super) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().unwrap_or(path);

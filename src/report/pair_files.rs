@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Deserialize;
 
 use super::mcnemar;
 use super::output::{append_file, write_csv, write_records};
@@ -14,6 +15,7 @@ use super::study::Study;
 use super::units::{cell, decimal, precise};
 use crate::results::{Row, guard};
 
+pub(super) const FILE: &str = "pairs.csv";
 const RATIO_COLUMNS: [&str; 18] = [
     "a",
     "b",
@@ -54,8 +56,20 @@ fn unordered([a, b]: [usize; 2]) -> [usize; 2] {
     [a.min(b), a.max(b)]
 }
 
-fn list_name(pair: &Pair) -> String {
-    format!("pairs/{}.csv", pair.stem)
+pub(super) fn list_name(stem: &str) -> String {
+    format!("pairs/{stem}.csv")
+}
+
+/// What the files of each pair are called, by the `pairs.csv` in `out`.
+pub(super) fn stored_stems(out: &Path) -> Vec<String> {
+    #[derive(Deserialize)]
+    struct Stored {
+        list: PathBuf,
+    }
+    let rows = csv::Reader::from_path(out.join(FILE)).into_iter();
+    let rows = rows.flat_map(|rows| rows.into_deserialize().map_while(Result::ok));
+    rows.filter_map(|row: Stored| Some(row.list.file_stem()?.to_str()?.to_owned()))
+        .collect()
 }
 
 pub(super) fn write_ratios(study: &Study, pairs: &[Pair], out: &Path) -> Result<()> {
@@ -75,7 +89,7 @@ pub(super) fn write_ratios(study: &Study, pairs: &[Pair], out: &Path) -> Result<
             time_low,
             time_high,
             winner(pair.faster()),
-            list_name(pair),
+            list_name(&pair.stem),
             size,
             size_low,
             size_high,
@@ -85,11 +99,7 @@ pub(super) fn write_ratios(study: &Study, pairs: &[Pair], out: &Path) -> Result<
             winner(pair.stronger()),
         ]
     };
-    write_records(
-        &out.join("pairs.csv"),
-        RATIO_COLUMNS,
-        pairs.iter().map(record),
-    )
+    write_records(&out.join(FILE), RATIO_COLUMNS, pairs.iter().map(record))
 }
 
 /// Writes the lists while the rows are read a second time, for their files and titles.
@@ -128,7 +138,7 @@ impl<'a> Lists<'a> {
     ) -> Result<Self> {
         let mut lists = BTreeMap::new();
         for pair in pairs {
-            let path = out.join(list_name(pair));
+            let path = out.join(list_name(&pair.stem));
             write_csv(&path, [LIST_COLUMNS])?;
             let buffer = csv::Writer::from_writer(Vec::new());
             lists.insert(unordered(pair.series), List { path, buffer });

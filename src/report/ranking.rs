@@ -17,6 +17,14 @@ use super::units::{self, cell, count, decimal, precise};
 use crate::family::Goal;
 use crate::results::{Status, guard};
 
+pub(super) const FILE: &str = "ranking.csv";
+#[rustfmt::skip]
+pub(super) const COLUMNS: [&str; 16] = [
+    "rank", "variant", "instances", "solved", "unsolvable", "best_so_far", "alone", "par2_ms",
+    "against", "solved_p", "time_ratio", "time_ratio_low", "time_ratio_high", "size_ratio",
+    "size_ratio_low", "size_ratio_high",
+];
+
 /// What one series achieved. Each instance counts once, by its typical run.
 #[derive(Clone, Default)]
 pub(super) struct Record {
@@ -163,12 +171,6 @@ impl Ranking {
     }
 
     pub(super) fn write(&self, study: &Study, out: &Path) -> Result<()> {
-        #[rustfmt::skip]
-        let header = [
-            "rank", "variant", "instances", "solved", "unsolvable", "best_so_far", "alone",
-            "par2_ms", "against", "solved_p", "time_ratio", "time_ratio_low", "time_ratio_high",
-            "size_ratio", "size_ratio_low", "size_ratio_high",
-        ];
         let records = (1u64..).zip(&self.records).map(|(rank, record)| {
             let pair = record.pair.as_ref();
             let [time, time_low, time_high] = Ratio::figures(pair.and_then(|it| it.time));
@@ -192,7 +194,7 @@ impl Ranking {
                 precise(size_high),
             ]
         });
-        write_records(&out.join("ranking.csv"), header, records)
+        write_records(&out.join(FILE), COLUMNS, records)
     }
 }
 

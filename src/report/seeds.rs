@@ -12,6 +12,8 @@ use super::tally::Trial;
 use super::units::{self, clip_apart, precise};
 use crate::results::guard;
 
+pub(super) const FILE: &str = "seeds.csv";
+
 const NAME_CHARS: usize = 80;
 
 /// One variant under two seeds or more, whether they came from `--seed` or from a sweep.
@@ -119,5 +121,5 @@ pub(super) fn write(spreads: &[Spread], out: &Path) -> Result<()> {
         })
     });
     let header = ["variant", "seed", "instances", "solved"];
-    write_records(&out.join("seeds.csv"), header, records)
+    write_records(&out.join(FILE), header, records)
 }

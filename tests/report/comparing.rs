@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{Fake, Scratch, ended, number, solved};
+use crate::support::{Fake, LEVEL, Scratch, ended, number, solved};
 
 /// 200 instances from 1 ms to 400 ms, three repeats each with up to 20% of noise.
 fn noisy(variants: &[(&'static str, f64)]) -> Vec<Fake> {
@@ -169,4 +169,42 @@ fn a_report_never_overwrites_another_folders_own() {
             .run("report nothing", 2)
             .contains("not a results folder")
     );
+}
+
+#[test]
+fn a_resume_spares_a_file_that_the_user_has_put_among_the_results() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", LEVEL);
+    let run = "run a.xsb --algo auto,bfs --out out --resume";
+    scratch.run(run, 0);
+    for name in ["out/ranking.csv", "out/report.html"] {
+        scratch.write(name, "my own");
+        assert!(scratch.run(run, 0).contains("not from a puzzlemill report"));
+        assert!(scratch.run("report out", 2).contains("--force"));
+        assert_eq!(scratch.read(name), "my own");
+        // A report that was cut short is ours, and is finished.
+        std::fs::remove_file(scratch.path(name)).unwrap();
+        scratch.run(run, 0);
+        assert!(scratch.read(name).contains("bfs"));
+    }
+}
+
+#[test]
+fn a_report_leaves_no_file_of_the_last_one_and_every_file_of_the_user() {
+    let scratch = Scratch::new();
+    scratch.results("a", ["x", "y", "z"].map(|algo| solved(1, algo, 1.0)));
+    scratch.results("b", [ended(1, "x", "timeout")]);
+    let names = |folder| {
+        let entries = std::fs::read_dir(scratch.path(folder)).unwrap();
+        let mut names = Vec::from_iter(entries.map(|entry| entry.unwrap().file_name()));
+        names.sort();
+        names
+    };
+    scratch.run("report a --out out", 0);
+    scratch.write("out/plots/mine_vs_yours.svg", "my own");
+    scratch.run("report a --out out --baseline z", 0);
+    assert_eq!(names("out/pairs"), ["z_vs_x.csv", "z_vs_y.csv"]);
+    scratch.run("report b --out out", 0);
+    assert_eq!(names("out/plots"), ["mine_vs_yours.svg"]);
+    assert!(!scratch.path("out/pairs.csv").exists());
 }

@@ -14,6 +14,9 @@ pub(super) use self::canvas::colour_code;
 use super::comparison::Comparison;
 use super::runs::InstanceId;
 
+/// What the files of the plots that belong to no pair are called.
+pub(super) const STEMS: [&str; 3] = ["cactus", "size", "speedup"];
+
 /// A plot as the page shows it.
 pub(super) struct Plot {
     pub(super) svg: String,
@@ -39,10 +42,11 @@ pub(super) struct Plots {
 /// Writes the files into `folder`.
 pub(super) fn draw(comparison: &Comparison, folder: &Path) -> Result<Plots> {
     let mut outliers = Vec::new();
+    let [cactus, size, speedup] = STEMS.map(|stem| folder.join(stem));
     Ok(Plots {
-        cactus: cactus::draw(comparison, &folder.join("cactus"))?,
-        size: size::draw(comparison, &folder.join("size"))?,
-        speedup: speedup::draw(comparison, &folder.join("speedup"))?,
+        cactus: cactus::draw(comparison, &cactus)?,
+        size: size::draw(comparison, &size)?,
+        speedup: speedup::draw(comparison, &speedup)?,
         scatters: scatter::draw(comparison, folder, &mut outliers)?,
         outliers,
     })
