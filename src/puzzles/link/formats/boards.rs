@@ -40,12 +40,13 @@ fn parse(block: &Block, rules: &Rules) -> Result<Board, InputError> {
         border: block.rule(&BORDER, rules)? == "yes",
         gravity: block.rule(&GRAVITY, rules)? == "down",
     };
-    let Some(first) = block.rows.first() else {
+    let rows = under_size(&block.rows);
+    let Some(first) = rows.first() else {
         return Err(block.error("the board has no rows; a blank line ends an instance"));
     };
-    let is_packed = is_packed(&block.rows);
+    let is_packed = is_packed(rows);
     board.width = names(first, is_packed).len();
-    if board.width.max(block.rows.len()) > MAX_BOARD_SIDE {
+    if board.width.max(rows.len()) > MAX_BOARD_SIDE {
         let cause = format!("a board has at most {MAX_BOARD_SIDE} rows and as many columns");
         return Err(first.error(cause));
     }
@@ -53,7 +54,7 @@ fn parse(block: &Block, rules: &Rules) -> Result<Board, InputError> {
         Some(name) => [(name.trim(), EMPTY)].into_iter().collect(),
         None => USUAL_EMPTY.map(|name| (name, EMPTY)).into_iter().collect(),
     };
-    for row in &block.rows {
+    for row in rows {
         let start = board.kinds.len();
         for name in names(row, is_packed) {
             let next = board.names.len() as Kind + 1;
@@ -78,6 +79,25 @@ fn parse(block: &Block, rules: &Rules) -> Result<Board, InputError> {
         }
     }
     Ok(board)
+}
+
+/// Whether `names` are the two sides of a board of this size, in either order.
+fn is_size(names: &[&str], height: usize, width: usize) -> bool {
+    let sides = Vec::from_iter(names.iter().map(|name| name.parse().ok()));
+    sides == [Some(height), Some(width)] || sides == [Some(width), Some(height)]
+}
+
+/// `rows` without a first line that gives the size of the others. Above rows of two tiles, such a
+/// line may as well be a row, and is taken for one.
+fn under_size(rows: &[Line]) -> &[Line] {
+    let [first, rest @ ..] = rows else {
+        return rows;
+    };
+    let width = rest.first().map(|row| names(row, is_packed(rest)).len());
+    match width {
+        Some(width) if width != 2 && is_size(&names(first, false), rest.len(), width) => rest,
+        _ => rows,
+    }
 }
 
 /// Whether the rows have a character for each tile and nothing between them.
@@ -134,6 +154,12 @@ pub(crate) fn doubtful_defaults(board: &Board, is_solvable: bool) -> Option<Stri
         return Some(format!(
             "`{name}` is read as a tile; if it marks a gap, give `--rule empty={name}`"
         ));
+    }
+    if board.width == 2
+        && let [one, other] = [0, 1].map(|at| board.name(board.kinds[at]))
+        && is_size(&[&one, &other], board.kinds.len() / 2 - 1, 2)
+    {
+        return Some("the first line is read as two tiles; if it is the size, take it away".into());
     }
     let is_long = |name: &String| name.chars().count() > 2 && name.contains(char::is_alphabetic);
     (!is_solvable && names().count() == board.kinds.len() && names().any(is_long)).then(|| {

@@ -32,6 +32,8 @@ fn a_tile_that_looks_like_a_gap_is_pointed_out_on_a_solved_board_too() {
         |text| crate::puzzles::generic::checks::one(&crate::puzzles::link::Link, text).caveat(true);
     assert!(caveat("A - - A\n- B B -").unwrap().contains("empty=-"));
     assert_eq!(caveat("A # # A"), None);
+    assert!(caveat("2 2\nA A\nB B").unwrap().contains("the size"));
+    assert_eq!(caveat("2 2\nA A"), None);
 }
 
 #[test]
@@ -41,6 +43,8 @@ fn rows_may_run_together_and_name_their_own_gap() {
         ("🀄\u{fe0f}🀅\n🀅🀄\u{fe0f}", "A B\nB A"),
         ("empty: -\nA-A\n---", "A . A\n. . ."),
         ("empty: x\n0 . x\n. 0 x", "A B .\nB A ."),
+        ("2 3\nAB.\n0BA", "A B .\n. B A"),
+        ("3,2\nA B .\n. B A", "A B .\n. B A"),
         ("12,\n12,", "A\nA"),
         ("cat\nhorse\nhorse\ncat", "A\nB\nB\nA"),
         ("---\n\n## First\n\n```\nAA\n```", "A A"),

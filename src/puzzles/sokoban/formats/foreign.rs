@@ -25,9 +25,29 @@ pub(super) fn find(lines: &[&str]) -> Option<Range<usize>> {
         let is_on_one_line = height(&rows) == Some(rows.len());
         let height = is_on_one_line
             .then_some(1)
-            .or_else(|| height(&lines[start..]));
+            .or_else(|| height(&lines[start..]))
+            .or_else(|| height(&numbered(&lines[start..])));
         Some(start..start + height?)
     })
+}
+
+/// The number that stands before a row and apart from it, as in `2 #@$.#` or `2: #@$.#`, and the row.
+pub(super) fn row_number(line: &str) -> Option<(usize, &str)> {
+    let (number, row) = line.trim_start().split_once([' ', '\t', ':'])?;
+    Some((number.parse().ok()?, row))
+}
+
+/// The first of `lines` without their numbers, for as long as those count up from 0 or 1.
+fn numbered<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let mut rows = lines.iter().map_while(|line| row_number(line)).peekable();
+    let first = rows.peek().map_or(0, |&(number, _)| number.min(1));
+    let counted = rows.zip(first..).take_while(|&((is, _), due)| is == due);
+    counted.map(|((_, row), _)| row).collect()
+}
+
+/// Whether the rows of a board that [`find`] has found have numbers before them.
+pub(super) fn is_numbered(rows: &[&str]) -> bool {
+    height(rows).is_none() && numbered(rows).len() >= MIN_ROWS
 }
 
 fn cells(row: &str) -> impl DoubleEndedIterator<Item = char> {

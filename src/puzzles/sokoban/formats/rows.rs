@@ -1,5 +1,6 @@
 //! Tells a board's rows from the text around them, and makes a level of them.
 
+use super::foreign::row_number;
 use super::legend::Legend;
 use super::run_length::{self, Fault};
 use crate::family::InputError;
@@ -10,6 +11,8 @@ use crate::puzzles::sokoban::level::{Flaw, Level, MAX_SIDE, Square};
 pub(super) const SYMBOLS_HINT: &str = "for a board in other symbols, give `--rule symbols=` the \
     seven characters for wall, floor, goal, box, box on goal, player and player on goal, or the \
     name of an encoding, such as ragen";
+
+pub(super) const NUMBERED_ROWS: &str = "the rows of this board are numbered; take the numbers away";
 
 const FLOOR: u8 = 1;
 const WALL: u8 = 2;
@@ -195,6 +198,8 @@ pub(super) struct Rows {
     tabs: Option<usize>,
     seen: u8,
     walled_rows: usize,
+    /// The number that the last line started with.
+    row_number: Option<usize>,
     error: Option<InputError>,
 }
 
@@ -202,6 +207,7 @@ impl Rows {
     pub(super) fn clear(&mut self) {
         self.meanings.clear();
         self.rows.clear();
+        self.row_number = None;
         (self.tabs, self.seen, self.walled_rows, self.error) = (None, 0, 0, None);
     }
 
@@ -296,6 +302,11 @@ impl Rows {
     }
 
     fn add_unusual(&mut self, line: usize, text: &str) -> Result<(), String> {
+        // As run lengths, the numbers would shift each row by another amount. No encoder writes a 1.
+        let number = row_number(text).map(|(number, _)| number);
+        if (std::mem::replace(&mut self.row_number, number), number) == (Some(1), Some(2)) {
+            return Err(NUMBERED_ROWS.into());
+        }
         let body = text.trim_start_matches('\t');
         let tabs = text.len() - body.len();
         if *self.tabs.get_or_insert(tabs) != tabs {

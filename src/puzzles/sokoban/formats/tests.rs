@@ -302,6 +302,30 @@ fn another_legend_is_read_when_named_and_is_an_invalid_level_when_not() {
 }
 
 #[test]
+fn a_board_with_numbered_rows_keeps_its_place_and_is_not_read_as_run_lengths() {
+    for board in [BOARD, "WWWWW\nWPBGW\nWWWWW", "####\n#@ ##\n# $.#\n#####"] {
+        for (first, gap) in [
+            (0, " "),
+            (1, " "),
+            (1, "  "),
+            (0, ": "),
+            (1, ":"),
+            (1, "\t"),
+        ] {
+            let rows = board.lines().zip(first..);
+            let text: String = rows.map(|(row, at)| format!("{at}{gap}{row}\n")).collect();
+            let found = boards(&format!("{BOARD}\n\n{text}\n{BOARD}"), "");
+            assert!(
+                found.len() == 3 && found[1].contains("numbered"),
+                "{text}: {found:?}"
+            );
+        }
+    }
+    assert_eq!(boards("2 5#\n2 #@$.#\n2 5#", ""), boards(BOARD, ""));
+    assert_eq!(with_boards("1 Push\n2 Walk\n3 Win\n\n%").len(), 1);
+}
+
+#[test]
 fn a_board_in_a_frame_of_lines_keeps_its_place() {
     for framed in [
         "+------+\n|@ $  .|\n| $  . |\n+------+",

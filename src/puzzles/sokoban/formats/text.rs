@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::legend::{Legend, SYMBOLS};
 use super::notes::Notes;
-use super::rows::{Likeness, Pieces, Rows, SYMBOLS_HINT};
+use super::rows::{Likeness, NUMBERED_ROWS, Pieces, Rows, SYMBOLS_HINT};
 use super::{RecordSink, foreign};
 use crate::family::{InputError, Source};
 use crate::puzzles::sokoban::level::{Level, MAX_SIDE};
@@ -161,7 +161,11 @@ impl Reader<'_, '_> {
             };
             self.end_board()?;
             let lines = suspects[board.start].0..suspects[board.end - 1].0 + 1;
-            self.add_level(Err(unknown_symbols(lines.start)), lines)?;
+            let error = match foreign::is_numbered(&texts[board.clone()]) {
+                true => InputError::new(lines.start, NUMBERED_ROWS),
+                false => unknown_symbols(lines.start),
+            };
+            self.add_level(Err(error), lines)?;
             done = board.end;
         }
     }
