@@ -280,7 +280,7 @@ impl SelectOptions {
 
     /// Sorts `chosen` and cuts it to `limit`. Equals keep the corpus's order, and empty cells go last.
     fn keep_first(&self, chosen: &mut Vec<Chosen>, limit: usize) {
-        chosen.sort_by(|a, b| match (a.key, b.key) {
+        tiny_sort::stable::sort_by(chosen, |a, b| match (a.key, b.key) {
             (Some(a), Some(b)) if self.reverse => b.total_cmp(&a),
             (Some(a), Some(b)) => a.total_cmp(&b),
             (a, b) => a.is_none().cmp(&b.is_none()),

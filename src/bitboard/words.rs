@@ -48,6 +48,17 @@ impl<const N: usize> Bitboard<N> {
         }
     }
 
+    /// Runs `work`, which goes through all words. For a large set it is a function of its own, since
+    /// a copy at every use would cost much time in a build and gain little beside the work itself.
+    #[inline(always)]
+    fn on_all_words<R>(work: impl FnOnce() -> R) -> R {
+        if const { N > NARROW_WORDS } {
+            out_of_line(work)
+        } else {
+            work()
+        }
+    }
+
     #[inline]
     pub(crate) fn of(cell: Cell) -> Self {
         Self::EMPTY.with(cell)
@@ -82,27 +93,42 @@ impl<const N: usize> Bitboard<N> {
 
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        Self::on_all_words(
+            #[inline(always)]
+            || self.0.iter().fold(0, |any, word| any | word) == 0,
+        )
     }
 
     #[inline(always)]
     pub(crate) fn intersects(&self, other: &Self) -> bool {
-        !(*self & *other).is_empty()
+        Self::on_all_words(
+            #[inline(always)]
+            || !(*self & *other).is_empty(),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn is_subset(&self, other: &Self) -> bool {
-        (*self - *other).is_empty()
+        Self::on_all_words(
+            #[inline(always)]
+            || (*self - *other).is_empty(),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        Self::on_all_words(
+            #[inline(always)]
+            || self.0.iter().map(|word| word.count_ones() as usize).sum(),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn first(&self) -> Option<Cell> {
-        let at = self.0.iter().position(|&word| word != 0)?;
+        let at = Self::on_all_words(
+            #[inline(always)]
+            || self.0.iter().position(|&word| word != 0),
+        )?;
         Some(Cell((at * 64) as u16 + self.0[at].trailing_zeros() as u16))
     }
 
@@ -134,10 +160,18 @@ impl<const N: usize> Bitboard<N> {
     /// All of `open` that is connected to the set, which must lie within `open`.
     #[inline(always)]
     pub(crate) fn flooded(mut self, open: &Self, stride: usize) -> Self {
-        if vector::flood(&mut self.0, &open.0, stride) {
-            return self;
-        }
-        self.flooded_by_words(open, stride)
+        Self::on_all_words(
+            #[inline(always)]
+            move || {
+                if vector::flood(&mut self.0, &open.0, stride) {
+                    self
+                } else if const { N >= 4 } {
+                    out_of_line(move || self.flooded_by_words(open, stride))
+                } else {
+                    self.flooded_by_words(open, stride)
+                }
+            },
+        )
     }
 
     /// [`Self::flooded`] without vector instructions.
@@ -221,12 +255,22 @@ impl<const N: usize> Bitboard<N> {
 
     #[inline(always)]
     fn each_word(&self, word: impl Fn(usize) -> u64) -> [u64; N] {
-        let mut words = [0; N];
-        for (at, slot) in words.iter_mut().enumerate() {
-            *slot = word(at);
-        }
-        words
+        Self::on_all_words(
+            #[inline(always)]
+            || {
+                let mut words = [0; N];
+                for (at, slot) in words.iter_mut().enumerate() {
+                    *slot = word(at);
+                }
+                words
+            },
+        )
     }
+}
+
+#[inline(never)]
+fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }
 
 impl<const N: usize> PartialEq for Bitboard<N> {
@@ -253,10 +297,15 @@ macro_rules! set_operation {
         impl<const N: usize> $Assign for Bitboard<N> {
             #[inline(always)]
             fn $assign(&mut self, other: Self) {
-                for at in 0..N {
-                    let ($a, $b) = (self.0[at], other.0[at]);
-                    self.0[at] = $word;
-                }
+                Self::on_all_words(
+                    #[inline(always)]
+                    || {
+                        for at in 0..N {
+                            let ($a, $b) = (self.0[at], other.0[at]);
+                            self.0[at] = $word;
+                        }
+                    },
+                )
             }
         }
 

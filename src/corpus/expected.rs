@@ -77,7 +77,7 @@ impl Answers {
             answers.error.get_or_insert(error);
         }
         for rows in answers.by_file.values_mut() {
-            rows.sort_by_key(|known| known.index);
+            tiny_sort::stable::sort_by_key(rows, |known| known.index);
             rows.shrink_to_fit();
         }
         answers

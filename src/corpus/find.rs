@@ -240,7 +240,7 @@ impl Finder<'_> {
         };
         let is_hidden = |part: &str| part.starts_with('.') || part == "__MACOSX";
         let mut names = Vec::from_iter(archive.names().filter(|it| !it.split('/').any(is_hidden)));
-        names.sort_by(|a, b| {
+        tiny_sort::stable::sort_by(&mut names, |a, b| {
             let parts = a.split('/').zip(b.split('/'));
             let orders = parts.map(|(a, b)| natural_order(a.as_ref(), b.as_ref()));
             orders.fold(Ordering::Equal, Ordering::then).then(a.cmp(b))

@@ -240,6 +240,8 @@ fn collect(study: &Study) -> Result<Vec<(String, Collection)>> {
         Ok(())
     })?;
     let mut collections = Vec::from_iter(collections);
-    collections.sort_by(|(one, _), (other, _)| natord::compare(one, other));
+    tiny_sort::stable::sort_by(&mut collections, |(one, _), (other, _)| {
+        natord::compare(one, other)
+    });
     Ok(collections)
 }

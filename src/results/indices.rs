@@ -50,7 +50,7 @@ impl FromStr for Indices {
         let typed: Option<Vec<_>> = text.split(',').map(range).collect();
         let mut typed =
             typed.ok_or("expected positions from 1 and rising ranges, as in 3,10-20")?;
-        typed.sort_by_key(|range| *range.start());
+        tiny_sort::stable::sort_by_key(&mut typed, |range| *range.start());
         typed.dedup_by(|next, kept| {
             let touches = *next.start() <= kept.end().saturating_add(1);
             if touches {

@@ -96,7 +96,7 @@ impl Plan {
             or_unset((!pairs.is_empty()).then(|| pairs.join(" ")), "")
         }
         let mut algos = self.algos.clone();
-        algos.sort();
+        tiny_sort::stable::sort(&mut algos);
         let command = if self.optimize { "optimize" } else { "run" };
         [
             ("the command", command.to_owned()),

@@ -56,7 +56,7 @@ impl Reopener {
                 .push(row);
         }
         for ((label, family), mut rows) in by_file {
-            rows.sort_by_key(|row| row.index);
+            tiny_sort::stable::sort_by_key(&mut rows, |row| row.index);
             let Some(file) = self.file(label, family).map(Arc::new) else {
                 continue;
             };

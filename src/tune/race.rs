@@ -160,8 +160,7 @@ impl Race {
         }
         let mut is_out = is_out.into_iter();
         self.entrants.retain(|_| is_out.next() == Some(false));
-        self.entrants
-            .sort_by(|a, b| a.total().total_cmp(&b.total()));
+        tiny_sort::stable::sort_by(&mut self.entrants, |a, b| a.total().total_cmp(&b.total()));
         let stays = |it: &Entrant| self.is_protected(it) || it.slack(&self.entrants[0]) >= 0.0;
         let mut stays = Vec::from_iter(self.entrants.iter().map(stays)).into_iter();
         self.entrants.retain(|_| stays.next() == Some(true));

@@ -59,7 +59,9 @@ pub(super) fn candidates(reply: &str) -> Vec<Cow<'_, str>> {
     if found.is_empty() {
         return vec![without_latex(text.into())];
     }
-    found.sort_by_key(|(mark, at)| std::cmp::Reverse((at.start, *mark)));
+    tiny_sort::stable::sort_by_key(&mut found, |(mark, at)| {
+        std::cmp::Reverse((at.start, *mark))
+    });
     let mut most_explicit = None;
     found.retain(|&(mark, _)| {
         let is_more_explicit = Some(mark) > most_explicit;

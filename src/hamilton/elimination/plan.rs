@@ -103,7 +103,9 @@ impl Builder {
         let mut meeting = std::mem::take(&mut self.parts_at[vertex as usize]);
         meeting.retain(|&id| self.is_root[id as usize]);
         while meeting.len() > 1 {
-            meeting.sort_by_key(|&id| Reverse(self.parts[id as usize].boundary.len()));
+            tiny_sort::stable::sort_by_key(&mut meeting, |&id| {
+                Reverse(self.parts[id as usize].boundary.len())
+            });
             let narrowest = meeting.pop().expect("there are two");
             let boundary = |id: PartId| &self.parts[id as usize].boundary;
             let width_with = |at: &usize| {

@@ -76,7 +76,9 @@ impl<'a> Clauses<'a> {
         trail: &mut Trail,
     ) -> Result<u32, Limit> {
         debug_assert!((clause[1..].iter()).all(|&literal| trail.truth(literal) == Some(false)));
-        clause[1..].sort_by_key(|&literal| std::cmp::Reverse(trail.level_of(literal)));
+        tiny_sort::stable::sort_by_key(&mut clause[1..], |&literal| {
+            std::cmp::Reverse(trail.level_of(literal))
+        });
         let glue = glue(&clause[1..], trail);
         let id = self.store(clause, glue)?;
         trail.assign(clause[0], Reason::Clause(id));
@@ -196,7 +198,9 @@ impl<'a> Clauses<'a> {
         let glue_of = |id: usize| self.words[id + 1].0 >> 1;
         let is_idle = |id: usize| self.words[id + 1].0 & 1 == 0;
         ids.reverse();
-        ids.sort_by_key(|&id| (glue_of(id) > LASTING_GLUE && is_idle(id), glue_of(id)));
+        tiny_sort::stable::sort_by_key(&mut ids, |&id| {
+            (glue_of(id) > LASTING_GLUE && is_idle(id), glue_of(id))
+        });
         let lasting = ids.partition_point(|&id| glue_of(id) <= LASTING_GLUE);
         self.droppable = (ids.len() - lasting) / 2;
         ids.truncate(lasting + self.droppable);

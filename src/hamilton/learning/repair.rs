@@ -32,7 +32,7 @@ impl Search<'_> {
 
     /// Makes a literal of `clause` true, which the candidate breaks, or learns why none can be.
     pub(super) fn enforce(&mut self, mut clause: Clause) -> Result<(), Limit> {
-        clause.sort_by_key(|literal| !self.trail.is_free(literal.edge()));
+        tiny_sort::stable::sort_by_key(&mut clause, |literal| !self.trail.is_free(literal.edge()));
         match clause.partition_point(|literal| self.trail.is_free(literal.edge())) {
             0 => self.resolve(clause),
             1 => self.clauses.assert(&mut clause, &mut self.trail).map(drop),
@@ -48,7 +48,7 @@ impl Search<'_> {
     /// makes few new subtours.
     fn choose(&mut self, choices: &mut [Literal]) -> Literal {
         choices.shuffle(&mut self.random);
-        choices.sort_by_key(|literal| {
+        tiny_sort::stable::sort_by_key(choices, |literal| {
             let activity = self.activities.of(literal.edge()).to_bits();
             (self.graph.meets_hub(literal.edge()), !activity)
         });

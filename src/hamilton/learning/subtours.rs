@@ -75,7 +75,7 @@ impl<'a> Subtours<'a> {
                 self.suspects.push((first, length + SHORT_CYCLE));
             }
         }
-        self.suspects.sort_by_key(|&(_, limit)| limit);
+        tiny_sort::stable::sort_by_key(&mut self.suspects, |&(_, limit)| limit);
         self.suspects.pop();
         self.suspects.reverse();
         !self.suspects.is_empty()

@@ -80,7 +80,7 @@ impl Films {
     pub(super) fn new(registry: &Registry, study: &Study, entries: &[&Entry], room: usize) -> Self {
         let mut films = Self::default();
         let mut entries = entries.to_vec();
-        entries.sort_by_key(|entry| entry.group.is_none());
+        tiny_sort::stable::sort_by_key(&mut entries, |entry| entry.group.is_none());
         let drawings = films.read(registry, study, &entries);
         // Each number takes at most this much, with its comma.
         let number_bytes = entries.iter().map(|it| 8 + 6 * it.rows.len()).sum();

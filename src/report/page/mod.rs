@@ -111,11 +111,14 @@ pub(super) fn render(
     let mut placed = place(registry, study, &entries, &mut packer);
     let by_claim: Vec<_> = placed.iter().map(|it| it.entry).collect();
     // The listed instances come first, worst first, and then the order is the corpus's.
-    placed.sort_by(|Placed { entry: a, .. }, Placed { entry: b, .. }| {
-        ((a.group.is_none(), a.group).cmp(&(b.group.is_none(), b.group)))
-            .then_with(|| natord::compare(&a.first().file, &b.first().file))
-            .then_with(|| a.first().index.cmp(&b.first().index))
-    });
+    tiny_sort::stable::sort_by(
+        &mut placed,
+        |Placed { entry: a, .. }, Placed { entry: b, .. }| {
+            ((a.group.is_none(), a.group).cmp(&(b.group.is_none(), b.group)))
+                .then_with(|| natord::compare(&a.first().file, &b.first().file))
+                .then_with(|| a.first().index.cmp(&b.first().index))
+        },
+    );
     let cards: Vec<_> = placed.iter().filter_map(|it| it.card.as_ref()).collect();
     let packed: Vec<_> = placed.iter().map(|it| it.packed.as_str()).collect();
     let above_viewer = html! {

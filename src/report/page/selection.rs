@@ -290,9 +290,9 @@ impl<'a> Selection<'a> {
             }
         }
         for entry in &mut self.entries {
-            entry.rows.sort_by_key(|it| (it.series, it.row.repeat));
+            tiny_sort::stable::sort_by_key(&mut entry.rows, |it| (it.series, it.row.repeat));
         }
-        self.entries.sort_by_key(|entry| entry.priority);
+        tiny_sort::stable::sort_by_key(&mut self.entries, |entry| entry.priority);
         std::mem::take(&mut self.entries)
     }
 }

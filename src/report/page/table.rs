@@ -139,7 +139,7 @@ impl Packer {
 
     pub(super) fn json(&self, study: &Study, packed: &[&str]) -> String {
         let mut files: Vec<_> = self.files.keys().collect();
-        files.sort_by_key(|file| self.files[*file]);
+        tiny_sort::stable::sort_by_key(&mut files, |file| self.files[*file]);
         let variants: Vec<_> = study.series.iter().map(|it| &it.label).collect();
         format!(
             r#"{{"variants":{},"files":{},"logs":{},"columns":{},"instances":[{}]}}"#,

@@ -45,7 +45,7 @@ pub(super) fn draw(comparison: &Comparison, files: &mut Files) -> Result<Option<
     let (study, measure) = (&comparison.study, comparison.tests.measure);
     let mut curves = curves(comparison);
     // The legend names those that decide nothing too, but they must not crowd out the others.
-    curves.sort_by_key(|(_, efforts)| efforts.is_empty());
+    tiny_sort::stable::sort_by_key(&mut curves, |(_, efforts)| efforts.is_empty());
     let Some(most @ 1..) = curves.iter().map(|(_, efforts)| efforts.len()).max() else {
         return Ok(None);
     };

@@ -89,7 +89,9 @@ pub(crate) fn fields(scores: &Scores) -> Vec<Field> {
     if fields.windows(2).all(|two| two[0].1 == two[1].1) {
         return Vec::from_iter(fields.pop().map(|(_, entrants)| (None, entrants)));
     }
-    fields.sort_by_key(|(_, entrants)| std::cmp::Reverse(entrants.len()));
+    tiny_sort::stable::sort_by_key(&mut fields, |(_, entrants)| {
+        std::cmp::Reverse(entrants.len())
+    });
     fields
 }
 
@@ -108,7 +110,7 @@ impl Ranking {
         for &series in &entrants {
             by_series[series] = Record::new(scores, series, family);
         }
-        entrants.sort_by(|&a, &b| {
+        tiny_sort::stable::sort_by(&mut entrants, |&a, &b| {
             let [a, b] = [a, b].map(|series| by_series[series].totals(tests.seeks_minimum));
             a.partial_cmp(&b).expect("the totals are numbers")
         });

@@ -58,7 +58,7 @@ pub(crate) fn spreads(study: &Study) -> Vec<Spread> {
         }
     }
     let mut groups: Vec<_> = groups.into_iter().filter(|it| it.1.1.len() > 1).collect();
-    groups.sort_by_key(|(_, (first, _))| *first);
+    tiny_sort::stable::sort_by_key(&mut groups, |(_, (first, _))| *first);
     let algos: Vec<_> = groups.iter().map(|(key, _)| key.0.as_str()).collect();
     let mut namesakes = BTreeMap::<&str, usize>::new();
     algos

@@ -145,7 +145,7 @@ impl Timeline {
             }
         });
         for curve in &mut curves {
-            curve.sort_by(|a, b| a.0.total_cmp(&b.0));
+            tiny_sort::stable::sort_by(curve, |a, b| a.0.total_cmp(&b.0));
             let mut score = 0.0;
             let moments = curve.chunk_by(|a, b| a.0 == b.0).map(|gains| {
                 score += gains.iter().map(|gain| gain.1).sum::<f64>();

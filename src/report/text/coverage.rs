@@ -83,7 +83,7 @@ pub(crate) fn table(comparison: &Comparison, by: Grouping) -> Table {
         }
     });
     let mut groups = Vec::from_iter(groups);
-    groups.sort_by(|a, b| natord::compare(a.0, b.0));
+    tiny_sort::stable::sort_by(&mut groups, |a, b| natord::compare(a.0, b.0));
     let columns = Vec::from_iter(total.covered.keys().copied());
     let line = |(name, counts): (&str, Counts)| {
         let best = counts

@@ -166,7 +166,7 @@ impl<'a> Lists<'a> {
         for (pair, stem) in pairs.iter().zip(stems) {
             let named = wins(self.comparison, pair).map(|win| (&self.names[&win.1.row], win));
             let mut named = Vec::from_iter(named);
-            named.sort_by(|(a, _), (b, _)| {
+            tiny_sort::stable::sort_by(&mut named, |(a, _), (b, _)| {
                 natord::compare(&a.file, &b.file).then(a.index.cmp(&b.index))
             });
             let (labels, text) = (pair.labels(study), |text: &str| guard(text).into_owned());

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use crossbeam::channel::{self, Receiver};
+use parking_lot::Mutex;
 
 use crate::runner::options::resources::start_workers;
 
@@ -52,22 +53,34 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
         );
         results
     };
-    let (promises, pending) = channel::bounded::<Receiver<Vec<R>>>(2 * jobs);
+    // Batches leave their results in these slots in turn: one for each that is queued, the one that
+    // is consumed, and the one that waits to be queued. The channels only say when, and so they are
+    // compiled once for all types of result.
+    let slots = Vec::from_iter((0..2 * jobs + 2).map(|_| Mutex::new(Vec::new())));
+    let (promises, pending) = channel::bounded::<Receiver<()>>(2 * jobs);
     std::thread::scope(|threads| {
         let consumer = std::thread::Builder::new().spawn_scoped(threads, || {
-            let result = pending
-                .into_iter()
-                .flatten()
-                .flatten()
-                .try_for_each(consume);
+            let mut batches = pending.into_iter().zip(slots.iter().cycle());
+            let result = batches.try_for_each(|(promise, slot)| {
+                // This returns once the batch's worker has dropped the other end.
+                let _ = promise.recv();
+                let results = std::mem::take(&mut *slot.lock());
+                results.into_iter().try_for_each(&mut consume)
+            });
             abandoned.store(true, Relaxed);
             result
         });
         let consumer = consumer.context("cannot start a thread")?;
         pool.in_place_scope_fifo(|workers| {
-            let dispatch = |batch: Vec<T>| {
-                let ((results, promise), map_batch) = (channel::bounded(1), &map_batch);
-                workers.spawn_fifo(move |_| drop(results.send(map_batch(batch))));
+            let mut slots = slots.iter().cycle();
+            let mut dispatch = |batch: Vec<T>| {
+                let ((done, promise), map_batch) = (channel::bounded(1), &map_batch);
+                let slot = slots.next().expect("a cycle has no end");
+                workers.spawn_fifo(move |_| {
+                    let results = map_batch(batch);
+                    *slot.lock() = results;
+                    drop(done);
+                });
                 promises
                     .send(promise)
                     .map_or(ControlFlow::Break(()), ControlFlow::Continue)

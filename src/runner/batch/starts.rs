@@ -96,7 +96,7 @@ impl<'a> Start<'a> {
         budget: &Budget,
     ) -> Self {
         let (mut rejection, mut candidates) = (None, Vec::from_iter(candidates));
-        candidates.sort_by_key(|answer| answer.len());
+        tiny_sort::stable::sort_by_key(&mut candidates, |answer| answer.len());
         candidates.dedup();
         let in_time = (candidates.into_iter().enumerate())
             .take_while(|(tried, _)| *tried == 0 || budget.check().is_ok());

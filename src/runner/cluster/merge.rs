@@ -107,7 +107,7 @@ fn gather<'a>(
         whole.elapsed_seconds += manifest.elapsed_seconds;
         whole.rows += manifest.rows;
     }
-    parts.sort_by_key(|part| part.shard.number);
+    tiny_sort::stable::sort_by_key(&mut parts, |part| part.shard.number);
     problems.extend(gaps(&parts));
     ensure!(problems.is_empty(), "cannot merge: {}", problems.join("; "));
     Ok((whole.context("there is no shard to merge")?, parts))

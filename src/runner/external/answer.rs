@@ -45,7 +45,7 @@ pub(super) fn read_files(dir: &Path, name: &glob::Pattern) -> Output {
         .filter(|file| (file.path().strip_prefix(dir)).is_ok_and(|path| name.matches_path(path)))
         .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.into_path())));
     let mut files = Vec::from_iter(files);
-    files.sort_by_key(|file| Reverse(file.clone()));
+    tiny_sort::stable::sort_by_key(&mut files, |file| Reverse(file.clone()));
     let (mut room, mut newest) = (KEPT_BYTES, Vec::new());
     for (changed, path) in files.into_iter().take(MAX_FILES) {
         let bytes = read_end(&path, room as u64).unwrap_or_default();
@@ -142,7 +142,7 @@ pub(super) fn improving(
         }
     }
     replayed.reverse();
-    replayed.sort_by_key(|(candidate, _)| candidate.printed);
+    tiny_sort::stable::sort_by_key(&mut replayed, |(candidate, _)| candidate.printed);
     let (mut answers, mut best) = (Vec::<Answer>::new(), None);
     for (candidate, rank) in replayed {
         if best.is_some_and(|best| rank >= best) {

@@ -17,12 +17,7 @@ const WEIGHT_UNIT: u64 = 1024;
 
 /// Finds a path of the least cost.
 pub fn astar<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(
-        problem,
-        Weights { cost: 1, bound: 1 },
-        budget,
-        |_, _| Ok(()),
-    )
+    unwatched(problem, Weights { cost: 1, bound: 1 }, budget)
 }
 
 /// A* with the bound multiplied by `weight`. Above 1 it is usually quicker, and its path costs at
@@ -51,7 +46,7 @@ pub(crate) fn watched_astar<P: Problem<State: 'static>, E: From<Limit>>(
     // greater weight times that path's cost, and the estimate of the node in hand is no higher.
     let scale = weights.cost.max(weights.bound);
     let (mut last, mut bound) = (0, 0);
-    best_first(problem, weights, budget, |estimate, meter| {
+    best_first(problem, weights, budget, &mut |estimate, meter| {
         if estimate > last {
             (last, bound) = (estimate, estimate.div_ceil(scale));
         }
@@ -61,12 +56,15 @@ pub(crate) fn watched_astar<P: Problem<State: 'static>, E: From<Limit>>(
 
 /// Finds some path, always expanding the state with the least bound.
 pub fn greedy<P: Problem<State: 'static>>(problem: &P, budget: &Budget) -> Found<P::Move> {
-    best_first(
-        problem,
-        Weights { cost: 0, bound: 1 },
-        budget,
-        |_, _| Ok(()),
-    )
+    unwatched(problem, Weights { cost: 0, bound: 1 }, budget)
+}
+
+fn unwatched<P: Problem<State: 'static>>(
+    problem: &P,
+    weights: Weights,
+    budget: &Budget,
+) -> Found<P::Move> {
+    best_first(problem, weights, budget, &mut |_, _| Ok(()))
 }
 
 /// What the cost so far and the bound on the rest each count for in a node's estimate.
@@ -86,12 +84,13 @@ impl Weights {
     }
 }
 
-/// Calls `watch` with the estimate of each node that is about to be expanded.
+/// Calls `watch` with the estimate of each node that is about to be expanded. It is `dyn`, so that
+/// the search is compiled once for each problem.
 fn best_first<P: Problem<State: 'static>, E: From<Limit>>(
     problem: &P,
     weights: Weights,
     budget: &Budget,
-    mut watch: impl FnMut(u64, &mut Meter) -> Result<(), E>,
+    watch: &mut dyn FnMut(u64, &mut Meter) -> Result<(), E>,
 ) -> Result<Option<Path<P::Move>>, E> {
     let (mut store, mut open) = (Store::new(budget), OpenList::new(budget));
     // The cheapest known way to each node; zero for a dead one, so that none is ever cheaper.

@@ -154,7 +154,7 @@ impl<'a, P: Problem<State: 'static, Move: 'static>> Worker<'a, '_, P> {
         });
         pulse?;
         self.children.reverse();
-        self.children.sort_by_key(|&(bound, _)| Reverse(bound));
+        tiny_sort::stable::sort_by_key(&mut self.children, |&(bound, _)| Reverse(bound));
         for (_, child) in self.children.drain(..) {
             let heap_bytes = problem.heap_bytes(&child.state);
             self.stack.branches.push_owning(child, heap_bytes)?;

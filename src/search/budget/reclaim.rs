@@ -152,10 +152,16 @@ fn trim_allocator() {
 
 /// Drops `table`, which holds about `bytes`, without making the caller wait if that is much.
 pub(crate) fn discard<T: Send + 'static>(table: T, bytes: usize) {
-    if bytes > INLINE_BYTES
-        && let Some(reclaimer) = Reclaimer::current()
-    {
-        reclaimer.sweep(Box::new(table));
+    if bytes > INLINE_BYTES {
+        sweep(Box::new(table));
+    }
+}
+
+/// The part of [`discard`] that is the same for every type.
+#[inline(never)]
+fn sweep(table: Box<dyn Send>) {
+    if let Some(reclaimer) = Reclaimer::current() {
+        reclaimer.sweep(table);
     }
 }
 

@@ -124,7 +124,7 @@ fn read<'a>(
             row.error("a cell is left empty, which is no more than a space: write . for it")
         );
     }
-    numbers.sort_by_key(|&(number, ..)| number);
+    tiny_sort::stable::sort_by_key(&mut numbers, |&(number, ..)| number);
     if let Some(&[_, (number, cell, row)]) = numbers.windows(2).find(|pair| pair[0].0 == pair[1].0)
     {
         let place = board.place(cell);

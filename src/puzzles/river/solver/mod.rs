@@ -117,7 +117,7 @@ impl<'a> Ferry<'a> {
         let mut prices: Vec<_> = (0..puzzle.kinds.len())
             .map(|kind| (kind, price(kind)))
             .collect();
-        prices.sort_by_key(|&(_, price)| Reverse(price));
+        tiny_sort::stable::sort_by_key(&mut prices, |&(_, price)| Reverse(price));
         Ok(Self {
             puzzle,
             start: groups.everyone,

@@ -14,7 +14,7 @@ pub(crate) fn export(path: &Path, rules: &Rules, export: &Export) -> Result<Vec<
     let mut sok = Sok::default();
     sok.add_header(&file.header, export.is_joined);
     let mut answers = export.answers.to_vec();
-    answers.sort_by_key(|&(index, ..)| index);
+    tiny_sort::stable::sort_by_key(&mut answers, |&(index, ..)| index);
     let mut answers = answers.into_iter().peekable();
     for (index, mut piece) in file.levels {
         if export.is_joined {

@@ -62,7 +62,7 @@ impl Hierarchy {
         let mut order: Vec<Rank> = (0..points.len() as Rank).collect();
         order.retain(|&rank| nodes[rank as usize] == 0);
         // Square by square, so that a search stays within few pages of memory.
-        order.sort_by_key(|&rank| {
+        tiny_sort::stable::sort_by_key(&mut order, |&rank| {
             let Point { row, column } = points[rank as usize];
             (row / TILE_SIDE, column / TILE_SIDE)
         });

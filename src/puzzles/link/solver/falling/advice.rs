@@ -48,7 +48,7 @@ pub(super) fn arrange(
         (appeal + random.random_range(0..NOISE), pair)
     });
     let mut scored: SmallVec<[_; BATCH]> = scored.collect();
-    scored.sort_by_key(|&(score, _)| score);
+    tiny_sort::stable::sort_by_key(&mut scored, |&(score, _)| score);
     for (slot, (_, pair)) in pairs.iter_mut().zip(scored) {
         *slot = pair;
     }

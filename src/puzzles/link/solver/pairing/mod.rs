@@ -162,7 +162,7 @@ impl Search<'_> {
             for couple in nogood {
                 is_blamed[self.pack.kind(couple[0])] = true;
             }
-            self.order.sort_by_key(|&kind| !is_blamed[kind]);
+            tiny_sort::stable::sort_by_key(&mut self.order, |&kind| !is_blamed[kind]);
         }
         Ok(())
     }

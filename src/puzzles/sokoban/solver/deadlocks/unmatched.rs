@@ -84,7 +84,7 @@ impl<'a, const N: usize> Unmatched<'a, N> {
             router.place(frozen);
             let open = (board.targets(mode) - *frozen).into_iter();
             spans.extend(open.map(|target| router.span(mode.reversed(), &Bitboard::of(target))));
-            spans.sort_by_key(Bitboard::len);
+            tiny_sort::stable::sort_by_key(spans, Bitboard::len);
             self.bytes += spans.capacity() * size_of::<Bitboard<N>>();
             for span in &*spans {
                 *effort += (1 + span.len() / STEPS_AN_EFFORT) as u64;

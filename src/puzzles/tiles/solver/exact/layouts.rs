@@ -275,7 +275,7 @@ impl Layouts {
         let tiles = cells.iter().fold(0, |set, cell| set | 1 << cell);
         let first = self.layouts.partition_point(|layout| layout.tiles < tiles);
         let mut sequence: Vec<Tile> = (0..self.size as Tile).collect();
-        sequence.sort_by_key(|&tile| cells[usize::from(tile)]);
+        tiny_sort::stable::sort_by_key(&mut sequence, |&tile| cells[usize::from(tile)]);
         let order = position(&self.sequences, &sequence);
         Placing::new(with_blank_on(blank, &self.layouts, first), order, 0)
     }

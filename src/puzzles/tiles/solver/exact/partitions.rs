@@ -60,7 +60,9 @@ pub(super) fn from_map(map: &str) -> Partition {
 /// cell that is farthest from the blank's.
 fn clumps(shape: Shape, hole: usize, size: usize) -> Partition {
     let mut left: Vec<usize> = (0..shape.cells()).filter(|&cell| cell != hole).collect();
-    left.sort_by_key(|&cell| std::cmp::Reverse(shape.distance(cell, hole)));
+    tiny_sort::stable::sort_by_key(&mut left, |&cell| {
+        std::cmp::Reverse(shape.distance(cell, hole))
+    });
     let mut groups = Vec::new();
     while !left.is_empty() {
         let mut homes = vec![left.remove(0)];

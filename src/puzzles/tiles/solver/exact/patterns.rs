@@ -98,7 +98,9 @@ fn distinct_groups(partitions: &[Partition]) -> Vec<Vec<usize>> {
         .flatten()
         .map(|it| it.homes.clone())
         .collect();
-    groups.sort_by(|one, other| (other.len(), one).cmp(&(one.len(), other)));
+    tiny_sort::stable::sort_by(&mut groups, |one, other| {
+        (other.len(), one).cmp(&(one.len(), other))
+    });
     groups.dedup();
     groups
 }

@@ -27,7 +27,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
                 + (cell.index() % stride).abs_diff(frame.moved.index() % stride)
         };
         let mut singles: Vec<Cell> = boxes.into_iter().collect();
-        singles.sort_by_key(|&cell| std::cmp::Reverse(distance(cell)));
+        tiny_sort::stable::sort_by_key(&mut singles, |&cell| std::cmp::Reverse(distance(cell)));
         let groups = self
             .penalties
             .groups(&boxes, player)

@@ -112,7 +112,7 @@ impl<const N: usize> Sinks<N> {
             .iter()
             .filter(|stop| open.contains(stop.cell))
             .collect();
-        choices.sort_by_key(|stop| Reverse(self.ranks[stop.cell.index()]));
+        tiny_sort::stable::sort_by_key(&mut choices, |stop| Reverse(self.ranks[stop.cell.index()]));
         choices
             .into_iter()
             .find(|stop| self.can_supply(&unused.without(stop.cell), others))
