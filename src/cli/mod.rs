@@ -1,23 +1,10 @@
-//! The command line: one file a command.
+//! The command line: one file for each command, in a folder for its role.
 
-mod algos;
-mod analyze;
-mod diff;
-mod explore;
+mod corpora;
 mod flags;
-mod generate;
-mod judge;
-mod merge;
 mod output;
-mod pick;
-mod rate;
-mod report;
-mod run;
-mod run_flags;
-mod select;
-mod solve;
-mod submit;
-mod tune;
+mod results;
+mod solving;
 mod verify;
 
 use std::ffi::OsString;
@@ -49,39 +36,39 @@ Exit status: 0 finished; 1 a wrong answer or a crash; 2 could not run, or found 
 #[derive(Subcommand)]
 enum Command {
     /// Solve every instance in files and folders, and write a results folder
-    Run(run::Arguments),
+    Run(solving::run::Arguments),
     /// Solve one instance and draw its answer
-    Solve(solve::Arguments),
+    Solve(solving::solve::Arguments),
     /// Shorten the known solutions of Sokoban levels or sliding tiles, and write a results folder
     #[command(visible_alias = "optimise")]
-    Optimize(run::OptimizeArguments),
+    Optimize(solving::run::OptimizeArguments),
     /// Replay stored solutions, and print a verdict for each as CSV
     Verify(verify::Arguments),
     /// Walk an instance's whole state space, and print the states at each depth as CSV
-    Explore(explore::Arguments),
+    Explore(solving::explore::Arguments),
     /// Read a contest's input and print its output
-    Judge(judge::Arguments),
+    Judge(solving::judge::Arguments),
     /// Print a reproducible corpus of solvable instances
-    Generate(generate::Arguments),
+    Generate(corpora::generate::Arguments),
     /// Print each instance's shape and difficulty as CSV
-    Rate(rate::Arguments),
+    Rate(corpora::rate::Arguments),
     /// Print the dead squares of Sokoban levels, and the floor and boxes that they do not need
     #[command(visible_alias = "analyse")]
-    Analyze(analyze::Arguments),
+    Analyze(corpora::analyze::Arguments),
     /// Print the instances that are distinct, or of some difficulty or result
-    Select(select::Arguments),
+    Select(corpora::select::Arguments),
     /// List the algorithms with their families, goals and parameters
-    Algos(algos::Arguments),
+    Algos(solving::algos::Arguments),
     /// Rebuild the summary, plots and report.html of results folders
-    Report(report::Arguments),
+    Report(results::report::Arguments),
     /// Find the best settings of a variant, and compare them with its defaults
-    Tune(tune::Arguments),
+    Tune(solving::tune::Arguments),
     /// List what changed between two results folders; exit status 1 on a regression
-    Diff(diff::Arguments),
+    Diff(results::diff::Arguments),
     /// Join the shards of a run into one results folder
-    Merge(merge::Arguments),
+    Merge(results::merge::Arguments),
     /// Do a run as a Slurm job array, then merge its shards
-    Submit(submit::Arguments),
+    Submit(solving::submit::Arguments),
     /// Print a script that completes these commands in a shell
     Completions {
         /// The shell that will load it
@@ -93,22 +80,22 @@ impl Command {
     /// Returns the exit status.
     fn execute(self, registry: &Registry, matches: &ArgMatches) -> Result<u8> {
         match self {
-            Self::Run(arguments) => run::execute(registry, arguments),
-            Self::Solve(arguments) => solve::execute(registry, arguments),
-            Self::Optimize(arguments) => run::optimize(registry, arguments),
+            Self::Run(arguments) => solving::run::execute(registry, arguments),
+            Self::Solve(arguments) => solving::solve::execute(registry, arguments),
+            Self::Optimize(arguments) => solving::run::optimize(registry, arguments),
             Self::Verify(arguments) => verify::execute(registry, arguments),
-            Self::Explore(arguments) => explore::execute(registry, arguments),
-            Self::Judge(arguments) => judge::execute(registry, arguments),
-            Self::Generate(arguments) => generate::execute(registry, arguments),
-            Self::Rate(arguments) => rate::execute(registry, arguments),
-            Self::Analyze(arguments) => analyze::execute(registry, arguments),
-            Self::Select(arguments) => select::execute(registry, arguments),
-            Self::Algos(arguments) => algos::execute(registry, arguments),
-            Self::Report(arguments) => report::execute(registry, arguments),
-            Self::Tune(arguments) => tune::execute(registry, arguments),
-            Self::Diff(arguments) => diff::execute(registry, arguments),
-            Self::Merge(arguments) => merge::execute(registry, arguments),
-            Self::Submit(arguments) => submit::execute(registry, arguments, matches),
+            Self::Explore(arguments) => solving::explore::execute(registry, arguments),
+            Self::Judge(arguments) => solving::judge::execute(registry, arguments),
+            Self::Generate(arguments) => corpora::generate::execute(registry, arguments),
+            Self::Rate(arguments) => corpora::rate::execute(registry, arguments),
+            Self::Analyze(arguments) => corpora::analyze::execute(registry, arguments),
+            Self::Select(arguments) => corpora::select::execute(registry, arguments),
+            Self::Algos(arguments) => solving::algos::execute(registry, arguments),
+            Self::Report(arguments) => results::report::execute(registry, arguments),
+            Self::Tune(arguments) => solving::tune::execute(registry, arguments),
+            Self::Diff(arguments) => results::diff::execute(registry, arguments),
+            Self::Merge(arguments) => results::merge::execute(registry, arguments),
+            Self::Submit(arguments) => solving::submit::execute(registry, arguments, matches),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut command(registry), "puzzlemill", &mut script);
@@ -121,7 +108,7 @@ impl Command {
 /// The whole command line, with the families, rules and variants of `registry` in its flags.
 fn command(registry: &Registry) -> clap::Command {
     CommandLine::command().mut_subcommands(|command| match command.get_name() {
-        "generate" => generate::with_families(registry, command),
+        "generate" => corpora::generate::with_families(registry, command),
         "optimize" => flags::complete(registry, command)
             .mut_arg("goal", |goal| {
                 goal.help("min-moves or min-pushes; the other breaks ties [default: min-moves]")
@@ -132,9 +119,9 @@ fn command(registry: &Registry) -> clap::Command {
         "explore" => flags::complete(registry, command).mut_arg("algo", |algo| {
             algo.help("`auto` or `par-bfs`, which are the same, or `bfs` for one thread")
         }),
-        "tune" => tune::with_own_help(flags::complete(registry, command)),
+        "tune" => solving::tune::with_own_help(flags::complete(registry, command)),
         "rate" | "select" => {
-            flags::complete(registry, command).after_help(rate::measures(registry))
+            flags::complete(registry, command).after_help(corpora::rate::measures(registry))
         }
         _ => flags::complete(registry, command),
     })

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use parking_lot::Mutex;
 
 use super::cancel::checked_threads;
-use super::solve::while_watching;
+use super::solving::solve::while_watching;
 use super::{Cancel, Error, Puzzle, Snapshot};
 use crate::family::{Explorable, Goal, Registry};
 use crate::os;

@@ -1,0 +1,5 @@
+//! The commands that read results folders.
+
+pub(super) mod diff;
+pub(super) mod merge;
+pub(super) mod report;
