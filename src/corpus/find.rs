@@ -1,7 +1,7 @@
 //! Which files a command line means, and whose they are.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -32,6 +32,8 @@ pub(crate) struct Corpus {
     pub(crate) skipped_labels: Vec<String>,
     pub(crate) warnings: Vec<String>,
     pub(crate) is_built_in: bool,
+    /// Those by which files are found in a folder.
+    pub(crate) extensions: BTreeSet<String>,
     /// The fields of its data sets that are read.
     pub(crate) columns: Columns,
     /// Under `--answer-column`, the other plain fields of the records.
@@ -107,6 +109,9 @@ struct Finder<'a> {
 impl Finder<'_> {
     /// Gives every file the other columns of all.
     fn finish(mut self) -> Corpus {
+        let of_families = self.registry.families.iter().flat_map(|it| it.extensions());
+        let extensions = of_families.copied().chain(files::packed_extensions());
+        self.corpus.extensions = extensions.map(str::to_ascii_lowercase).collect();
         self.corpus.columns = self.scope.columns.clone();
         let layout = Arc::new(Layout {
             columns: self.scope.columns,

@@ -12,7 +12,7 @@ pub(crate) use checked::{read_checked, write_checked};
 pub(crate) use guard::{guard, unguard};
 pub(crate) use packed::{
     Input, check_unpacked_size, has_extension, is_compressed, is_file, open, open_stored,
-    read_whole, size, unpack, unpacked_name,
+    outer_extension, packed_extensions, read_whole, size, unpack, unpacked_name,
 };
 
 /// The two files by which a results folder is known.

@@ -21,8 +21,22 @@ const SAMPLE_BYTES: u64 = 1 << 20;
 const MAX_WHOLE_BYTES: u64 = 512 << 20;
 
 const COMPRESSED: [&str; 3] = ["gz", "zst", "zstd"];
+const ZIP: &str = "zip";
 /// NumPy's `.npz` is a zip archive of arrays.
-const ARCHIVES: [&str; 2] = ["zip", "npz"];
+const ARCHIVES: [&str; 2] = [ZIP, "npz"];
+
+/// The extensions of files that hold instances only once they are unpacked.
+pub(crate) fn packed_extensions() -> impl Iterator<Item = &'static str> {
+    COMPRESSED.into_iter().chain([ZIP])
+}
+
+/// The extension by which a search of a folder comes upon `path`: its archive's, or else its own.
+pub(crate) fn outer_extension(path: &Path) -> String {
+    let is_archive = |it: &&Path| has_extension(&unpacked_name(it), &[ZIP]);
+    let outer = path.ancestors().filter(is_archive).last().unwrap_or(path);
+    let extension = outer.extension().unwrap_or_default();
+    extension.to_string_lossy().to_ascii_lowercase()
+}
 
 pub(crate) type Input = Box<dyn Read>;
 

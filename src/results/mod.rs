@@ -14,7 +14,7 @@ pub(crate) use folder::{CARRIED_FILE, Folder};
 pub(crate) use manifest::indices::Indices;
 pub(crate) use manifest::inputs::Inputs;
 pub(crate) use manifest::plan::{Plan, Shard, solver_digest};
-pub(crate) use manifest::{Manifest, Settings};
+pub(crate) use manifest::{LeftOut, Manifest, Settings};
 pub(crate) use reopen::Reopener;
 pub(crate) use rows::read::{Rows, read_rows};
 pub(crate) use rows::row::COLUMNS;

@@ -111,14 +111,3 @@ fn a_csv_of_answers_finds_its_files_from_its_own_folder() {
         assert_eq!(rows.matches(",correct,").count(), 2, "{rows}");
     }
 }
-
-#[test]
-fn a_folder_of_an_earlier_release_resumes_without_the_files_that_it_did_not_read() {
-    let (scratch, run) = (Scratch::new(), "run set --out out --resume");
-    scratch.write("set/a.xsb", "5#|#@$.#|5#").output(run, 0);
-    scratch.write("set/b.lay", "%P.%").refuses(run, "are new");
-    let manifest = scratch.read("out/run.toml");
-    let older = manifest.replacen("\nversion = \"", "\nversion = \"0.", 1);
-    scratch.write("out/run.toml", older).output(run, 0);
-    assert_eq!(scratch.columns("out", &["file"]), ["set/a.xsb"]);
-}

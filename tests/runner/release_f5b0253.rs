@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::Scratch;
+use crate::support::{Scratch, levels};
 
 /// It stands in the old plans, within the external solver's command line.
 const KEY: &str = "not-a-real-key";
@@ -98,4 +98,70 @@ fn a_run_of_the_built_in_corpus_resumes_although_its_files_were_reworded() {
     scratch.write("out/run.toml", manifest.to_string());
     scratch.output(run, 0);
     assert_eq!(scratch.outcomes("out"), rows);
+}
+
+/// Makes the folder `out` one whose release did not store the extensions that it looked for.
+fn backdate(scratch: &Scratch, out: &str) {
+    let path = format!("{out}/run.toml");
+    let mut manifest: toml::Table = scratch.read(&path).parse().unwrap();
+    manifest["commit"] = "f5b0253".into();
+    let plan = manifest["plan"].as_table_mut().unwrap();
+    plan.remove("extensions").unwrap();
+    scratch.write(&path, manifest.to_string());
+}
+
+#[test]
+fn a_folder_resumes_without_the_files_that_its_release_did_not_read_but_not_with_added_ones() {
+    let (scratch, run) = (Scratch::new(), "run set --out out --resume");
+    scratch.write("set/a.xsb", "5#|#@$.#|5#").output(run, 0);
+    scratch.write("set/b.lay", "%P.%").refuses(run, "are new");
+    backdate(&scratch, "out");
+    scratch.write("c.lay", "%P.%");
+    scratch.refuses("run set c.lay --out out --resume", "c.lay are new");
+    for _ in 0..2 {
+        scratch.output(run, 0);
+        assert_eq!(scratch.columns("out", &["file"]), ["set/a.xsb"]);
+    }
+    backdate(&scratch, "out");
+    scratch.write("set/d.sok", "5#|#@$.#|5#");
+    scratch.refuses(run, "set/d.sok are new");
+}
+
+#[test]
+fn shards_of_two_releases_merge_without_the_files_that_only_one_reads() {
+    let scratch = Scratch::new();
+    scratch.write("set/a.xsb", levels(6));
+    scratch.output("run set --out whole", 0);
+    scratch.output("run set --shard 1/2 --out old", 0);
+    for length in 0..12 {
+        let maze = format!("%P{}.%", " ".repeat(length));
+        scratch.write(&format!("set/{length}.lay"), maze);
+    }
+    scratch.output("run set --shard 2/2 --out new", 0);
+    assert!(scratch.read("new/runs.csv").contains(".lay"));
+    scratch.refuses("merge old new --out refused", "are new");
+    backdate(&scratch, "old");
+    for (shards, out) in [("old new", "one"), ("new old", "other")] {
+        scratch.output(&format!("merge {shards} --out {out}"), 0);
+        scratch.output(&format!("run set --out {out} --resume"), 0);
+        assert_eq!(scratch.outcomes(out), scratch.outcomes("whole"));
+    }
+}
+
+#[test]
+fn a_run_of_the_built_in_corpus_resumes_without_the_files_that_were_added_since() {
+    let scratch = Scratch::new();
+    let run = "run --family sokoban --node-limit 1 --index 1 --out out --resume";
+    scratch.output(run, 0);
+    scratch.refuses("run --node-limit 1 --index 1 --out out --resume", "are new");
+    let mut manifest: toml::Table = scratch.read("out/run.toml").parse().unwrap();
+    let added = "corpora/sokoban/rooms.xsb";
+    let files = manifest["plan"]["files"].as_table_mut().unwrap();
+    files.remove(added).unwrap();
+    manifest["finished"] = false.into();
+    scratch.write("out/run.toml", manifest.to_string());
+    let rows = scratch.read("out/runs.csv");
+    let older = String::from_iter(rows.split_inclusive('\n').filter(|it| !it.contains(added)));
+    scratch.write("out/runs.csv", &older).output(run, 0);
+    assert_eq!(scratch.read("out/runs.csv"), older);
 }

@@ -4,6 +4,7 @@ pub(super) mod indices;
 pub(super) mod inputs;
 pub(super) mod plan;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 use std::time::SystemTime;
@@ -61,6 +62,19 @@ pub(crate) struct Settings {
     pub(crate) memory_limit_bytes: u64,
 }
 
+/// Files that stay out of a folder, because the release that began it did not read them.
+#[derive(Default)]
+pub(crate) struct LeftOut(pub(crate) BTreeSet<String>);
+
+impl LeftOut {
+    pub(crate) fn warning(&self) -> Option<String> {
+        let (count, first) = (self.0.len(), self.0.first()?);
+        Some(format!(
+            "files that an earlier release did not read stay out: {count}, such as {first}"
+        ))
+    }
+}
+
 impl Manifest {
     /// The manifest of a run that this process starts now.
     pub(crate) fn new(plan: Plan, shard: Option<Shard>, inputs: Inputs) -> Self {
@@ -106,6 +120,15 @@ impl Manifest {
     /// What the run was started from.
     pub(crate) fn inputs(&self) -> Inputs {
         (self.inputs.clone()).unwrap_or_else(|| Inputs::from_first_release(&self.arguments))
+    }
+
+    /// Takes the files out of the plan that the release which wrote `other` would not have found, and
+    /// returns them.
+    pub(crate) fn drop_files_unknown_to(&mut self, other: &Self) -> LeftOut {
+        let named = self.inputs().paths;
+        LeftOut(BTreeSet::from_iter(
+            self.plan.drop_files_unknown_to(&other.plan, &named),
+        ))
     }
 
     /// This manifest of the folder `dir`, if `now` asks for the same.

@@ -1,7 +1,8 @@
 //! What a results folder is meant to hold. `--resume` and `merge` compare it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
+use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
@@ -10,10 +11,13 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::corpus::Columns;
 use crate::family::{Registry, Rules};
+use crate::files::outer_extension;
 use crate::results::{Indices, Row};
 
 /// How many changed files a message names.
 const NAMED_FILES: usize = 5;
+/// The [extensions](Plan::extensions) of the releases that did not store theirs.
+const FIRST_EXTENSIONS: &str = "jugs link maze ring river scen slc sok tiles txt warchess xsb";
 
 /// All that decides a folder's rows, and nothing that was taken from the machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +48,8 @@ pub(crate) struct Plan {
     pub(crate) answer_column: Option<String>,
     /// Whether the files are those built into the binary.
     pub(crate) built_in: bool,
+    /// Those by which the program found files in folders. A later release knows more.
+    pub(crate) extensions: Option<BTreeSet<String>>,
     pub(crate) rules: BTreeMap<String, String>,
     /// A [digest](solver_digest) of each external solver among the variants.
     pub(crate) solvers: BTreeMap<String, String>,
@@ -133,14 +139,13 @@ impl Plan {
 
     /// How the files of `other` differ from this plan's, a phrase for each of the first few.
     pub(crate) fn file_differences(&self, other: &Self) -> Vec<String> {
-        // A release may reword a built-in file, but each instance keeps its place and fingerprint.
-        let may_differ = self.built_in && other.built_in;
         let lost = self
             .files
             .iter()
             .filter_map(|(file, digest)| match other.files.get(file) {
                 None => Some((file, "are gone")),
-                Some(now) => (now != digest && !may_differ).then_some((file, "have changed")),
+                Some(now) => (now != digest && !self.programs_explain(other, file))
+                    .then_some((file, "have changed")),
             });
         let added = other
             .files
@@ -155,6 +160,49 @@ impl Plan {
             more => found.push(format!("{more} more files differ")),
         }
         found
+    }
+
+    /// Takes out and returns the files that `earlier` lacks only because another release made it.
+    /// Those that the command line has `named` were chosen by the user, and stay.
+    pub(super) fn drop_files_unknown_to(
+        &mut self,
+        earlier: &Self,
+        named: &[String],
+    ) -> Vec<String> {
+        let is_unknown = |file: &&String| {
+            !earlier.files.contains_key(*file)
+                && !named.iter().any(|path| Path::new(file) == Path::new(path))
+                && self.programs_explain(earlier, file)
+        };
+        let unknown = Vec::from_iter(self.files.keys().filter(is_unknown).cloned());
+        for file in &unknown {
+            self.files.remove(file);
+            // The file then stays out when this plan is resumed or merged in its turn.
+            if let (Some(extensions), false) = (&mut self.extensions, self.built_in) {
+                extensions.remove(&outer_extension(Path::new(file)));
+            }
+        }
+        unknown
+    }
+
+    /// Whether a difference in `file` between this plan and `other` comes from the programs that made
+    /// them, and not from the user. A release may add or reword a built-in file, though each instance
+    /// keeps its place and fingerprint. It may also find a kind of file that was passed over before.
+    fn programs_explain(&self, other: &Self, file: &str) -> bool {
+        let extension = outer_extension(Path::new(file));
+        let is_new_kind =
+            self.finds(&extension) && !other.finds(&extension) && !other.files.contains_key(file);
+        self.family == other.family && (self.built_in && other.built_in || is_new_kind)
+    }
+
+    /// Whether a file with this extension would be part of the plan, if its folders held one.
+    fn finds(&self, extension: &str) -> bool {
+        // `--family` takes every file that no other family claims.
+        self.family.is_some()
+            || match &self.extensions {
+                Some(extensions) => extensions.contains(extension),
+                None => FIRST_EXTENSIONS.split(' ').any(|known| known == extension),
+            }
     }
 }
 

@@ -176,18 +176,7 @@ fn take_folder(
     let stored = Manifest::load(&path)?;
     let changes = stored.setup_changes(&manifest).into_iter();
     warnings.extend(changes.map(|change| format!("since {} began, {change}", path.display())));
-    // A later release finds more kinds of file in a folder than the one that made the plan.
-    if (&stored.version, &stored.commit) != (&manifest.version, &manifest.commit) {
-        let mut found = Vec::from_iter(experiment.corpus.files.iter().filter(|it| !it.named));
-        found.retain(|file| !stored.plan.files.contains_key(&file.label));
-        found
-            .iter()
-            .for_each(|file| _ = manifest.plan.files.remove(&file.label));
-        warnings.extend(found.first().map(|first| {
-            let (count, first) = (found.len(), &first.label);
-            format!("files that are no part of the plan stay out: {count}, such as {first}")
-        }));
-    }
+    warnings.extend(manifest.drop_files_unknown_to(&stored).warning());
     Ok((folder, stored.continued(manifest, &path)?))
 }
 

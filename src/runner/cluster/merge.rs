@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::results::{self, Folder, Logs, Manifest, RUNS_FILE, Row, Rows, RunSet, Shard, Summary};
+use crate::results::{
+    self, Folder, LeftOut, Logs, Manifest, RUNS_FILE, Row, Rows, RunSet, Shard, Summary,
+};
 use crate::runner::Session;
 use crate::runner::batch::totals::RunningTotals;
 
@@ -19,7 +21,9 @@ struct Part<'a> {
 
 pub(crate) fn merge<S: Summary>(dirs: &[PathBuf], out: &Path) -> Result<Session<S>> {
     let mut warnings = Vec::new();
-    let (manifest, parts) = gather(dirs, &mut warnings)?;
+    let (mut manifest, parts, left_out) = gather(dirs, &mut warnings)?;
+    warnings.extend(left_out.warning());
+    let is_kept: &dyn Fn(&Row) -> bool = &|row| !left_out.0.contains(&row.file);
     let folder = Folder::lock(out)?;
     Folder::ensure_unused(out, "")?;
     let plan = &manifest.plan;
@@ -30,6 +34,7 @@ pub(crate) fn merge<S: Summary>(dirs: &[PathBuf], out: &Path) -> Result<Session<
             Err(error) => (None, Some(Err(error))),
         };
         let rows = rows.into_iter().flatten().chain(unreadable);
+        let rows = rows.filter(|row| row.as_ref().map_or(true, is_kept));
         let logs = Logs::of(dir);
         rows.map(move |row| (dir, logs, row))
     });
@@ -44,9 +49,9 @@ pub(crate) fn merge<S: Summary>(dirs: &[PathBuf], out: &Path) -> Result<Session<
     // Damage is found before anything is written.
     (parts.iter()).try_for_each(|part| results::read_trace(part.dir, |_, _| Ok(())))?;
     results::write_rows(out, checked)?;
-    let every_run: &dyn Fn(&Row) -> bool = &|_| true;
-    results::gather_trace(out, parts.iter().map(|part| (part.dir, every_run)))?;
+    results::gather_trace(out, parts.iter().map(|part| (part.dir, is_kept)))?;
     let (tally, totals) = totals.finish(out, plan)?;
+    manifest.rows = tally.rows;
     manifest.save(out)?;
     Ok(Session {
         folder,
@@ -57,14 +62,16 @@ pub(crate) fn merge<S: Summary>(dirs: &[PathBuf], out: &Path) -> Result<Session<
     })
 }
 
-/// The manifest of the whole and the shards in order, if they are all there and finished.
+/// The manifest of the whole, the shards in order, and the files that only some releases among them
+/// have read. All shards have to be there and finished.
 fn gather<'a>(
     dirs: &'a [PathBuf],
     warnings: &mut Vec<String>,
-) -> Result<(Manifest, Vec<Part<'a>>)> {
+) -> Result<(Manifest, Vec<Part<'a>>, LeftOut)> {
     let (mut whole, mut parts, mut problems) = (None::<Manifest>, Vec::<Part>::new(), Vec::new());
+    let mut left_out = LeftOut::default();
     for dir in dirs {
-        let manifest = match Manifest::load(dir) {
+        let mut manifest = match Manifest::load(dir) {
             Ok(manifest) => manifest,
             Err(error) => {
                 problems.push(format!("{error:#}"));
@@ -87,6 +94,8 @@ fn gather<'a>(
             continue;
         };
         let first = &parts[0];
+        left_out.0.extend(manifest.drop_files_unknown_to(whole).0);
+        left_out.0.extend(whole.drop_files_unknown_to(&manifest).0);
         let mut differences = whole.plan.differences(&manifest.plan);
         if first.shard.count != shard.count {
             differences.push(format!("--shard was {} and is now {shard}", first.shard));
@@ -105,12 +114,15 @@ fn gather<'a>(
             warnings.extend(changes.map(|change| format!("from {first} to {dir}, {change}")));
         }
         whole.elapsed_seconds += manifest.elapsed_seconds;
-        whole.rows += manifest.rows;
     }
     tiny_sort::stable::sort_by_key(&mut parts, |part| part.shard.number);
     problems.extend(gaps(&parts));
     ensure!(problems.is_empty(), "cannot merge: {}", problems.join("; "));
-    Ok((whole.context("there is no shard to merge")?, parts))
+    Ok((
+        whole.context("there is no shard to merge")?,
+        parts,
+        left_out,
+    ))
 }
 
 /// A copy of a shard may have been cut short after it finished. Rows that are too many are

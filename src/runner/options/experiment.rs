@@ -116,6 +116,7 @@ impl Experiment {
             title_column: self.corpus.columns.title.clone(),
             answer_column: self.corpus.columns.answer.clone(),
             built_in: self.corpus.is_built_in,
+            extensions: Some(self.corpus.extensions.clone()),
             rules: self
                 .rules
                 .iter()
