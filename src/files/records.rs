@@ -1,8 +1,8 @@
-//! The records of a CSV file as we wrote it or as a spreadsheet saved it again, each with its line
-//! and with how it ends.
+//! The records of a CSV file, be it ours, a spreadsheet's or a data set, each with its line and with
+//! how it ends.
 
 use std::cmp::Reverse;
-use std::io::{Cursor, Read};
+use std::io::{Chain, Cursor, Read};
 
 use anyhow::{Result, bail};
 use csv::{ByteRecord, Terminator};
@@ -31,7 +31,7 @@ pub(crate) enum RecordEnd {
 #[derive(Clone, Copy)]
 pub(crate) struct Header {
     pub(crate) delimiter: u8,
-    /// The records above the header.
+    /// The records above the header that are not blank.
     pub(crate) above: usize,
 }
 
@@ -43,9 +43,8 @@ impl Header {
         mut is_header: impl FnMut(&ByteRecord) -> bool,
     ) -> Option<Self> {
         let found = DELIMITERS.into_iter().chain(*b"|").filter_map(|delimiter| {
-            let mut builder = dialect(delimiter);
-            builder.terminator(Terminator::Any(line_end(head)));
-            let records = builder.from_reader(head).into_byte_records().flatten();
+            let reader = dialect(delimiter, line_end(head)).from_reader(head);
+            let records = reader.into_byte_records().flatten().filter(is_filled);
             let mut records = records.take(MAX_TITLE_RECORDS + 1).enumerate();
             let (above, header) = records.find(|(_, record)| is_header(record))?;
             Some((Self { delimiter, above }, header.len()))
@@ -56,10 +55,15 @@ impl Header {
 }
 
 /// Reads records of any length, and takes none for the header.
-pub(crate) fn dialect(delimiter: u8) -> csv::ReaderBuilder {
+fn dialect(delimiter: u8, terminator: u8) -> csv::ReaderBuilder {
     let mut builder = csv::ReaderBuilder::new();
-    (builder.has_headers(false).flexible(true)).delimiter(delimiter);
+    builder.has_headers(false).flexible(true);
+    (builder.delimiter(delimiter)).terminator(Terminator::Any(terminator));
     builder
+}
+
+fn is_filled(record: &ByteRecord) -> bool {
+    !record.as_slice().trim_ascii().is_empty()
 }
 
 /// The byte that ends the lines of the file that starts with `head`.
@@ -67,8 +71,8 @@ fn line_end(head: &[u8]) -> u8 {
     if head.contains(&b'\n') { b'\n' } else { b'\r' }
 }
 
-pub(crate) struct Records {
-    reader: csv::Reader<Box<dyn Read>>,
+pub(crate) struct Records<R = Box<dyn Read>> {
+    reader: csv::Reader<Chain<R, Cursor<Vec<u8>>>>,
     terminator: u8,
     pub(crate) delimiter: u8,
     pub(crate) header: ByteRecord,
@@ -101,17 +105,24 @@ impl Records {
             }
             is_header
         });
-        let Some(Header { delimiter, above }) = found else {
+        let Some(header) = found else {
             bail!("there is no column `{}`", fewest_missing[0]);
         };
+        let whole: Box<dyn Read> = Box::new(Cursor::new(head).chain(decoded));
+        Self::under(header, terminator, whole)
+    }
+}
+
+impl<R: Read> Records<R> {
+    /// Reads up to `header`. The lines of `input` are UTF-8 and end with `terminator`.
+    pub(crate) fn under(header: Header, terminator: u8, input: R) -> Result<Self> {
+        let Header { delimiter, above } = header;
         let mark = Cursor::new([END_MARK, &[terminator]].concat());
-        let whole: Box<dyn Read> = Box::new(Cursor::new(head).chain(decoded).chain(mark));
-        let mut builder = dialect(delimiter);
-        builder.terminator(Terminator::Any(terminator));
-        let mut reader = builder.buffer_capacity(64 << 10).from_reader(whole);
+        let mut builder = dialect(delimiter, terminator);
+        let mut reader = (builder.buffer_capacity(64 << 10)).from_reader(input.chain(mark));
         let mut record = ByteRecord::new();
         for _ in 0..=above {
-            reader.read_byte_record(&mut record)?;
+            while reader.read_byte_record(&mut record)? && !is_filled(&record) {}
         }
         Ok(Self {
             reader,
@@ -138,11 +149,20 @@ impl Records {
                 }
                 _ => RecordEnd::LineEnd,
             };
-            if !self.record.as_slice().trim_ascii().is_empty() {
+            if is_filled(&self.record) {
                 return Ok(Some(end));
             }
         }
         Ok(None)
+    }
+
+    pub(crate) fn input_mut(&mut self) -> &mut R {
+        self.reader.get_mut().get_mut().0
+    }
+
+    /// The line after the record, if line feeds end the lines.
+    pub(crate) fn next_line(&self) -> u64 {
+        self.reader.position().line()
     }
 
     /// The line on which the record starts, which `end` closed.

@@ -7,7 +7,7 @@ use csv::ByteRecord;
 use super::node::Node;
 use super::{Place, RowSink};
 use crate::family::{InputError, Source, is_fence};
-use crate::files::records::{HEAD_BYTES, Header, dialect};
+use crate::files::records::{HEAD_BYTES, Header, RecordEnd, Records};
 
 /// The longest record, which bounds what a quote that never closes can cost.
 const MAX_RECORD_BYTES: u64 = 16 << 20;
@@ -17,54 +17,47 @@ pub(super) fn read(
     column: Option<&str>,
     visit: &mut RowSink,
 ) -> Result<(), InputError> {
-    let Header { delimiter, above } = find_header(source.peek(HEAD_BYTES), column);
-    let mut reader = dialect(delimiter).from_reader(Lines {
+    let header = find_header(source.peek(HEAD_BYTES), column);
+    let lines = Lines {
         source,
         line: Vec::new(),
         at: 0,
-        room: 0,
-    });
-    let (mut record, mut header) = (ByteRecord::new(), Vec::new());
-    for row in 0.. {
-        reader.get_mut().room = MAX_RECORD_BYTES;
-        let next_line = reader.position().line() as usize;
-        let read = reader.read_byte_record(&mut record);
-        if !read.map_err(|error| InputError::new(next_line, error))? {
-            break;
-        }
-        let cells = cells(&record);
-        if row == above {
-            header = Vec::from_iter(cells.map(|name| name.trim().to_owned()));
-            continue;
-        }
-        let cells = Vec::from_iter(cells);
-        let is_blank = |cells: &[String]| cells.iter().all(|cell| cell.trim().is_empty());
-        let is_fence = matches!(&cells[..], [only] if is_fence(only));
-        // Files joined with `cat` each bring their header.
-        if row < above || is_blank(&cells) || is_fence || cells == header {
-            continue;
-        }
-        let line_ends = memchr::memchr_iter(b'\n', record.as_slice()).count();
-        let line = (reader.position().line() as usize - 1 - line_ends).max(next_line);
-        let node = match cells.get(header.len()..) {
-            Some(extra) if !is_blank(extra) => Err(format!(
-                "the row has {} cells and the header {}; a cell with a separator in it needs quotes",
-                cells.len(),
-                header.len()
-            )),
-            _ => {
-                let fields = header
-                    .iter()
-                    .cloned()
-                    .zip(cells.into_iter().map(Node::Text));
-                Ok(Node::Object(fields.collect()))
-            }
+        room: MAX_RECORD_BYTES,
+    };
+    let mut records = Records::under(header, b'\n', lines).map_err(|it| InputError::new(1, it))?;
+    let header = Vec::from_iter(cells(&records.header).map(|name| name.trim().to_owned()));
+    loop {
+        records.input_mut().room = MAX_RECORD_BYTES;
+        let next_line = records.next_line() as usize;
+        let advanced = records.advance();
+        let Some(end) = advanced.map_err(|error| InputError::new(next_line, error))? else {
+            return Ok(());
         };
-        if visit(Place::Line(line), node).is_break() {
-            break;
+        let cells = Vec::from_iter(cells(&records.record));
+        // Files joined with `cat` each bring their header.
+        if cells == header || matches!(&cells[..], [only] if is_fence(only)) {
+            continue;
+        }
+        let place = Place::Line(records.line(end) as usize);
+        if visit(place, row(&header, cells, end)).is_break() {
+            return Ok(());
         }
     }
-    Ok(())
+}
+
+fn row(header: &[String], cells: Vec<String>, end: RecordEnd) -> Result<Node, String> {
+    if end == RecordEnd::OpenQuote {
+        return Err("a quote opens in this row and does not close".to_owned());
+    }
+    if (cells.iter().skip(header.len())).any(|extra| !extra.trim().is_empty()) {
+        return Err(format!(
+            "the row has {} cells and the header {}; a cell with a separator in it needs quotes",
+            cells.len(),
+            header.len()
+        ));
+    }
+    let values = cells.into_iter().map(Node::Text);
+    Ok(Node::Object(header.iter().cloned().zip(values).collect()))
 }
 
 fn cells(record: &ByteRecord) -> impl Iterator<Item = String> {

@@ -103,6 +103,7 @@ fn two_records_read_alike_however_they_are_nested() {
         ("a.json", "[{\"b\": B, \"x\": -Infinity},\n{\"b\": B}]", "b"),
         ("piped", "{\"b\": B}\n{\"b\": B}", "b"),
         ("a.csv", "My levels\n\nn; b \n1;B\n;\n2;B", "b"),
+        ("a.csv", "My levels\r\n\r\nn,b\r\n1,B\r\n2,B\r\n", "b"),
         ("a.tsv", "n\tb\n1\tB\n2\t['#####', '#@$.#', '#####']", "b"),
     ] {
         let text = text
@@ -207,6 +208,16 @@ fn a_bad_record_costs_one_item_and_names_its_place() {
         );
         assert_eq!([&found[0], &found[3]], [LEVEL; 2]);
     }
+    let unclosed = boards(
+        "a.csv",
+        format!("b,a\n{QUOTED},R\n{QUOTED},\"R\nx,y"),
+        " b",
+        "",
+    );
+    assert_eq!(
+        unclosed,
+        [LEVEL, ":5: a quote opens in this row and does not close"]
+    );
     assert!(
         boards("a.json", format!("[{{\"b\": {QUOTED}}}, 7]"), " b", "")[1]
             .starts_with(":2: record 2: ")
