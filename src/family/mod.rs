@@ -7,6 +7,7 @@ mod explorable;
 mod fingerprint;
 mod game;
 mod generator;
+mod names;
 mod reading;
 mod registry;
 mod traits;
@@ -30,6 +31,7 @@ pub use game::{Distance, LabelOptions};
 pub(crate) use generator::{
     Built, Generator, GeneratorInfo, GeneratorOption, OptionKind, OptionValues,
 };
+pub(crate) use names::by_name;
 pub(crate) use reading::arrays::{is_size_line, quoted_rows, size_line};
 pub(crate) use reading::blocks::{Block, Dialect, Line, each_block, read_blocks};
 pub(crate) use reading::entry::{Entry, Expected, Sink};

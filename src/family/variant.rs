@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Outcome;
+use super::{Outcome, by_name};
 use crate::search::{Budget, Limit};
 
 /// What a run is to find.
@@ -65,11 +65,7 @@ impl FromStr for Goal {
 
     /// Reads a name such as `min-moves`, in any letter case.
     fn from_str(typed: &str) -> Result<Self, String> {
-        let is_named = |goal: &Self| goal.name().eq_ignore_ascii_case(typed);
-        Self::ALL.into_iter().find(is_named).ok_or_else(|| {
-            let known = Self::ALL.map(Self::name).join(", ");
-            format!("there is no goal `{typed}`; the goals are {known}")
-        })
+        by_name(&Self::ALL, Self::name, ["goal", "goals"], typed)
     }
 }
 

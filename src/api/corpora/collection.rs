@@ -6,7 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::api::{Error, Puzzle, SelectOptions};
-use crate::family::{Registry, Rules};
+use crate::family::{Registry, Rules, by_name};
 use crate::puzzles::sokoban::{Anthology, Chosen};
 
 /// How a collection is written.
@@ -38,9 +38,7 @@ impl FromStr for CollectionFormat {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut all = Self::ALL.into_iter();
-        all.find(|format| format.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| format!("the format is plain, sok or slc, not `{text}`"))
+        by_name(&Self::ALL, Self::name, ["format", "formats"], text)
     }
 }
 

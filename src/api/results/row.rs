@@ -4,6 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::api::Error;
+use crate::family::by_name;
 use crate::results::{COLUMNS, Row, Status, read_rows};
 
 /// A cell of `runs.csv` that is not empty.
@@ -87,13 +88,7 @@ impl FromStr for Status {
 
     /// Reads a word such as `node-limit`, in any letter case.
     fn from_str(typed: &str) -> Result<Self, Error> {
-        let is_named = |status: &Self| status.name().eq_ignore_ascii_case(typed);
-        Self::ALL.into_iter().find(is_named).ok_or_else(|| {
-            let known = Self::ALL.map(Self::name).join(", ");
-            Error::invalid(format_args!(
-                "there is no status `{typed}`; the statuses are {known}"
-            ))
-        })
+        by_name(&Self::ALL, Self::name, ["status", "statuses"], typed).map_err(Error::invalid)
     }
 }
 

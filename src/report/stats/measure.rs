@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use crate::family::by_name;
 use crate::report::text::units;
 
 /// What the ratios, the ranking and the plots of a report compare.
@@ -76,8 +77,6 @@ impl FromStr for Measure {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut all = Self::ALL.into_iter();
-        all.find(|measure| measure.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| format!("the measure is wall, cpu or expanded, not `{text}`"))
+        by_name(&Self::ALL, Self::name, ["measure", "measures"], text)
     }
 }

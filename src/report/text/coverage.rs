@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::table::{Cell, Table};
 use super::units::{clip, count};
+use crate::family::by_name;
 use crate::report::comparison::Comparison;
 
 const NAME_CHARS: usize = 200;
@@ -38,9 +39,7 @@ impl FromStr for Grouping {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut all = Self::ALL.into_iter();
-        all.find(|grouping| grouping.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| format!("a table is by file, folder or family, not `{text}`"))
+        by_name(&Self::ALL, Self::name, ["grouping", "groupings"], text)
     }
 }
 

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use comfy_table::{CellAlignment, presets};
 
 use super::units::{cell, count};
+use crate::family::by_name;
 
 /// A language in which a table can be pasted into a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,9 +34,7 @@ impl FromStr for TableFormat {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut all = Self::ALL.into_iter();
-        all.find(|format| format.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| format!("a table is in markdown or latex, not `{text}`"))
+        by_name(&Self::ALL, Self::name, ["format", "formats"], text)
     }
 }
 

@@ -11,8 +11,8 @@ type WordKey = (usize, u32, u64);
 /// The runs that have a row. A run is identified by its file, index, variant and repeat.
 #[derive(Default)]
 pub(crate) struct RunSet {
-    /// The plan's variants in its order, and then any other that a row has named.
-    algos: Vec<String>,
+    /// The position of each variant: the plan's in its order, and then any other that a row has named.
+    algos: FxHashMap<String, usize>,
     /// The words are kept in a map, since a damaged row may name any index.
     by_file: FxHashMap<String, FxHashMap<WordKey, u64>>,
 }
@@ -20,7 +20,7 @@ pub(crate) struct RunSet {
 impl RunSet {
     pub(crate) fn new(plan: &Plan) -> Self {
         Self {
-            algos: plan.algos.clone(),
+            algos: plan.algos.iter().cloned().zip(0..).collect(),
             by_file: FxHashMap::default(),
         }
     }
@@ -28,10 +28,14 @@ impl RunSet {
     /// Adds the run of `row`, and returns whether it is new.
     pub(crate) fn insert(&mut self, row: &Row) -> bool {
         // Bad input has one row, which names no variant and stands in for the first.
-        let known = (self.algos.iter()).position(|algo| row.algo.is_empty() || *algo == row.algo);
+        let known = match row.algo.is_empty() && !self.algos.is_empty() {
+            true => Some(0),
+            false => self.algos.get(&row.algo).copied(),
+        };
         let variant = known.unwrap_or_else(|| {
-            self.algos.push(row.algo.clone());
-            self.algos.len() - 1
+            let next = self.algos.len();
+            self.algos.insert(row.algo.clone(), next);
+            next
         });
         let words = match self.by_file.get_mut(&row.file) {
             Some(words) => words,
@@ -52,7 +56,7 @@ impl RunSet {
 
     /// Whether the run of `row`, which names its variant, is among these.
     pub(crate) fn has(&self, row: &Row) -> bool {
-        let variant = self.algos.iter().position(|algo| *algo == row.algo);
+        let variant = self.algos.get(&row.algo).copied();
         variant.is_some_and(|variant| self.contains(&row.file, row.index, variant, row.repeat))
     }
 
