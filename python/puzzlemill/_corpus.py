@@ -4,12 +4,15 @@ import math
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from typing import Literal, overload
 
 from . import _native
 from ._options import Count, Path, Paths, Rules, flags, path_list, rule_pairs
 from ._progress import Progress, reporter
 from ._puzzle import Corpus, Puzzle, source_of
 from ._records import Rating, Status
+
+CollectionFormat = Literal["plain", "sok", "slc"]
 
 
 def families() -> list[str]:
@@ -126,6 +129,7 @@ def rate(
     return [Rating(*cells) for cells in ratings]
 
 
+@overload
 def select(
     paths: Corpus,
     *,
@@ -137,13 +141,53 @@ def select(
     sort: str | None = None,
     reverse: bool = False,
     limit: Count | None = None,
+    format: None = None,
     family: str | None = None,
     rules: Rules | None = None,
     column: str | None = None,
     title_column: str | None = None,
     skip_invalid: bool = False,
     jobs: int | None = None,
-) -> list[Puzzle]:
+) -> list[Puzzle]: ...
+@overload
+def select(
+    paths: Corpus,
+    *,
+    distinct: bool = False,
+    results: Path | None = None,
+    status: Status | Sequence[Status] | None = None,
+    min: Mapping[str, float] | None = None,
+    max: Mapping[str, float] | None = None,
+    sort: str | None = None,
+    reverse: bool = False,
+    limit: Count | None = None,
+    format: CollectionFormat,
+    family: str | None = None,
+    rules: Rules | None = None,
+    column: str | None = None,
+    title_column: str | None = None,
+    skip_invalid: bool = False,
+    jobs: int | None = None,
+) -> str: ...
+def select(
+    paths: Corpus,
+    *,
+    distinct: bool = False,
+    results: Path | None = None,
+    status: Status | Sequence[Status] | None = None,
+    min: Mapping[str, float] | None = None,
+    max: Mapping[str, float] | None = None,
+    sort: str | None = None,
+    reverse: bool = False,
+    limit: Count | None = None,
+    format: CollectionFormat | None = None,
+    family: str | None = None,
+    rules: Rules | None = None,
+    column: str | None = None,
+    title_column: str | None = None,
+    skip_invalid: bool = False,
+    jobs: int | None = None,
+) -> list[Puzzle] | str:
     """The puzzles that `puzzlemill select` chooses from a list, or from what `load` would give.
 
     A column is `difficulty` or, with `results`, any column of numbers in `runs.csv`.
@@ -158,6 +202,8 @@ def select(
         sort: The column to sort by, least first.
         reverse: Sort the greatest first.
         limit: The most puzzles to keep, after sorting.
+        format: Return the text of one file in place of a list. `sok` and `slc` are for Sokoban,
+            and keep each level's author, comments and solutions.
         family: As for `load`.
         rules: As for `load`.
         column: As for `load`.
@@ -174,13 +220,14 @@ def select(
         sort=sort,
         reverse=bool(reverse),
         limit=limit,
+        format=format,
         jobs=jobs,
     )
     least, most = list((min or {}).items()), list((max or {}).items())
     folder = None if results is None else os.fspath(results)
     chosen, faults = _native.select(source_of(paths), rule_pairs(rules), given, least, most, folder)
     complain(faults, skip_invalid)
-    return [Puzzle(it) for it in chosen]
+    return chosen if isinstance(chosen, str) else [Puzzle(it) for it in chosen]
 
 
 def complain(faults: list[str], skip_invalid: bool) -> None:

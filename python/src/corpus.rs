@@ -127,6 +127,13 @@ pub(crate) fn rate(
     })
 }
 
+/// The chosen puzzles, or under `format` the text of their file.
+#[derive(IntoPyObject)]
+pub(crate) enum Selection {
+    Puzzles(Vec<Puzzle>),
+    Text(String),
+}
+
 /// Each of `min` and `max` pairs a column with its bound.
 #[pyfunction]
 pub(crate) fn select(
@@ -137,8 +144,8 @@ pub(crate) fn select(
     min: Vec<(String, f64)>,
     max: Vec<(String, f64)>,
     results: Option<PathBuf>,
-) -> PyResult<Gathered<Puzzle>> {
-    let mut options = SelectOptions::default();
+) -> PyResult<(Selection, Vec<String>)> {
+    let (mut options, mut format) = (SelectOptions::default(), None);
     options.results = results;
     (options.read, options.min, options.max) = (options::read(&mut flags, rules), min, max);
     let (paths, puzzles) = (source.0, source.1.as_deref().map(unwrapped));
@@ -149,19 +156,30 @@ pub(crate) fn select(
             "sort" => options.sort = Some(text),
             "reverse" => options.reverse = parsed(&flag, &text)?,
             "limit" => options.limit = Some(parsed(&flag, &text)?),
+            "format" => format = Some(parsed(&flag, &text)?),
             "jobs" => options.jobs = Some(parsed(&flag, &text)?),
             _ => unreachable!("the package passes no other flag"),
         }
     }
     Wait::default().run(py, move |call| {
-        let mut gathered = Gathered::default();
+        let (registry, mut gathered) = (Registry::built_in(), Gathered::default());
         options.cancel = call.cancel.clone();
-        let visit = |puzzle: Result<_, _>| gather(call, &mut gathered, puzzle.map(Puzzle));
+        let mut visit = |puzzle| gather(call, &mut gathered, puzzle);
         match puzzles {
-            Some(puzzles) => Registry::built_in().select_puzzles(&puzzles, &options, visit),
-            None => Registry::built_in().select(&paths, &options, visit),
-        }?;
-        Ok(gathered)
+            Some(puzzles) => registry.select_puzzles(&puzzles, &options, visit)?,
+            None if format.is_none() => registry.select(&paths, &options, visit)?,
+            None => {
+                let on_invalid = |error| _ = visit(Err(error));
+                let text = registry.select_text(&paths, &options, format, on_invalid)?;
+                return Ok((Selection::Text(text), gathered.1));
+            }
+        }
+        let (chosen, faults) = gathered;
+        let selection = match format {
+            Some(_) => Selection::Text(registry.collection_text(&chosen, &options.read, format)?),
+            None => Selection::Puzzles(chosen.into_iter().map(Puzzle).collect()),
+        };
+        Ok((selection, faults))
     })
 }
 

@@ -70,6 +70,19 @@ def test_a_wrong_option_of_a_generator_is_named(options, cause):
         pm.generate(**options)
 
 
+def test_a_selection_is_written_with_its_credits(tmp_path):
+    path = tmp_path / "levels.sok"
+    path.write_text("#####\n#@$.#\n#####\nTitle: One\nAuthor: Its author\n")
+    for source in (path, pm.load(path)):
+        assert "Author: Its author" in pm.select(source, format="sok")
+        assert "<Level " in pm.select(source, format="slc")
+        assert pm.select(source, format="plain") == "#####\n#@$.#\n#####\nTitle: One\n\n"
+    with pytest.raises(ValueError, match="only Sokoban levels"):
+        pm.select(pm.generate("maze", 1), format="sok")
+    with pytest.raises(ValueError, match="the formats are plain, sok, slc"):
+        pm.select(path, format="xml")
+
+
 def test_a_corpus_is_rated_and_selected(levels, tmp_path):
     mirrored = pm.sokoban.from_array(pm.sokoban.to_array(levels[0])[:, ::-1])
     assert (mirrored.shape, mirrored.difficulty) == (levels[0].shape, levels[0].difficulty)

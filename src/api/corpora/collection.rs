@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::api::{Error, Puzzle, SelectOptions};
+use crate::api::{Error, Puzzle, ReadOptions, SelectOptions};
 use crate::family::{Registry, Rules, by_name};
 use crate::puzzles::sokoban::{Anthology, Chosen};
 
@@ -69,7 +69,33 @@ impl Registry {
                 None => ControlFlow::Continue(()),
             }
         })?;
-        if let Some([first, last]) = misfit(&puzzles) {
+        self.collection(&puzzles, &input.rules, format)
+    }
+
+    /// These puzzles as one file, as [`select_text`](Self::select_text) writes it. A Sokoban level
+    /// gets its notes from the file that it was loaded from, which is read again under the rules of `read`.
+    ///
+    /// # Errors
+    ///
+    /// If a rule is wrong, or one file of that format cannot hold the puzzles.
+    pub fn collection_text(
+        &self,
+        puzzles: &[Puzzle],
+        read: &ReadOptions,
+        format: Option<CollectionFormat>,
+    ) -> Result<String, Error> {
+        let (_, rules) = self.scope_and_rules(read)?;
+        self.collection(puzzles, &rules, format)
+    }
+
+    fn collection(
+        &self,
+        puzzles: &[Puzzle],
+        rules: &Rules,
+        format: Option<CollectionFormat>,
+    ) -> Result<String, Error> {
+        let mut prefixes = (1..=puzzles.len()).map(|length| &puzzles[..length]);
+        if let Some([first, last]) = prefixes.find_map(misfit) {
             return Err(Error::invalid(format_args!(
                 "one file cannot hold the instances of both {} and {}; choose with --family, or name the files",
                 first.file(),
@@ -79,8 +105,7 @@ impl Registry {
         let Some(first) = puzzles.first() else {
             return Ok(String::new());
         };
-        let levels =
-            (format != Some(CollectionFormat::Plain)).then(|| anthology(&puzzles, &input.rules));
+        let levels = (format != Some(CollectionFormat::Plain)).then(|| anthology(puzzles, rules));
         match (format, levels.flatten()) {
             (Some(CollectionFormat::Slc), Some(levels)) => Ok(levels.slc()),
             (_, Some(levels)) => Ok(levels.sok()),
