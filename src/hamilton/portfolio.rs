@@ -14,7 +14,7 @@ use super::graph::{Graph, Tour};
 use super::learning::{Exchange, Progress, Search, Techniques};
 use super::rotation::Rotation;
 use super::team::{member_seed, together};
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, FairShare, Limit, Work};
 
 /// The first turn of the search on the whole graph: its conflicts, and if no 2-factor steers it, the
 /// literals that it may propagate for each edge.
@@ -103,6 +103,16 @@ struct Worker<'a> {
     /// A search of the whole graph by its 2-factor, beside that of a kernel.
     by_factor: Option<Search<'a>>,
     elimination: Option<Elimination<'a>>,
+}
+
+/// What a [`Worker`] takes turns at, in the order of their first turns.
+#[derive(Clone, Copy)]
+enum Method {
+    Learning,
+    Rotation,
+    /// With the most states of a table in its last turn.
+    Elimination(usize),
+    LearningByFactor,
 }
 
 /// A method's turn says whether it has settled the goal.
@@ -194,29 +204,57 @@ impl<'a> Run<'a> {
     }
 
     fn take_turns(&self, worker: &mut Worker, kernel: Option<&Kernel>, stop: &AtomicBool) -> Turn {
-        let (mut turn, mut states) = (FIRST_TURN, FIRST_STATES);
-        while !stop.load(Relaxed) {
-            let (before, pairs) = (worker.search.work(), turn.saturating_mul(PAIRS_PER_LITERAL));
-            states = states.saturating_mul(2);
-            if self.learn(
-                &mut worker.search,
-                kernel,
-                |search| search.work() - before < turn,
-                stop,
-            )? || self.rotate(&mut worker.rotation, turn / LITERALS_PER_STEP, stop)?
-                || self.eliminate(&mut worker.elimination, states, pairs, stop)?
-            {
+        let methods = [
+            Method::Learning,
+            Method::Rotation,
+            Method::Elimination(FIRST_STATES),
+            Method::LearningByFactor,
+        ];
+        let mut schedule = FairShare::equal(methods.map(|method| (method, FIRST_TURN)));
+        while !stop.load(Relaxed)
+            && let Some(mut turn) = schedule.take(Work::ZERO)
+            && let Some((method, literals)) = &mut turn.search
+        {
+            if self.take_turn(worker, kernel, method, *literals, stop)? {
                 return Ok(true);
             }
-            if let Some(search) = &mut worker.by_factor {
-                let end = search.conflicts() + turn / LITERALS_PER_CONFLICT;
-                if self.learn(search, None, |search| search.conflicts() < end, stop)? {
-                    return Ok(true);
-                }
-            }
-            turn = turn.saturating_add(turn / 2);
+            // Propagating a literal takes about a tick.
+            let spent = Work::ticks(*literals as usize);
+            *literals = literals.saturating_add(*literals / 2);
+            schedule.give_back(turn, spent);
         }
         Ok(false)
+    }
+
+    /// Works by `method` for about as long as it takes to propagate so many `literals`.
+    fn take_turn(
+        &self,
+        worker: &mut Worker,
+        kernel: Option<&Kernel>,
+        method: &mut Method,
+        literals: u64,
+        stop: &AtomicBool,
+    ) -> Turn {
+        match (method, &mut worker.by_factor) {
+            (Method::Learning, _) => {
+                let before = worker.search.work();
+                let goes_on = |search: &Search| search.work() - before < literals;
+                self.learn(&mut worker.search, kernel, goes_on, stop)
+            }
+            (Method::Rotation, _) => {
+                self.rotate(&mut worker.rotation, literals / LITERALS_PER_STEP, stop)
+            }
+            (Method::Elimination(states), _) => {
+                *states = states.saturating_mul(2);
+                let pairs = literals.saturating_mul(PAIRS_PER_LITERAL);
+                self.eliminate(&mut worker.elimination, *states, pairs, stop)
+            }
+            (Method::LearningByFactor, Some(search)) => {
+                let end = search.conflicts() + literals / LITERALS_PER_CONFLICT;
+                self.learn(search, None, |search| search.conflicts() < end, stop)
+            }
+            (Method::LearningByFactor, None) => Ok(false),
+        }
     }
 
     fn search<'k>(

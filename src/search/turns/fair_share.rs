@@ -71,6 +71,21 @@ impl<S> FairShare<S> {
         }
     }
 
+    /// A member for each of `searches`, all with the same share.
+    pub(crate) fn equal(
+        searches: impl IntoIterator<Item = S, IntoIter: ExactSizeIterator>,
+    ) -> Self {
+        let searches = searches.into_iter();
+        let share = Share {
+            weight: 1.0,
+            head_start: Work::ZERO,
+            is_divisible: false,
+        };
+        let mut schedule = Self::new(vec![share; searches.len()], 1.0);
+        (searches.enumerate()).for_each(|(member, search)| schedule.keep(member, search));
+        schedule
+    }
+
     /// The next turn, or `None` if no member has work for another thread.
     pub(crate) fn take(&mut self, length: Work) -> Option<Turn<S>> {
         let least_gap = self.members.iter().map(|member| member.gap).min()?;

@@ -18,7 +18,7 @@ use crate::family::{Goal, Outcome, Parameter, Request};
 use crate::hamilton::{Exchange, Progress, Search, Techniques, member_seed, together};
 use crate::puzzles::ring::board::{Board, Cell};
 use crate::puzzles::tours::wanted;
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, FairShare, Limit, Work};
 
 pub(super) const MERGE: Parameter = switch("merge", "join subtours across squares before deciding");
 pub(super) const PROBE: Parameter = switch("probe", "decide edges that have a short repair first");
@@ -46,6 +46,15 @@ const LOCAL_STEPS_PER_CELL: u64 = 50;
 const FULL_TURN_CELLS: u64 = 900;
 /// From this many open cells on, the local search has the first turn.
 const LOCAL_FIRST_CELLS: usize = 300;
+/// What a turn of either method is booked as. They are about equally long.
+const TURN: Work = Work::micros(10_000);
+
+/// What a worker takes turns at, in the order of their first turns.
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    LocalSearch,
+    Learning,
+}
 
 pub(super) fn solve(board: &Board, request: &Request, budget: &Budget) -> Result<Outcome, Limit> {
     screened(board, request, budget, |free_ends| {
@@ -234,14 +243,25 @@ impl Run<'_> {
     /// Runs all workers until one has had `pause_at` conflicts, and says whether the goal is settled.
     fn round<'a>(&'a self, workers: &mut [Worker<'a>], pause_at: u64) -> Result<bool, Limit> {
         together(workers, self.budget, |worker, stop| {
-            let mut may_walk = true;
-            while worker.search.conflicts() < pause_at && !stop.load(Relaxed) {
+            let mut schedule = FairShare::equal([Method::LocalSearch, Method::Learning]);
+            while worker.search.conflicts() < pause_at
+                && !stop.load(Relaxed)
+                && let Some(turn) = schedule.take(TURN)
+            {
+                let is_local = turn.search == Some(Method::LocalSearch);
                 let turn_ends = pause_at.min(worker.search.conflicts() + FIRST_PAUSE);
-                if may_walk && self.walk(worker, stop)? || self.learn(worker, turn_ends, stop)? {
+                let is_settled = match is_local {
+                    true => self.walk(worker, stop)?,
+                    false => self.learn(worker, turn_ends, stop)?,
+                };
+                if is_settled {
                     return Ok(true);
                 }
+                schedule.give_back(turn, TURN);
                 // A second line is mostly found at once or not at all, so a proof is now the likelier need.
-                may_walk = self.lines.lock().is_empty();
+                if !self.lines.lock().is_empty() {
+                    schedule.retire(Method::LocalSearch as usize);
+                }
             }
             Ok(false)
         })
