@@ -4,6 +4,7 @@ mod draw;
 mod format;
 mod generate;
 mod network;
+mod prompt;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,10 @@ impl Family for Graph {
 
     fn read(&self, source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
         format::read(source, rules, sink)
+    }
+
+    fn restate_prompt(&self, prompt: &str) -> Option<String> {
+        prompt::restate(prompt)
     }
 
     fn is_notation(&self, line: &str) -> bool {
