@@ -1,11 +1,15 @@
 //! Breadth-first search forward from one state. Once it has met the table, it can go back through
 //! its layers and find every state on a shortest solution.
+//!
+//! It has a *horizon*, which is the length of the longest solution that it is sure to find. A state
+//! whose depth and lower bound add up to more lies on no such solution, and is not expanded.
 
 use std::convert::Infallible;
 
 use rustc_hash::FxHashMap;
 
 use super::layers::{Layers, Wave};
+use super::move_bound::MoveBound;
 use super::room::Room;
 use super::table::DistanceTable;
 use crate::bitboard::{Bitboard, Cell};
@@ -16,6 +20,9 @@ pub(super) struct ForwardSearch<'a, const N: usize> {
     room: &'a Room<N>,
     memory: Account<'a>,
     layers: Layers<N>,
+    horizon: u32,
+    /// Whether some state was not expanded.
+    has_pruned: bool,
 }
 
 impl<'a, const N: usize> ForwardSearch<'a, N> {
@@ -24,6 +31,7 @@ impl<'a, const N: usize> ForwardSearch<'a, N> {
         room: &'a Room<N>,
         boxes: Bitboard<N>,
         player: Cell,
+        horizon: u32,
         mut memory: Account<'a>,
     ) -> Result<Self, Limit> {
         let players = Bitboard::of(player);
@@ -33,7 +41,30 @@ impl<'a, const N: usize> ForwardSearch<'a, N> {
             room,
             memory,
             layers,
+            horizon,
+            has_pruned: false,
         })
+    }
+
+    pub(super) fn horizon(&self) -> u32 {
+        self.horizon
+    }
+
+    pub(super) fn has_pruned(&self) -> bool {
+        self.has_pruned
+    }
+
+    /// Moves the horizon out. A search that has pruned some state begins again.
+    pub(super) fn widen(&mut self, horizon: u32) {
+        if std::mem::take(&mut self.has_pruned) {
+            self.layers.restart();
+        }
+        self.horizon = horizon;
+    }
+
+    /// The waves of all its layers.
+    pub(super) fn waves(&self) -> usize {
+        self.layers.frontier().end
     }
 
     pub(super) fn depth(&self) -> u32 {
@@ -88,16 +119,32 @@ impl<'a, const N: usize> ForwardSearch<'a, N> {
     }
 
     /// Adds a layer. `clock` limits only the time and the nodes.
-    pub(super) fn grow(&mut self, clock: &Budget) -> Result<(), Limit> {
+    pub(super) fn grow(
+        &mut self,
+        mut bound: Option<&mut MoveBound>,
+        clock: &Budget,
+    ) -> Result<(), Limit> {
         let Self {
             room,
             memory,
             layers,
+            horizon,
+            has_pruned,
         } = self;
+        let moves_left = *horizon - layers.depth();
         let mut meter = clock.meter();
         for place in layers.frontier() {
             meter.expand()?;
-            let Wave { boxes, players } = layers.wave(place);
+            let Wave { boxes, mut players } = layers.wave(place);
+            if let Some(bound) = &mut bound {
+                let (bound, all) = (bound.place(boxes, room.goals), players);
+                let is_near = |&player: &Cell| bound.moves(player) <= moves_left;
+                players = all.into_iter().filter(is_near).collect();
+                *has_pruned |= players != all;
+                if players.is_empty() {
+                    continue;
+                }
+            }
             layers.add(boxes, room.walk(boxes, players), memory)?;
             room.pushes(boxes, players, |boxes, player| {
                 if room.is_deadlocked(boxes) {

@@ -4,6 +4,9 @@
 //! layer to whichever side is cheaper, and the table's cost is divided among all the states that
 //! wait. So one state gets an ordinary search from both ends, and many get a whole table.
 //!
+//! The forward search leaves out what a lower bound puts beyond its horizon. If no solution lies
+//! within that, it begins again with a wider one, as in iterative deepening (Korf, 1985).
+//!
 //! Such a search shows that a state is dead only by running out of states. So once the table's
 //! layers grow dear, the solver is asked first, whose deadlock tests mostly tell at once.
 
@@ -14,6 +17,7 @@ use rustc_hash::FxHashMap;
 use super::Label;
 use super::forward::ForwardSearch;
 use super::layers::Wave;
+use super::move_bound::MoveBound;
 use super::proofs::Proofs;
 use super::room::{FloorPlan, Room};
 use super::table::DistanceTable;
@@ -30,6 +34,11 @@ const PLACEMENTS_IN_ADVANCE: f64 = 500_000.0;
 const SOLUTION_BYTES: usize = 1 << 20;
 /// The waves of a table's layer that cost about as much as a proof by the solver.
 const WAVES_PER_PROOF: usize = 64;
+/// The moves by which a horizon widens at first. A smaller step repeats more work, and a larger one
+/// searches further past the solution. It doubles whenever the work fails to.
+const HORIZON_STEP: u32 = 3;
+/// A forward wave costs about as much as this many of the table's, as it is bounded and may be repeated.
+const FORWARD_COST: usize = 2;
 
 /// The player and the boxes on a [`FloorPlan`]. There are as many boxes as goals.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -118,6 +127,7 @@ struct Bidirectional<const N: usize> {
     room: Room<N>,
     table: DistanceTable<N>,
     proofs: Proofs<N>,
+    bound: Option<MoveBound>,
     /// States beyond the table that lie on a shortest solution of a state that was searched: by the
     /// boxes, the player's cells at each distance. Every best move from one leads to another, or
     /// into the table.
@@ -141,6 +151,7 @@ impl<const N: usize> Bidirectional<N> {
             table: DistanceTable::new(&room),
             room,
             proofs: Proofs::new(plan),
+            bound: MoveBound::new(plan),
             on_solutions: FxHashMap::default(),
             past_searches: 0,
         }
@@ -186,11 +197,23 @@ impl<const N: usize> Bidirectional<N> {
     ) -> Result<Label, Limit> {
         let mut own = limits.share(1);
         let (mut is_alive, budget) = (false, own.budget());
-        let mut forward = ForwardSearch::new(&self.room, boxes, player, budget.account())?;
+        let bound = self
+            .bound
+            .as_mut()
+            .map(|it| it.place(boxes, self.room.goals));
+        // The state is at least this far from the end.
+        let mut least = (bound.map_or(0, |it| it.moves(player))).max(self.table.depth() + 1);
+        let (mut step, mut earlier_waves) = (HORIZON_STEP, 0);
+        let horizon = limits.question.horizon(least, step);
+        let mut forward = ForwardSearch::new(&self.room, boxes, player, horizon, budget.account())?;
         // Time spent on the table is not this state's alone, so only the rest uses this up.
         let mut time_left = limits.time.unwrap_or(Duration::MAX);
         loop {
-            let meeting = forward.meeting(&self.table);
+            let depth = forward.depth() + self.table.depth();
+            let meeting = match depth < least {
+                true => Vec::new(),
+                false => forward.meeting(&self.table),
+            };
             if !meeting.is_empty() {
                 if self.on_solutions.len() * size_of::<Bitboard<N>>() > SOLUTION_BYTES {
                     self.on_solutions.clear();
@@ -202,22 +225,39 @@ impl<const N: usize> Bidirectional<N> {
                 });
                 return Ok((self.look_up(boxes, player)).expect("the state is on its solution"));
             }
-            if forward.frontier_len() == 0 || self.table.is_complete() {
+            let has_run_dry = forward.frontier_len() == 0;
+            if has_run_dry && !forward.has_pruned() || self.table.is_complete() {
                 return Ok(Label::DEAD);
             }
             shared.budget.check()?;
-            if is_alive
-                && limits
-                    .question
-                    .is_settled_past(forward.depth() + self.table.depth())
-            {
+            least = least.max(
+                1 + if has_run_dry {
+                    forward.horizon()
+                } else {
+                    depth
+                },
+            );
+            let is_settled = limits.question.is_settled_from(least);
+            if is_alive && is_settled {
                 return Ok(Label::ALIVE);
+            }
+            let is_past_horizon = least > forward.horizon();
+            if is_past_horizon && !is_settled {
+                let waves = forward.waves();
+                if forward.has_pruned() && waves < 2 * std::mem::replace(&mut earlier_waves, waves)
+                {
+                    step = step.saturating_mul(2);
+                }
+                forward.widen(limits.question.horizon(least, step));
+                continue;
             }
             let is_dear =
                 |waves: usize| self.table.frontier_len() > waves.saturating_mul(shared.demand);
             let wants_proof = !is_alive
-                && (is_dear(WAVES_PER_PROOF) || self.proofs.recall(boxes, player).is_some());
-            if !wants_proof && !is_dear(forward.frontier_len()) {
+                && (is_past_horizon
+                    || is_dear(WAVES_PER_PROOF)
+                    || self.proofs.recall(boxes, player).is_some());
+            if !wants_proof && !is_dear(forward.frontier_len() * FORWARD_COST) {
                 match self.table.grow(&self.room, &shared.budget) {
                     Err(Limit::Memory | Limit::Nodes) => shared.demand = 0,
                     grown => grown?,
@@ -234,7 +274,7 @@ impl<const N: usize> Bidirectional<N> {
                 }
             } else {
                 let layer = own.budget();
-                forward.grow(&layer)?;
+                forward.grow(self.bound.as_mut(), &layer)?;
                 own.nodes = own.nodes.map(|nodes| nodes - layer.usage().expanded);
             }
             time_left = time_left.saturating_sub(started.elapsed());
@@ -243,11 +283,21 @@ impl<const N: usize> Bidirectional<N> {
 }
 
 impl Question {
-    /// Whether it is answered for a live state that is more than `depth` moves from the end.
-    fn is_settled_past(self, depth: u32) -> bool {
+    /// Whether it is answered for a live state that is at least `least` moves from the end.
+    fn is_settled_from(self, least: u32) -> bool {
         match self {
             Self::IsDead => true,
-            Self::DistanceBelow(cap) => depth + 1 >= cap,
+            Self::DistanceBelow(cap) => least >= cap,
+        }
+    }
+
+    /// The horizon for a state that is at least `least` moves from the end. Unless the question sets
+    /// one, it takes in the next `step` distances.
+    fn horizon(self, least: u32, step: u32) -> u32 {
+        match self {
+            Self::IsDead => u32::MAX - 1,
+            Self::DistanceBelow(u32::MAX) => least.saturating_add(step - 1).min(u32::MAX - 1),
+            Self::DistanceBelow(cap) => cap.saturating_sub(1),
         }
     }
 
@@ -281,7 +331,7 @@ impl<const N: usize> Labeller for Bidirectional<N> {
     }
 
     fn bytes(&self) -> usize {
-        self.table.layers.bytes()
+        self.table.layers.bytes() + self.bound.as_ref().map_or(0, MoveBound::bytes)
     }
 
     fn label(

@@ -59,6 +59,15 @@ impl<const N: usize> Layers<N> {
         }
     }
 
+    /// Forgets all but the first layer, and keeps the memory.
+    pub(super) fn restart(&mut self) {
+        let (Wave { boxes, players }, latest) = (self.wave(0), 0);
+        self.visited.clear();
+        self.visited.insert(boxes, Visited { players, latest });
+        self.waves.truncate(1);
+        (self.frontier, self.depth) = (0..1, 0);
+    }
+
     /// The depth of the last finished layer.
     pub(super) fn depth(&self) -> u32 {
         self.depth

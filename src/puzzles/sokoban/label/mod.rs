@@ -6,6 +6,7 @@ mod groups;
 mod labeller;
 mod layers;
 mod level_labeller;
+mod move_bound;
 mod proofs;
 mod room;
 mod table;

@@ -192,6 +192,30 @@ fn labels_equal_exhaustive_search_alone_together_and_from_an_oracle() {
 }
 
 #[test]
+fn the_bound_on_moves_is_never_above_the_distance_and_often_meets_it() {
+    let (mut random, mut states, mut met) = (ChaCha8Rng::seed_from_u64(4), 0, 0);
+    for side in [6; 30].into_iter().chain([11, 17]) {
+        let all = Board::random(&mut random, side, side).exhaustive();
+        for (grid, label) in all {
+            let Distance::Moves(moves @ 1..) = label.distance else {
+                continue;
+            };
+            let grids = Grids::new("ragen", side, side, &grid).unwrap();
+            let level = grids.level(0).unwrap();
+            let plan = FloorPlan::new(&level);
+            let boxes = (0..level.squares.len()).filter(|&at| level.squares[at].has_box);
+            let boxes = boxes.filter_map(|at| room::cell_of(&level, at)).collect();
+            let mut bound = move_bound::MoveBound::new(&plan).unwrap();
+            let placed = bound.place::<4>(boxes, plan.goals.iter().copied().collect());
+            let least = placed.moves(room::cell_of(&level, level.player).unwrap());
+            assert!(least <= moves, "{least} > {moves} on\n{}", level.plain());
+            (states, met) = (states + 1, met + usize::from(least == moves));
+        }
+    }
+    assert!(states > 1000 && met > states / 10, "{met} of {states}");
+}
+
+#[test]
 fn a_memory_limit_leaves_states_undecided_and_none_wrong() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let (mut searched, mut undecided) = (0, 0);
