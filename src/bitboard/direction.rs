@@ -31,14 +31,34 @@ impl Direction {
     }
 
     /// One of `UDLR`.
+    #[inline]
     pub(crate) const fn letter(self) -> char {
-        ['U', 'D', 'L', 'R'][self as usize]
+        b"UDLR"[self as usize] as char
+    }
+
+    /// Whether `byte` is one of `UDLR`, in either case. It has no branch, so loops over it are vectorised.
+    #[inline(always)]
+    pub(crate) const fn is_letter(byte: u8) -> bool {
+        let lower = byte | 0x20;
+        (lower == b'u') | (lower == b'd') | (lower == b'l') | (lower == b'r')
+    }
+
+    /// The direction of a byte that [is a letter](Self::is_letter), also without a branch.
+    #[inline(always)]
+    pub(crate) const fn of_letter(letter: u8) -> Self {
+        let lower = letter | 0x20;
+        let (down, left, right) = (lower == b'd', lower == b'l', lower == b'r');
+        match (down | right) as u8 | ((left | right) as u8) << 1 {
+            0 => Self::Up,
+            1 => Self::Down,
+            2 => Self::Left,
+            _ => Self::Right,
+        }
     }
 
     /// Reads one of `UDLR`, in either case.
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|step| step.letter() == letter.to_ascii_uppercase())
+        let letter = u8::try_from(letter).ok().filter(|&it| Self::is_letter(it));
+        letter.map(Self::of_letter)
     }
 }

@@ -9,8 +9,8 @@ use clap::Args;
 use super::flags::InputFlags;
 use super::output::{Output, complain};
 use crate::corpus::Corpus;
-use crate::family::Registry;
-use crate::results::{Answers, Status, guard};
+use crate::family::{Reason, Registry};
+use crate::results::{Answers, RowEncoder, Status};
 use crate::runner::{Tally, parse_bytes, parse_duration};
 use crate::verify::{Grader, Replayed, Replayer, VerifyOptions};
 
@@ -126,7 +126,9 @@ pub(super) fn execute(
         declined = answers.declined;
     }
     let corpus = Corpus::find(registry, &paths, scope)?;
-    for name in (answers.as_ref()).map_or(&corpus.other_columns, |it| &it.other_columns) {
+    let other_columns = (answers.as_ref()).map_or(&corpus.other_columns, |it| &it.other_columns);
+    let others = other_columns.len();
+    for name in other_columns {
         header.push(unused_name(name, &header));
     }
     let replayer = Replayer {
@@ -137,15 +139,16 @@ pub(super) fn execute(
     };
     let (mut tally, mut left) = (Tally::default(), Default::default());
     Output::with(|output| {
-        output.write(line(&header)?)?;
+        let mut encoder = RowEncoder::default();
+        output
+            .write(encoder.encode_cells(|line| header.iter().for_each(|it| add_text(line, it))))?;
         left = replayer.run(|replayed| {
             match &replayed.grade {
                 Ok(grade) => tally.add(Status::Solved, Some(grade.verdict)),
                 Err((status, _)) => tally.add(*status, None),
             }
-            let mut cells = cells(replayed, grading.progress);
-            cells.resize(header.len(), String::new());
-            output.write(line(&cells)?)
+            let add_cells = |line: &mut _| add_cells(line, &replayed, grading.progress, others);
+            output.write(encoder.encode_cells(add_cells))
         })?;
         Ok(())
     })?;
@@ -183,46 +186,38 @@ fn unused_name(name: &str, header: &[String]) -> String {
     }
 }
 
-fn cells(row: Replayed, with_progress: bool) -> Vec<String> {
-    fn or_empty(value: Option<impl ToString>) -> String {
-        value.map_or_else(String::new, |value| value.to_string())
+/// Adds our cells of `row`, and then so many `others`.
+fn add_cells(line: &mut RowEncoder, row: &Replayed, with_progress: bool, others: usize) {
+    add_text(line, &row.file);
+    line.whole(Some(row.index));
+    let (verdict, detail, grade) = match &row.grade {
+        Ok(grade) => (grade.verdict.name(), &grade.detail, Some(grade)),
+        Err((status, detail)) => (status.name(), detail, None),
+    };
+    line.word(verdict);
+    line.whole(grade.and_then(|it| it.moves));
+    line.whole(grade.and_then(|it| it.pushes));
+    add_text(line, detail);
+    line.real(grade.and_then(|it| it.gap));
+    line.real(grade.and_then(|it| Some(it.push_gap? as f64)));
+    line.word(grade.and_then(|it| it.reason).map_or("", Reason::name));
+    line.whole(grade.and_then(|it| it.steps));
+    line.whole(grade.and_then(|it| it.wasted));
+    line.whole(grade.and_then(|it| it.first_illegal));
+    if with_progress {
+        line.whole(grade.and_then(|it| it.first_dead));
+        line.whole(grade.and_then(|it| it.first_suboptimal));
+        line.real(grade.and_then(|it| it.progress));
     }
-    let mut cells = vec![row.file, row.index.to_string()];
-    match row.grade {
-        Ok(grade) => cells.extend([
-            grade.verdict.name().to_owned(),
-            or_empty(grade.moves),
-            or_empty(grade.pushes),
-            grade.detail,
-            or_empty(grade.gap),
-            or_empty(grade.push_gap),
-            or_empty(grade.reason.map(|reason| reason.name())),
-            or_empty(grade.steps),
-            or_empty(grade.wasted),
-            or_empty(grade.first_illegal),
-            or_empty(grade.first_dead),
-            or_empty(grade.first_suboptimal),
-            or_empty(grade.progress),
-        ]),
-        Err((status, detail)) => {
-            cells.extend([status.name().into(), String::new(), String::new(), detail]);
-        }
+    for at in 0..others {
+        add_text(line, row.others.get(at).map_or("", String::as_str));
     }
-    let ours = COLUMNS.len() + usize::from(with_progress) * PROGRESS_COLUMNS.len();
-    cells.resize(ours, String::new());
-    cells.extend(row.others);
-    cells
 }
 
-fn line(cells: &[String]) -> Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new()
-        .buffer_capacity(256)
-        .from_writer(Vec::new());
-    for cell in cells {
-        // A negative number is no formula, and has to stay a number.
-        let is_number = cell.starts_with('-') && cell.parse::<f64>().is_ok_and(f64::is_finite);
-        writer.write_field(if is_number { cell.into() } else { guard(cell) }.as_bytes())?;
+fn add_text(line: &mut RowEncoder, text: &str) {
+    // A negative number is no formula, and has to stay a number.
+    match text.starts_with('-') && text.parse::<f64>().is_ok_and(f64::is_finite) {
+        true => line.word(text),
+        false => line.text(text),
     }
-    writer.write_record(None::<&[u8]>)?;
-    Ok(writer.into_inner()?)
 }

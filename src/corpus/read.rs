@@ -27,11 +27,11 @@ pub(crate) struct Item {
     /// The position in the file, from 1.
     pub(crate) index: u64,
     pub(crate) title: String,
-    pub(crate) instance: Result<Box<dyn Instance>, Fault>,
+    pub(crate) instance: Result<Arc<dyn Instance>, Fault>,
     pub(crate) expected: Option<Box<Expected>>,
     /// Solutions stored with the instance.
     pub(crate) solutions: Vec<String>,
-    /// Under `--answer-column`, the answers of its record, empty ones too.
+    /// The answers of its record, empty ones too, if the reader [keeps them](Reader::with_replies).
     pub(crate) replies: Vec<Reply>,
     /// The input read since the item before, which tells a huge instance from a small one.
     pub(crate) bytes: u64,
@@ -89,6 +89,7 @@ type ItemSink<'a> = dyn FnMut(Item) -> ControlFlow<()> + 'a;
 pub(crate) struct Reader {
     rules: Rules,
     checks_answers: bool,
+    keeps_replies: bool,
     /// The known answers of the last folder that had any.
     answers: (PathBuf, Answers),
     /// The broken `expected.csv` files that already have their item.
@@ -111,6 +112,12 @@ impl Reader {
     /// Also reads `expected.csv`. One with a mistake in it becomes an invalid item.
     pub(crate) fn with_expected(mut self) -> Self {
         self.checks_answers = true;
+        self
+    }
+
+    /// Gives an item the answers of `--answer-column` as its replies, and not as its solutions.
+    pub(crate) fn with_replies(mut self) -> Self {
+        self.keeps_replies = true;
         self
     }
 
@@ -162,9 +169,13 @@ impl Reader {
             }
         };
         let (mut index, mut flow) = (0, ControlFlow::Continue(()));
-        let mut take = |mut entry: Entry, replies, bytes| {
+        let mut take = |mut entry: Entry, mut replies: Vec<Reply>, bytes| {
             flow?;
             index += 1;
+            if !self.keeps_replies {
+                let texts = replies.drain(..).map(|reply| reply.text);
+                (entry.solutions).extend(texts.filter(|text| !text.is_empty()));
+            }
             known.complete(index, &mut entry.expected);
             flow = sink(Item {
                 file: file.clone(),

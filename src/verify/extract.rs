@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::{memchr2_iter, memmem, memrchr_iter};
+use memchr::{memchr2_iter, memchr3_iter, memmem, memrchr_iter};
 
 /// How a reply marks an answer, the least explicit first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,10 +52,16 @@ pub(super) fn candidates(reply: &str) -> Vec<Cow<'_, str>> {
         return Vec::new();
     };
     let mut found = tags(text);
-    found.extend(boxed(text).map(|at| (Mark::Boxed, at)));
+    // No mark is more explicit than a closed tag, so none that begins before it counts.
+    let closed = found.iter().find(|(mark, _)| *mark == Mark::Tag);
+    let from = closed.map_or(0, |(_, at)| at.start);
+    let (rest, mut later) = (&text[from..], Vec::new());
+    later.extend(boxed(rest).map(|at| (Mark::Boxed, at)));
+    later.extend(final_answer(rest).map(|at| (Mark::FinalAnswer, at)));
+    add_labelled(rest, &mut later);
+    found.extend((later.into_iter()).map(|(mark, at)| (mark, from + at.start..from + at.end)));
+    // Only the fences before it tell whether a fence opens or closes.
     found.extend(fence(text).map(|at| (Mark::Fence, at)));
-    found.extend(final_answer(text).map(|at| (Mark::FinalAnswer, at)));
-    add_labelled(text, &mut found);
     if found.is_empty() {
         return vec![without_latex(text.into())];
     }
@@ -249,9 +255,9 @@ fn without_latex(text: Cow<'_, str>) -> Cow<'_, str> {
     if memchr::memchr2(b'\\', b'$', text.as_bytes()).is_none() {
         return text;
     }
-    let is_bracket = |symbol: char| "${}".contains(symbol);
     let mut pieces = text.split('\\');
-    let mut plain = pieces.next().unwrap_or_default().replace(is_bracket, " ");
+    let mut plain = String::with_capacity(text.len());
+    push_without_brackets(&mut plain, pieces.next().unwrap_or_default());
     for piece in pieces {
         let rest = piece.trim_start_matches(|it: char| it.is_ascii_alphabetic());
         let command = piece[..piece.len() - rest.len()].to_ascii_lowercase();
@@ -268,7 +274,17 @@ fn without_latex(text: Cow<'_, str>) -> Cow<'_, str> {
         let delimited = rest
             .strip_prefix(['(', ')', '[', ']'])
             .filter(|_| command.is_empty());
-        plain.push_str(&delimited.unwrap_or(rest).replace(is_bracket, " "));
+        push_without_brackets(&mut plain, delimited.unwrap_or(rest));
     }
     plain.into()
+}
+
+/// Adds `text` to `plain`, with a space for each dollar and brace.
+fn push_without_brackets(plain: &mut String, text: &str) {
+    let mut start = 0;
+    for at in memchr3_iter(b'$', b'{', b'}', text.as_bytes()) {
+        plain.extend([&text[start..at], " "]);
+        start = at + 1;
+    }
+    plain.push_str(&text[start..]);
 }

@@ -48,7 +48,7 @@ impl Replayer<'_> {
             answers.match_files(self.corpus);
         }
         let read = |feed: &mut Feed<(Item, Vec<Answer>)>| {
-            let mut reader = Reader::new(self.rules).with_expected();
+            let mut reader = Reader::new(self.rules).with_expected().with_replies();
             let _ = self.corpus.files.iter().try_for_each(|file| {
                 reader.read(file, &mut |mut item| {
                     // A mistake in `expected.csv` costs only a gap, so it is no row.

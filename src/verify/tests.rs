@@ -1,6 +1,7 @@
 //! Grades of made-up replies, and progress against plain breadth-first search.
 
 use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -21,7 +22,7 @@ const CORRIDOR: &str = "6#|#@ $.#|6#";
 const JUGS: &str = "capacities: 3 5\nstart: 0 0\ngoal: 0 3\ntap: yes";
 const RIVER: &str = "travellers: ann bob cy\nboat: 2";
 
-fn instance(family: &str, text: &str) -> Box<dyn Instance> {
+fn instance(family: &str, text: &str) -> Arc<dyn Instance> {
     one(Registry::built_in().family(family).unwrap(), text)
 }
 

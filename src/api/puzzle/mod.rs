@@ -45,7 +45,7 @@ impl Puzzle {
     }
 
     /// A puzzle that was made in memory, so nothing is known of its answer.
-    pub(super) fn from_instance(family: &'static dyn Family, instance: Box<dyn Instance>) -> Self {
+    pub(super) fn from_instance(family: &'static dyn Family, instance: Arc<dyn Instance>) -> Self {
         let item = Item {
             file: text_file(family, None),
             index: 1,
@@ -142,7 +142,7 @@ impl Puzzle {
     /// jugs and link can.
     pub fn after(&self, moves: &str) -> Result<Self, Error> {
         let rest = self.instance().after(moves).map_err(Error::invalid)?;
-        Ok(Self::from_instance(self.family, rest).with_origin(
+        Ok(Self::from_instance(self.family, rest.into()).with_origin(
             self.file(),
             self.index(),
             self.title(),
@@ -170,7 +170,7 @@ pub(super) fn text_file(family: &'static dyn Family, extension: Option<&str>) ->
 
 impl From<Level> for Puzzle {
     fn from(level: Level) -> Self {
-        Self::from_instance(&Sokoban, Box::new(level))
+        Self::from_instance(&Sokoban, Arc::new(level))
     }
 }
 

@@ -159,7 +159,7 @@ impl Registry {
             self.typed_rules(&options.rules)?,
             &text_file(family, None).path,
         );
-        let entry = read_text(family, path, &rules, text.to_owned()).map_err(Error::invalid)?;
+        let entry = read_text(family, path, &rules, text).map_err(Error::invalid)?;
         let instance = entry.instance.map_err(Error::invalid)?;
         Ok(Puzzle::from_instance(family, instance))
     }

@@ -1,5 +1,6 @@
 //! The instance in one field of a record: text, a list of rows, or an array of cells.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -9,24 +10,27 @@ use super::prompt;
 use crate::family::{Entry, Family, InputError, Rules, Source, quoted_rows};
 
 /// `value` as a file of the instance alone would have it.
-pub(super) fn text(value: &Node) -> Result<String, String> {
+pub(super) fn text(value: &Node) -> Result<Cow<'_, str>, String> {
     match value {
         Node::Null => Err("the field is empty".to_owned()),
-        Node::Text(text) => Ok(text.clone()),
-        Node::List(items) => rows(items).ok_or_else(|| {
+        Node::Text(text) => Ok(text.into()),
+        Node::List(items) => rows(items).map(Cow::from).ok_or_else(|| {
             "the field is neither text, a list of rows nor an array of cells".to_owned()
         }),
         // The keys of a jugs or river puzzle.
-        Node::Object(fields) => Ok(fields.iter().fold(String::new(), |mut text, (key, value)| {
-            let value = match value {
-                Node::List(items) => row(items, false).unwrap_or_default(),
-                Node::Bool(is_on) => ["no", "yes"][usize::from(*is_on)].to_owned(),
-                _ => value.to_cell(),
-            };
-            let _ = writeln!(text, "{key}: {value}");
-            text
-        })),
-        _ => Ok(value.to_cell()),
+        Node::Object(fields) => Ok(fields
+            .iter()
+            .fold(String::new(), |mut text, (key, value)| {
+                let value = match value {
+                    Node::List(items) => row(items, false).unwrap_or_default(),
+                    Node::Bool(is_on) => ["no", "yes"][usize::from(*is_on)].to_owned(),
+                    _ => value.to_cell(),
+                };
+                let _ = writeln!(text, "{key}: {value}");
+                text
+            })
+            .into()),
+        _ => Ok(value.to_cell().into()),
     }
 }
 
@@ -81,11 +85,11 @@ pub(crate) fn read_text(
     family: &dyn Family,
     path: &Path,
     rules: &Rules,
-    text: String,
+    text: &str,
 ) -> Result<Entry, String> {
     let text = unescaped(text);
     let read = |text: String| entries(family, path, rules, text);
-    let mut found = read(text.clone());
+    let mut found = read(text.to_string());
     if !matches!(&found[..], [only] if only.instance.is_ok()) && prompt::is_prompt(&text) {
         let restated = family.restate_prompt(&text);
         found = restated.map_or_else(|| prompt::boards(&text, &read), read);
@@ -106,22 +110,46 @@ pub(crate) fn read_text(
     Ok(entry)
 }
 
+/// The instance of the last record. A data set of replies mostly has several to each, one after
+/// another, and they share one reading of it.
+#[derive(Default)]
+pub(super) struct LastBoard(Option<(String, Entry)>);
+
+impl LastBoard {
+    /// The entry of `text`, which `read` makes unless the last record had the same.
+    pub(super) fn entry(
+        &mut self,
+        text: &str,
+        read: impl FnOnce() -> Result<Entry, String>,
+    ) -> Result<Entry, String> {
+        let last = self.0.take().filter(|(last, _)| last == text);
+        let last = last.map_or_else(|| read().map(|entry| (text.to_owned(), entry)), Ok)?;
+        Ok(self.0.insert(last).1.clone())
+    }
+}
+
 fn describe(fault: &InputError) -> String {
     format!("line {} of the board: {}", fault.line, fault.cause)
 }
 
 /// What a table's cell has made of a list, or of line ends, as the lines that it stands for.
-fn unescaped(text: String) -> String {
+fn unescaped(text: &str) -> Cow<'_, str> {
     if text.starts_with('[') {
-        let from_json = || self::text(&serde_json::from_str(&text).ok()?).ok();
-        let from_python = || Some(quoted_rows(&text)?.join("\n"));
+        let from_json = || {
+            Some(
+                self::text(&serde_json::from_str(text).ok()?)
+                    .ok()?
+                    .into_owned(),
+            )
+        };
+        let from_python = || Some(quoted_rows(text)?.join("\n"));
         if let Some(rows) = from_json().or_else(from_python) {
-            return rows;
+            return rows.into();
         }
     }
     match !text.contains('\n') && text.contains("\\n") {
-        true => text.replace("\\n", "\n"),
-        false => text,
+        true => text.replace("\\n", "\n").into(),
+        false => text.into(),
     }
 }
 

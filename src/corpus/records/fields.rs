@@ -4,6 +4,7 @@
 //! goes on in each of them, so one line may hold many records. A number picks one item of a list,
 //! from 0, or from -1 at its end.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
@@ -23,7 +24,7 @@ struct Step<'a> {
 
 type Trail<'a> = SmallVec<[Step<'a>; 4]>;
 /// Names and their values.
-type PlainFields<'a> = [(String, &'a Node)];
+type PlainFields<'a> = [(Cow<'a, str>, &'a Node)];
 type Found<'a, 'b> = dyn FnMut(&Trail<'a>, Option<&'a Node>) -> ControlFlow<()> + 'b;
 
 /// The value of the key with which `name` starts, and the rest of the name. A key may hold dots.
@@ -224,7 +225,7 @@ impl<'a> Record<'a> {
             let cell = |name: &String| {
                 plain
                     .iter()
-                    .find(|it| it.0 == *name)
+                    .find(|it| it.0 == name.as_str())
                     .map(|it| it.1.to_cell())
             };
             let others = others.iter().map(|name| cell(name).unwrap_or_default());
@@ -242,7 +243,7 @@ fn add_plain_fields<'a>(
     node: &'a Node,
     prefix: &str,
     taken: [Option<&Node>; 2],
-    plain: &mut Vec<(String, &'a Node)>,
+    plain: &mut Vec<(Cow<'a, str>, &'a Node)>,
 ) {
     let Node::Object(fields) = node else {
         return;
@@ -252,7 +253,8 @@ fn add_plain_fields<'a>(
             _ if taken.iter().flatten().any(|it| std::ptr::eq(*it, value)) => {}
             Node::List(_) => {}
             Node::Object(_) => add_plain_fields(value, &format!("{prefix}{key}."), taken, plain),
-            _ => plain.push(([prefix, key].concat(), value)),
+            _ if prefix.is_empty() => plain.push((key.into(), value)),
+            _ => plain.push(([prefix, key].concat().into(), value)),
         }
     }
 }

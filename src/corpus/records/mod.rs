@@ -18,6 +18,7 @@ mod tests;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use self::board::LastBoard;
 pub(crate) use self::board::read_text;
 use self::fields::{Record, Selector};
 use self::node::Node;
@@ -167,10 +168,11 @@ pub(super) fn read(
     let wanted = columns.answer.is_none().then_some(&wanted[..]);
     // A record's text is in the plain format, and names other files from the data set's folder.
     let path = file.path.with_extension(family.extensions()[0]);
-    let (mut number, mut fault) = (0, Ok(()));
+    let (mut number, mut fault, mut last_board) = (0, Ok(()), LastBoard::default());
     let mut visit = |place: Place, row: Result<Node, String>| {
         if let (Place::WholeFile, Ok(node)) = (place, &row) {
-            let mut source = Source::of_text(path.clone(), board::text(node).unwrap_or_default());
+            let mut source =
+                Source::of_text(path.clone(), board::text(node).unwrap_or_default().into());
             fault = family.read(&mut source, rules, &mut |entry| sink(entry, Vec::new(), 0));
             return ControlFlow::Break(());
         }
@@ -178,8 +180,14 @@ pub(super) fn read(
             number += 1;
             let value = record.map_err(String::clone).and_then(Record::instance);
             let text = value.and_then(board::text);
-            let bytes = text.as_ref().map_or(0, String::len) as u64;
-            let entry = text.and_then(|text| read_text(family, &path, rules, text));
+            let bytes = text.as_ref().map_or(0, |text| text.len()) as u64;
+            let entry = text.and_then(|text| {
+                let read = || read_text(family, &path, rules, &text);
+                match columns.answer {
+                    Some(_) => last_board.entry(&text, read),
+                    None => read(),
+                }
+            });
             let mut entry = entry.unwrap_or_else(|cause| {
                 Entry::invalid(match place {
                     Place::Line(line) if !record.is_ok_and(Record::is_one_of_many) => {
@@ -192,8 +200,7 @@ pub(super) fn read(
             entry.title = record.map(Record::title).unwrap_or_default();
             let mut replies = record.map_or(Vec::new(), |record| record.replies(others));
             if columns.answer.is_some() {
-                let texts = replies.iter().map(|reply| reply.text.clone());
-                entry.solutions = texts.filter(|text| !text.is_empty()).collect();
+                entry.solutions.clear();
                 if replies.is_empty() {
                     replies.push(Reply::default());
                 }

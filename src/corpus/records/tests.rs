@@ -27,7 +27,7 @@ fn read(name: &str, bytes: &[u8], names: &str, rules: &str) -> Result<(Corpus, V
         },
     };
     let corpus = Corpus::find(&registry, &[path], scope).map_err(|error| error.to_string())?;
-    let (mut reader, mut items) = (Reader::new(&Rules::typed(rules)), Vec::new());
+    let (mut reader, mut items) = (Reader::new(&Rules::typed(rules)).with_replies(), Vec::new());
     for file in &corpus.files {
         let _ = reader.read(file, &mut |item| {
             items.push(item);
@@ -216,7 +216,7 @@ fn a_bad_record_costs_one_item_and_names_its_place() {
     );
     assert_eq!(
         unclosed,
-        [LEVEL, ":5: a quote opens in this row and does not close"]
+        [LEVEL, ":3: a quote opens in this row and does not close"]
     );
     assert!(
         boards("a.json", format!("[{{\"b\": {QUOTED}}}, 7]"), " b", "")[1]
@@ -264,8 +264,38 @@ fn each_answer_of_a_record_comes_with_its_plain_fields() {
             Vec::from_iter(replies),
             ["R|7|true|1.0", "L R|7|true|", "|8||"]
         );
-        assert_eq!((&*items[0].title, items[0].solutions.len()), ("7", 2));
+        assert_eq!(items[0].title, "7");
     }
+}
+
+#[test]
+fn records_that_repeat_a_board_keep_their_own_titles_and_answers() {
+    let longer = LEVEL.replace("#####", "######").replace('@', " @");
+    let boards = [LEVEL, LEVEL, &longer, "x", "x", LEVEL];
+    let record = |(at, board)| format!("{{\"b\": {board:?}, \"a\": \"{at}R\", \"n\": {at}}}\n");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.jsonl");
+    fs::write(&path, String::from_iter((1..).zip(boards).map(record))).unwrap();
+    let [instance, answer, title] = ["b", "a", "n"].map(|name| Some(name.to_owned()));
+    let scope = Scope {
+        family: None,
+        columns: Columns {
+            instance,
+            answer,
+            title,
+        },
+    };
+    let corpus = Corpus::find(&Registry::built_in(), &[path], scope).unwrap();
+    let mut number = 0;
+    let _ = Reader::default().read(&corpus.files[0], &mut |item| {
+        let board = Some(boards[number].to_owned()).filter(|board| board != "x");
+        number += 1;
+        assert_eq!(item.instance.ok().map(|it| it.plain()), board);
+        assert_eq!(item.title, number.to_string());
+        assert_eq!(item.solutions, [format!("{number}R")]);
+        ControlFlow::Continue(())
+    });
+    assert_eq!(number, boards.len());
 }
 
 #[test]

@@ -42,22 +42,25 @@ pub(crate) fn read_steps(answer: &str) -> Result<impl Iterator<Item = Direction>
 /// The steps of an answer that has only `UDLR` and white space. Most have, and some run to
 /// thousands of steps, so this is tried before any other reading.
 pub(crate) fn plain_steps(answer: &str) -> Option<Vec<Direction>> {
-    const BY_BYTE: [Option<Direction>; 256] = {
-        let (mut table, mut at) = ([None; 256], 0);
-        while at < Direction::ALL.len() {
-            let way = Direction::ALL[at];
-            table[way.letter() as usize] = Some(way);
-            table[way.letter().to_ascii_lowercase() as usize] = Some(way);
-            at += 1;
+    let (mut steps, mut rest) = (Vec::new(), answer.as_bytes().trim_ascii());
+    // Whole blocks of letters are read by vector instructions.
+    while let Some((block, after)) = rest.split_first_chunk::<32>()
+        && (block.iter()).fold(true, |all, &byte| all & Direction::is_letter(byte))
+    {
+        steps.reserve(rest.len());
+        let mut ways = [Direction::Up; 32];
+        for (way, &letter) in ways.iter_mut().zip(block) {
+            *way = Direction::of_letter(letter);
         }
-        table
-    };
-    let mut steps = Vec::with_capacity(answer.len());
-    for byte in answer.bytes() {
-        match BY_BYTE[usize::from(byte)] {
-            Some(way) => steps.push(way),
-            None if byte.is_ascii_whitespace() => {}
-            None => return None,
+        steps.extend_from_slice(&ways);
+        rest = after;
+    }
+    for (at, &byte) in rest.iter().enumerate() {
+        if Direction::is_letter(byte) {
+            steps.reserve(rest.len() - at);
+            steps.push(Direction::of_letter(byte));
+        } else if !byte.is_ascii_whitespace() {
+            return None;
         }
     }
     Some(steps)
@@ -206,6 +209,18 @@ mod tests {
         }
         assert_eq!(loose_steps("3r, 12(ud)").unwrap(), "3r12(ud)");
         assert_eq!(loose_steps("→ →").unwrap(), "RR");
+    }
+
+    #[test]
+    fn plain_steps_of_any_length_are_those_of_the_letters() {
+        let letters = "UdlRuDLr".repeat(10);
+        for at in 0..letters.len() {
+            let with = |other| format!("{}{other}{}", &letters[..at], &letters[at..]);
+            let steps = plain_steps(&with(" \n")).unwrap();
+            let spelled = String::from_iter(steps.into_iter().map(Direction::letter));
+            assert_eq!(spelled, letters.to_uppercase());
+            assert_eq!(plain_steps(&with("5")), None);
+        }
     }
 
     #[test]

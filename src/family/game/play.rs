@@ -30,7 +30,7 @@ impl PlayRules {
 }
 
 /// What became of the steps of an answer. They are numbered from 1, as they were written.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Play {
     pub(crate) steps: u64,
     /// The steps that did nothing, or came after the puzzle was solved or play had stopped.
@@ -46,39 +46,42 @@ pub(crate) struct Play {
 }
 
 pub(super) fn play<G: Game>(game: &G, steps: &[G::Step], rules: PlayRules) -> Play {
-    let mut play = Play {
-        steps: steps.len() as u64,
-        wasted: steps.len() as u64,
-        ..Play::default()
-    };
-    let mut position = game.start();
+    let (allowed, mut position) = (rules.allowed(steps), game.start());
+    let mut played = String::with_capacity(allowed.len());
+    let (mut useful, mut first_illegal, mut fatal) = (0, None, None);
     let mut has_been_solved = game.is_solved(&position);
-    for (number, step) in (1..).zip(rules.allowed(steps)) {
+    for (at, step) in allowed.iter().enumerate() {
         if has_been_solved && rules.lenient {
             break;
         }
-        let effect = game.make(&mut position, step);
-        let has_moved = matches!(effect, Effect::Moved);
-        if has_moved || !rules.lenient {
-            game.write(step, &mut play.played);
-        }
-        if has_moved {
-            play.wasted -= u64::from(!has_been_solved);
+        let (effect, number) = (game.make(&mut position, step), at as u64 + 1);
+        if let Effect::Moved = effect {
+            game.write(step, &mut played);
+            useful += u64::from(!has_been_solved);
             has_been_solved |= game.is_solved(&position);
             continue;
         }
+        if !rules.lenient {
+            game.write(step, &mut played);
+        }
         if !matches!(effect, Effect::Nothing) {
-            play.first_illegal.get_or_insert(number);
+            first_illegal.get_or_insert(number);
         }
         if rules.stops_at(&effect) {
             if let (Effect::Fatal(cause), true) = (effect, rules.lenient) {
-                play.fatal = Some(format!("step {number}: {cause}"));
+                fatal = Some(format!("step {number}: {cause}"));
             }
             break;
         }
     }
-    if !game.is_solved(&position) {
-        play.hint = game.hint(rules.allowed(steps));
+    Play {
+        steps: steps.len() as u64,
+        wasted: steps.len() as u64 - useful,
+        first_illegal,
+        fatal,
+        played,
+        hint: (!game.is_solved(&position))
+            .then(|| game.hint(allowed))
+            .flatten(),
     }
-    play
 }

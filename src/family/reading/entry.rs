@@ -1,6 +1,7 @@
 //! What a reader yields for each instance of a file.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
@@ -10,9 +11,10 @@ use crate::family::{InputError, Instance};
 pub(crate) type Sink<'a> = dyn FnMut(Entry) -> ControlFlow<()> + 'a;
 
 /// An instance, or why it is invalid, with what its file says about it.
+#[derive(Clone)]
 pub(crate) struct Entry {
     pub(crate) title: String,
-    pub(crate) instance: Result<Box<dyn Instance>, InputError>,
+    pub(crate) instance: Result<Arc<dyn Instance>, InputError>,
     /// Answers that the format itself carries: a published length, a contest's `.out` file.
     pub(crate) expected: Option<Box<Expected>>,
     /// Solutions stored with the instance, for `verify`.
@@ -26,7 +28,7 @@ impl Entry {
     ) -> Self {
         Self {
             title,
-            instance: instance.map(|instance| Box::new(instance) as Box<dyn Instance>),
+            instance: instance.map(|instance| Arc::new(instance) as Arc<dyn Instance>),
             expected: None,
             solutions: Vec::new(),
         }

@@ -12,6 +12,9 @@ use crate::files;
 /// The longest line that is read, which bounds what a file without line ends can cost.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
+/// Few rows of a board are longer, so its lines are read without growing a buffer.
+const SHORT_LINE_BYTES: usize = 64;
+
 /// The byte-order mark, as UTF-8.
 const MARK: &str = "\u{feff}";
 
@@ -78,8 +81,8 @@ impl Source {
         Self {
             path,
             reader,
-            bytes: Vec::new(),
-            text: String::new(),
+            bytes: Vec::with_capacity(SHORT_LINE_BYTES),
+            text: String::with_capacity(SHORT_LINE_BYTES),
             number: 0,
             after_carriage_return: false,
             damaged: false,
@@ -153,7 +156,8 @@ impl Source {
         let (text, damaged) = encoding_rs::UTF_8.decode_without_bom_handling(&self.bytes);
         self.damaged |= damaged;
         // Files joined with `cat` keep their byte-order marks.
-        self.text.push_str(text.trim_start_matches(MARK).trim_end());
+        self.text
+            .push_str(text.trim_start_matches('\u{feff}').trim_end());
         self.number = number;
         Ok(true)
     }

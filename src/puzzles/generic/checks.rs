@@ -1,6 +1,7 @@
 //! What the tests of the families that are built on the generic searches have in common.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -14,7 +15,7 @@ pub(crate) fn random(seed: u64) -> ChaCha8Rng {
 }
 
 /// The instances of a file, or for each bad one its line and cause.
-pub(crate) fn read(family: &dyn Family, text: &str) -> Vec<Result<Box<dyn Instance>, String>> {
+pub(crate) fn read(family: &dyn Family, text: &str) -> Vec<Result<Arc<dyn Instance>, String>> {
     let (mut source, mut found) = (Source::from_text("a", text), Vec::new());
     let end = family.read(&mut source, &Rules::default(), &mut |entry| {
         found.push(entry.instance);
@@ -25,7 +26,7 @@ pub(crate) fn read(family: &dyn Family, text: &str) -> Vec<Result<Box<dyn Instan
     found.into_iter().map(as_text).collect()
 }
 
-pub(crate) fn one(family: &dyn Family, text: &str) -> Box<dyn Instance> {
+pub(crate) fn one(family: &dyn Family, text: &str) -> Arc<dyn Instance> {
     read(family, text).remove(0).unwrap()
 }
 

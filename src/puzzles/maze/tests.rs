@@ -1,4 +1,5 @@
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -27,7 +28,7 @@ fn read(text: impl AsRef<[u8]>) -> (Vec<Entry>, Result<(), InputError>) {
     read_at("a.maze", text)
 }
 
-fn only(text: &str) -> Box<dyn Instance> {
+fn only(text: &str) -> Arc<dyn Instance> {
     let (mut entries, end) = read(text);
     assert_eq!((entries.len(), end), (1, Ok(())), "{text}");
     entries.remove(0).instance.unwrap()
@@ -51,7 +52,7 @@ fn strewn(random: &mut ChaCha8Rng, rows: usize, columns: usize, symbols: &[u8]) 
     squares.chunks(columns).map(<[u8]>::to_vec).collect()
 }
 
-fn case(lines: &[Vec<u8>], time: usize) -> Box<dyn Instance> {
+fn case(lines: &[Vec<u8>], time: usize) -> Arc<dyn Instance> {
     let text = String::from_utf8(lines.join(&b'\n')).unwrap();
     only(&format!(
         "1\n{} {} {time}\n{text}",

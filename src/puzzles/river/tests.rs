@@ -1,4 +1,5 @@
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use rand::Rng;
 
@@ -217,7 +218,7 @@ fn the_fingerprint_never_changes() {
         .replace(' ', ", ")
         .to_uppercase();
     for text in [WOLF, &retyped] {
-        let puzzle: Box<dyn Instance> = one(&River, text);
+        let puzzle: Arc<dyn Instance> = one(&River, text);
         assert_eq!(
             puzzle.fingerprint().to_string(),
             "1c26d8084cb3c92f6353b47fcb0b5058"

@@ -67,17 +67,18 @@ impl Game for Level {
 
     #[inline]
     fn write(&self, way: &Direction, answer: &mut String) {
-        answer.push(way.letter());
+        // The mask tells the compiler that the letter is one byte.
+        answer.push(char::from(way.letter() as u8 & 0x7f));
     }
 
     fn spell(&self, position: &Position, way: &Direction) -> String {
-        let made = step(&mut position.level.clone(), way.letter());
+        let made = step(&mut position.level.clone(), *way);
         made.map_or(way.letter(), |made| made.letter).into()
     }
 
     #[inline(always)]
     fn make(&self, position: &mut Position, way: &Direction) -> Effect {
-        let Ok(made) = step(&mut position.level, way.letter()) else {
+        let Ok(made) = step(&mut position.level, *way) else {
             return Effect::Blocked;
         };
         if let Some(beyond) = made.pushed_to {

@@ -1,9 +1,11 @@
 //! Replays a solution square by square. Shares no move code with the solvers.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 
 use super::formats::{is_reverse_mode, run_length};
 use super::level::Level;
+use crate::bitboard::Direction::{self, Down, Left, Up};
 use crate::family::{Rejection, Sizes};
 
 /// What counts and brackets may expand a solution to.
@@ -20,8 +22,9 @@ pub(super) struct Step {
 
 /// The letters of `moves`, with counts and brackets spelled out.
 pub(super) fn letters(moves: &str) -> Result<Cow<'_, str>, Rejection> {
-    let is_letter = |byte: u8| matches!(byte.to_ascii_lowercase(), b'l' | b'u' | b'r' | b'd');
-    if moves.bytes().all(is_letter) {
+    let is_letter = Direction::is_letter;
+    // Without an early exit, the loop is vectorised.
+    if moves.bytes().fold(true, |all, byte| all & is_letter(byte)) {
         return Ok(moves.into());
     }
     if is_reverse_mode(moves) {
@@ -41,16 +44,12 @@ pub(super) fn letters(moves: &str) -> Result<Cow<'_, str>, Rejection> {
     }
 }
 
-/// Makes the move `letter`, one of `LURD`, or leaves the position as it is and says what stops it.
-#[inline]
-pub(super) fn step(now: &mut Level, letter: char) -> Result<Step, &'static str> {
-    let letter = letter.to_ascii_lowercase();
-    let offset = match letter {
-        'l' => -1,
-        'r' => 1,
-        'u' => -(now.width as isize),
-        _ => now.width as isize,
-    };
+/// Makes the move, or leaves the position as it is and says what stops it.
+#[inline(always)]
+pub(super) fn step(now: &mut Level, way: Direction) -> Result<Step, &'static str> {
+    let is = |one: Direction, other: Direction| (way == one) | (way == other);
+    let stride = select_unpredictable(is(Up, Down), now.width as isize, 1);
+    let offset = select_unpredictable(is(Up, Left), -stride, stride);
     // The level is closed, so a square beside an open one is on the board.
     let to = now.player.wrapping_add_signed(offset);
     if now.squares[to].wall {
@@ -69,7 +68,7 @@ pub(super) fn step(now: &mut Level, letter: char) -> Result<Step, &'static str> 
     }
     now.player = to;
     Ok(Step {
-        letter: pushed_to.map_or(letter, |_| letter.to_ascii_uppercase()),
+        letter: pushed_to.map_or(way.letter().to_ascii_lowercase(), |_| way.letter()),
         to,
         pushed_to,
     })
@@ -82,9 +81,14 @@ pub(super) fn play(
     mut watch: impl FnMut(Step),
 ) -> Result<Level, Rejection> {
     let mut now = level.clone();
-    for (number, letter) in (1u64..).zip(letters(moves)?.chars()) {
-        let made = step(&mut now, letter);
-        watch(made.map_err(|cause| format!("move {number} ({letter}) {cause}"))?);
+    for (at, letter) in letters(moves)?.bytes().enumerate() {
+        match step(&mut now, Direction::of_letter(letter)) {
+            Ok(made) => watch(made),
+            Err(cause) => {
+                let (number, letter) = (at + 1, char::from(letter));
+                return Err(format!("move {number} ({letter}) {cause}").into());
+            }
+        }
     }
     Ok(now)
 }

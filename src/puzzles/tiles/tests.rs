@@ -131,8 +131,8 @@ fn generated_boards_obey_the_goal_rule() {
         .unwrap();
     for seed in 0..20 {
         let text = generator.instance(1, &mut checks::random(seed)).unwrap();
-        let board: Box<dyn std::any::Any> = one(&Tiles, &text);
-        let board = board.downcast::<super::Board>().unwrap();
+        let board: std::sync::Arc<dyn std::any::Any> = one(&Tiles, &text);
+        let board = board.downcast_ref::<super::Board>().unwrap();
         assert!(
             board.goal.is_sorted() && board.obstacle().is_none(),
             "{text}"

@@ -1,4 +1,5 @@
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -21,7 +22,7 @@ fn entries(mut source: Source) -> Vec<Entry> {
     entries
 }
 
-fn read(text: &str) -> Vec<Result<Box<dyn Instance>, String>> {
+fn read(text: &str) -> Vec<Result<Arc<dyn Instance>, String>> {
     let entries = entries(Source::from_text("a.warchess", text)).into_iter();
     entries
         .map(|entry| entry.instance.map_err(|error| error.to_string()))

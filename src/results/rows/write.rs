@@ -80,6 +80,14 @@ impl RowEncoder {
         &self.0
     }
 
+    /// A line of another table, whose cells `add_cells` adds.
+    pub(crate) fn encode_cells(&mut self, add_cells: impl FnOnce(&mut Self)) -> &[u8] {
+        self.0.clear();
+        add_cells(self);
+        self.end_line();
+        &self.0
+    }
+
     /// The lines of `trace.csv` for `points`, which are of the run of `row`.
     pub(crate) fn encode_trace(&mut self, row: &Row, points: &[TracePoint]) -> &[u8] {
         self.0.clear();
@@ -113,12 +121,13 @@ impl RowEncoder {
         self.0.push(b'\n');
     }
 
-    fn word(&mut self, word: &str) {
+    /// A cell that needs neither quotes nor a guard.
+    pub(crate) fn word(&mut self, word: &str) {
         self.0.extend_from_slice(word.as_bytes());
         self.0.push(b',');
     }
 
-    fn text(&mut self, text: &str) {
+    pub(crate) fn text(&mut self, text: &str) {
         let text = guard(text);
         let is_special = |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r');
         // Without an early exit, the loop is vectorised.
@@ -137,9 +146,17 @@ impl RowEncoder {
         self.word(flag.map_or("", |flag| if flag { "true" } else { "false" }));
     }
 
-    fn whole(&mut self, number: Option<u64>) {
+    pub(crate) fn whole(&mut self, number: Option<u64>) {
         let mut digits = itoa::Buffer::new();
         self.word(number.map_or("", |number| digits.format(number)));
+    }
+
+    /// A number with all its digits.
+    pub(crate) fn real(&mut self, number: Option<f64>) {
+        if let Some(number) = number {
+            write!(self.0, "{number}").expect("a vector takes any bytes");
+        }
+        self.0.push(b',');
     }
 
     /// Eight decimals, as published grid lengths have, hide the order in which steps were added.

@@ -1,6 +1,7 @@
 //! Every variant of every family, with a limit that ends at each point of a small run.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use crate::corpus::{Corpus, Reader};
 use crate::family::{Family, Goal, Instance, Outcome, Registry, Request, Rules, Sizes};
@@ -122,7 +123,7 @@ fn requests(family: &dyn Family) -> impl Iterator<Item = Request> {
 }
 
 /// The instances of the built-in corpus, each with its index in its file.
-fn built_in(family: &'static dyn Family) -> Vec<(u64, Box<dyn Instance>)> {
+fn built_in(family: &'static dyn Family) -> Vec<(u64, Arc<dyn Instance>)> {
     let corpus = Corpus::find(&Registry::built_in(), &[], Some(family)).unwrap();
     let mut instances = Vec::new();
     for file in &corpus.files {

@@ -2,6 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -32,7 +33,7 @@ fn read(map: &[u8], scenario: &[u8]) -> (Vec<Entry>, Result<(), InputError>) {
     (entries, end)
 }
 
-fn only(map: &str, scenario: &str) -> Box<dyn Instance> {
+fn only(map: &str, scenario: &str) -> Arc<dyn Instance> {
     let (mut entries, end) = read(map.as_bytes(), scenario.as_bytes());
     assert_eq!((entries.len(), end), (1, Ok(())), "{scenario}");
     entries.remove(0).instance.unwrap()

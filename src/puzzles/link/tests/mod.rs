@@ -5,6 +5,7 @@ mod lines;
 mod solvers;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -28,7 +29,7 @@ fn entries(mut source: Source) -> Vec<Entry> {
     entries
 }
 
-fn read(name: &str, text: &str) -> Vec<Result<Box<dyn Instance>, String>> {
+fn read(name: &str, text: &str) -> Vec<Result<Arc<dyn Instance>, String>> {
     let instance = |entry: Entry| entry.instance.map_err(|error| error.to_string());
     entries(Source::from_text(name, text))
         .into_iter()
@@ -36,7 +37,7 @@ fn read(name: &str, text: &str) -> Vec<Result<Box<dyn Instance>, String>> {
         .collect()
 }
 
-fn only(name: &str, text: &str) -> Box<dyn Instance> {
+fn only(name: &str, text: &str) -> Arc<dyn Instance> {
     let [instance] = <[_; 1]>::try_from(read(name, text)).ok().unwrap();
     instance.unwrap()
 }

@@ -89,8 +89,7 @@ pub(super) fn read(
         record.solutions.extend(beside);
         sink(record)
     };
-    let mut rows = Rows::default();
-    rows.legend = rules.text(&SYMBOLS).and_then(|it| Legend::parse(it).ok());
+    let rows = Rows::new(rules.text(&SYMBOLS).and_then(|it| Legend::parse(it).ok()));
     let must_push = rules.stated(&MUST_PUSH).map(|value| value == "yes");
     if source
         .path()

@@ -205,6 +205,17 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    /// With room for a small board. A data set's records are read as a file each, and growing the
+    /// buffers would be much of their time.
+    pub(super) fn new(legend: Option<Legend>) -> Self {
+        Self {
+            legend,
+            meanings: Vec::with_capacity(256),
+            rows: Vec::with_capacity(16),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn clear(&mut self) {
         self.meanings.clear();
         self.rows.clear();

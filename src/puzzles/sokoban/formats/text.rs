@@ -35,7 +35,7 @@ pub(super) fn read(
         suspects: Lines::new(),
         rows,
         board: None,
-        opening: String::new(),
+        opening: String::with_capacity(64),
         held: Vec::new(),
         notes: Notes::new(must_push),
     };

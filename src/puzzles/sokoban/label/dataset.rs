@@ -116,7 +116,7 @@ fn sample(
         let Some(way) = Direction::ALL.iter().find(|way| label.best[way.index()]) else {
             break;
         };
-        step(&mut now, way.letter()).expect("a best move is legal");
+        step(&mut now, *way).expect("a best move is legal");
     }
     let (on_path, mut repeats) = (states.len(), 0);
     let mut seen: HashSet<_> = states.iter().map(Level::plain).collect();
@@ -132,7 +132,7 @@ fn sample(
         let mut now = starts.choose(random).expect("there is the start").clone();
         for _ in 0..random.random_range(1..=LONGEST_WALK) {
             // A step that is blocked does nothing.
-            let _ = step(&mut now, Direction::ALL[random.random_range(0..4)].letter());
+            let _ = step(&mut now, Direction::ALL[random.random_range(0..4)]);
         }
         repeats += 1;
         if seen.insert(now.plain()) {
