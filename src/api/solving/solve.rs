@@ -92,6 +92,8 @@ pub struct Snapshot {
     pub best: Option<u64>,
     /// It has proved that no solution is smaller than this.
     pub lower_bound: Option<u64>,
+    /// Whether it is waiting for tables, such as pattern databases. That is outside its time limit.
+    pub is_setting_up: bool,
 }
 
 impl Snapshot {
@@ -103,6 +105,7 @@ impl Snapshot {
             peak_bytes: usage.peak_bytes as u64,
             best: progress.incumbent.map(|best| best.size),
             lower_bound: progress.lower_bound,
+            is_setting_up: progress.is_setting_up,
         }
     }
 }

@@ -77,7 +77,11 @@ fn progress(now: &Snapshot) -> String {
     for (name, size) in [("best", now.best), ("bound", now.lower_bound)] {
         line.extend(size.map(|size| format!(", {name} {size}")));
     }
-    line
+    line + if now.is_setting_up {
+        ", setting up tables"
+    } else {
+        ""
+    }
 }
 
 /// A `name: value` line for each column that says something.

@@ -1,8 +1,9 @@
 //! What a search on bitmaps keeps in place of parents, to find its way back from a goal.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
 
 use crate::search::ranked::{place, ranks_in};
 use crate::search::{Budget, BudgetedVec, Limit, Path, Ranked};
@@ -23,8 +24,6 @@ pub(crate) struct Visited {
     word: usize,
     bits: u64,
 }
-
-const UNPOISONED: &str = "a panic ends the search";
 
 /// The two bits that stand for `depth`.
 fn third(depth: usize) -> [bool; 2] {
@@ -56,7 +55,7 @@ impl<'a> History<'a> {
                 }
             }
             Self::Layers(layers) => {
-                let mut layers = layers.lock().expect(UNPOISONED);
+                let mut layers = layers.lock();
                 for &(word, bits) in words {
                     layers.push(Visited { depth, word, bits })?;
                 }
@@ -86,7 +85,7 @@ impl<'a> History<'a> {
                     }
                 }),
                 Self::Layers(layers) => {
-                    let layers = layers.get_mut().expect(UNPOISONED);
+                    let layers = layers.get_mut();
                     while parent.is_none()
                         && let Some(visited) = layers.pop_owning(|_| 0)
                     {

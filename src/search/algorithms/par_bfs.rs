@@ -6,7 +6,7 @@
 //!
 //! Dealing states to owners by hash goes back to Evett, Hendler, Mahanti and Nau, "PRA*" (1995).
 
-use std::sync::Mutex;
+use parking_lot::Mutex;
 
 use crate::search::collections::store::{Arrival, NO_PARENT, NodeId, Store, hash_of};
 use crate::search::threads::executor::Executor;
@@ -188,11 +188,7 @@ impl<'a, P: Problem<State: 'static>> ShardedBfs<'a, P> {
             executor.each(&mut self.shards, |(shard, store)| {
                 outboxes.iter().try_for_each(|outbox| {
                     self.budget.check()?;
-                    receive(
-                        self.problem,
-                        store,
-                        &mut outbox[shard].lock().expect(UNSHARED),
-                    )
+                    receive(self.problem, store, &mut outbox[shard].lock())
                 })
             })?;
         }
@@ -215,7 +211,7 @@ impl<'a, P: Problem<State: 'static>> ShardedBfs<'a, P> {
             }
             for state in children.drain(..) {
                 let (hash, heap_bytes) = (hash_of(&state), self.problem.heap_bytes(&state));
-                let mail = outbox[shard_of(hash)].get_mut().expect(UNSHARED);
+                let mail = outbox[shard_of(hash)].get_mut();
                 mail.push_owning(
                     Child {
                         hash,
@@ -229,8 +225,6 @@ impl<'a, P: Problem<State: 'static>> ShardedBfs<'a, P> {
         Ok(None)
     }
 }
-
-const UNSHARED: &str = "a panic ends the search";
 
 /// Stores the successors that one task has sent to a shard.
 fn receive<P: Problem<State: 'static>>(

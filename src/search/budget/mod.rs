@@ -288,7 +288,9 @@ impl Budget {
     /// Stops the run's clock while `work` goes on. No other thread of the run may be searching.
     pub(super) fn off_the_clock<R>(&self, work: impl FnOnce() -> R) -> R {
         let started = Instant::now();
+        self.report_setting_up(true);
         let result = work();
+        self.report_setting_up(false);
         self.stopped.add(started.elapsed());
         result
     }

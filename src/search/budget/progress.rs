@@ -18,6 +18,8 @@ pub(crate) struct Progress {
     pub(crate) lower_bound: Option<u64>,
     /// The strategy or search that gave the answer.
     pub(crate) found_by: Option<&'static str>,
+    /// Whether it is waiting for tables that other runs share.
+    pub(crate) is_setting_up: bool,
 }
 
 /// A solution that is not proved to be the smallest.
@@ -88,6 +90,10 @@ impl Budget {
     /// Names the strategy or search that gave the answer.
     pub(crate) fn report_found_by(&self, name: &'static str) {
         self.progress.now.lock().found_by = Some(name);
+    }
+
+    pub(super) fn report_setting_up(&self, is_setting_up: bool) {
+        self.progress.now.lock().is_setting_up = is_setting_up;
     }
 
     /// What has been reported so far.

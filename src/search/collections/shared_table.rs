@@ -66,6 +66,9 @@ impl<T> Deref for SharedTable<'_, T> {
 }
 
 /// No update leaves these values half made, so a panic elsewhere does not spoil them.
+///
+/// The locks are the standard library's because they outlive a `fork`, after which parking_lot might
+/// hand one to a waiting thread that the child does not have.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

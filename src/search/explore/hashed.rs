@@ -212,6 +212,7 @@ impl<'a> Hashed<'a> {
     /// Adds the new states of `wave` to the next layer.
     fn receive(&mut self, wave: &[Batch], is_wide: bool) -> Result<(), Limit> {
         let (budget, words, is_reversible) = (self.budget, self.words, self.space.is_reversible());
+        let skips_current = self.space.always_changes_layer();
         let (shards, local) = (self.shards.iter_mut().enumerate(), || {
             Set::new(words, budget)
         });
@@ -223,7 +224,12 @@ impl<'a> Hashed<'a> {
                 parts().try_for_each(|part| shard.seen.extend(part))?;
                 return shard.next.extend(&shard.seen.states[known..]);
             }
-            let kept = [&shard.previous[..], &shard.current, &shard.next];
+            let current = if skips_current {
+                &[][..]
+            } else {
+                &shard.current
+            };
+            let kept = [&shard.previous[..], current, &shard.next];
             set.reset(kept.into_iter().chain(parts()).map(<[u64]>::len).sum())?;
             kept.into_iter().try_for_each(|layer| set.extend(layer))?;
             let known = set.states.len();

@@ -38,6 +38,11 @@ pub(crate) trait Space: Sync {
         false
     }
 
+    /// Whether no move leads from a state to another of the same layer.
+    fn always_changes_layer(&self) -> bool {
+        false
+    }
+
     /// A number that every state is below, if states are single words without large gaps.
     fn numbers(&self) -> Option<u64> {
         None

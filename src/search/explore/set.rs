@@ -1,10 +1,13 @@
 //! A set of states that are arrays of words, kept in the order of their arrival.
 
 use super::words::List;
+use crate::os::prefetch;
 use crate::search::{Budget, BudgetedVec, Limit};
 
 /// States that are entered anew between two readings of the clock, while the table grows.
 const STATES_PER_CHECK: usize = 1 << 15;
+/// A slot is fetched from memory so many states before it is needed.
+const LOOKAHEAD: usize = 12;
 
 /// A hash of `state` whose high bits and low bits are both well mixed.
 #[inline(always)]
@@ -81,7 +84,11 @@ impl<'a> Set<'a> {
 
     #[inline(always)]
     fn insert_all(&mut self, states: &[u64], words: usize) -> Result<(), Limit> {
+        let mut ahead = states.chunks_exact(words).skip(LOOKAHEAD);
         for state in states.chunks_exact(words) {
+            if let Some(later) = ahead.next() {
+                prefetch(&self.slots[hash_of(later) as usize & (self.size - 1)]);
+            }
             if let Some((at, hash)) = self.vacancy(state, words) {
                 self.states.extend(state)?;
                 self.slots[at] = hash | (self.states.len() / words) as u32;

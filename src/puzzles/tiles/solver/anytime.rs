@@ -20,7 +20,7 @@ const LONGEST_WAIT: i64 = 1 << 15;
 /// Up to this many cells, a proof is within reach. So from this width on, each beam that gains
 /// nothing doubles the price of the next.
 const PROVABLE_CELLS: usize = 25;
-const PATIENT_WIDTH: usize = 1 << 12;
+const PATIENT_WIDTH: usize = 1 << 17;
 /// The lengths of the stretches that are solved again, in turn, and how much narrower their beams
 /// are than that on the whole board.
 const STRETCHES: [usize; 3] = [32, 64, 128];
@@ -34,7 +34,7 @@ const EARNED: u64 = 4;
 fn beam_price(cells: usize) -> u64 {
     match cells {
         ..=16 => 64 * EARNED,
-        17..=PROVABLE_CELLS => 3 * EARNED,
+        17..=PROVABLE_CELLS => 5 * EARNED,
         _ => 1,
     }
 }

@@ -91,6 +91,11 @@ impl Space for Arrangements<'_> {
         true
     }
 
+    /// A move takes the blank to the other colour of a chessboard.
+    fn always_changes_layer(&self) -> bool {
+        true
+    }
+
     fn bipartite(&self) -> Option<&dyn Bipartite> {
         Some(self.cosets.as_ref()?)
     }

@@ -160,7 +160,7 @@ pub(super) fn optimize(
 fn exact_options(board: &Board, request: &Request) -> exact::Options {
     let [size, partitions] = [PATTERN, PARTITIONS].map(|it| request.number(&it) as usize);
     exact::Options {
-        stages: exact::stages(board, size, partitions),
+        stages: exact::stages(board.shape, size, partitions),
         mirror: request.is_on(&MIRROR),
         weight: request.number(&WEIGHT),
         series: request.series,

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::layouts::MAX_CELLS;
 use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::Shape;
-use crate::search::{Budget, Limit};
+use crate::search::{Budget, Limit, SharedTable, TableSpec};
 
 /// A [`Sequence`] holds no more steps.
 const MAX_LENGTH: usize = 15;
@@ -96,7 +96,7 @@ impl Reach {
     }
 
     /// What one thread needs while it builds.
-    pub(super) fn scratch_bytes(self, shape: Shape) -> usize {
+    fn scratch_bytes(self, shape: Shape) -> usize {
         self.sequences / shape.cells() * SCRATCH_BYTES
     }
 }
@@ -114,6 +114,23 @@ impl Automaton {
         let undone = |(step, _): (Direction, _)| Sequence::EMPTY.then(step).then(step.opposite());
         let forbidden = |cell| shape.neighbours(cell).map(undone).collect();
         Self::forbidding(shape, &Vec::from_iter((0..shape.cells()).map(forbidden)))
+    }
+
+    /// The automaton from up to so many `sequences`, which is set up once for each `series`.
+    pub(super) fn shared(
+        shape: Shape,
+        sequences: usize,
+        series: usize,
+        budget: &Budget,
+    ) -> Result<SharedTable<'_, Self>, Limit> {
+        let reach = Reach::within(shape, sequences);
+        let spec = TableSpec {
+            name: format!("tiles: {shape:?}, {} steps", reach.length),
+            series,
+            bytes: reach.bytes(),
+            scratch_bytes: budget.threads().min(shape.cells()) * reach.scratch_bytes(shape),
+        };
+        budget.shared_table(spec, |budget| Self::new(shape, reach.length, budget))
     }
 
     pub(super) fn new(shape: Shape, length: usize, budget: &Budget) -> Result<Self, Limit> {

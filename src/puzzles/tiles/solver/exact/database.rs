@@ -41,7 +41,7 @@ pub(super) fn distance(
     while (layout, order) != (goal.layout(), goal.order()) {
         let low = u32::from(is_odd) ^ u32::from(moves % 2);
         let here = Placing::new(layout, order, 2 * u32::from(entry(layout, order)) + low);
-        let moved = &layouts.orders[order].moved;
+        let moved = &layouts.reorderings[order];
         let mut next = (layouts.moves(layout)).map(|it| (it.layout(), moved[it.places()].into()));
         let nearer = next.find(|&(layout, order)| !rises(here, entry(layout, order)));
         (layout, order) = nearer.expect("only the goal has no nearer neighbour");
@@ -69,7 +69,7 @@ pub(super) fn fill(
     let black = (0..shape.cells()).filter(|&cell| shape.distance(0, cell) % 2 == 1);
     let black = black.fold(0, |set, cell| set | 1 << cell);
     (parities.iter_mut().zip(layouts.parities(black))).for_each(|(slot, parity)| *slot = parity);
-    let reorder = |places: usize| Vec::from_iter(layouts.orders.iter().map(|it| it.moved[places]));
+    let reorder = |places: usize| Vec::from_iter(layouts.reorderings.iter().map(|it| it[places]));
     let reorders: Vec<_> = (0..MAX_GROUP * MAX_GROUP).map(reorder).collect();
 
     reached[goal.layout() * words + goal.order() / 64] = 1 << (goal.order() % 64);

@@ -167,7 +167,7 @@ impl<const CELLS: usize, const GROUPS: usize, const SUMS: usize> DepthFirst<CELL
                 usize::from(lookup.half) % 2,
             );
             let placing = node.placings[usize::from(lookup.group) % GROUPS];
-            let place = lookup.orders[placing.order()].places[usize::from(lookup.member) % 8];
+            let place = lookup.places[placing.order()][usize::from(lookup.member) % 8];
             let column = 4 * place + sum.steps[usize::from(step.step) % 4];
             *transition = &lookup.transitions
                 [placing.layout() * usize::from(lookup.row) + usize::from(column)];
@@ -183,7 +183,7 @@ impl<const CELLS: usize, const GROUPS: usize, const SUMS: usize> DepthFirst<CELL
         for ((&at, transition), entry) in open.iter().zip(&transitions).zip(&mut entries) {
             let (lookup, placing) = (lookup_of(at), &mut changes[usize::from(at)].placing);
             let next = Transition::of(**transition);
-            let order = usize::from(lookup.orders[placing.order()].moved[next.places()]);
+            let order = usize::from(lookup.reorderings[placing.order()][next.places()]);
             *entry = &lookup.table[next.layout() * usize::from(lookup.row_bytes) + order / 8];
             prefetch(*entry);
             *placing = Placing::new(next.layout(), order, placing.distance());

@@ -6,6 +6,7 @@
 
 use std::ops::ControlFlow;
 
+use super::automaton::Automaton;
 use super::depth_first::{Context, DepthFirst};
 use super::lookups::{self, Node};
 use super::patterns::Patterns;
@@ -46,17 +47,19 @@ pub(super) enum Advance {
 pub(super) fn iteration<'a>(
     board: &Board,
     patterns: &'a Patterns,
+    automaton: &'a Automaton,
     views: &[View],
 ) -> Box<dyn Iteration + 'a> {
     macro_rules! sized {
         ($cells:literal, $groups:literal, $sums:literal) => {
             Box::new(Rounds::<$cells, $groups, $sums>::new(
-                board, patterns, views,
+                board, patterns, automaton, views,
             ))
         };
     }
-    let groups = views.len() * patterns.partitions.iter().map(Vec::len).sum::<usize>();
-    match (board.shape.cells(), groups, patterns.partitions.len()) {
+    let partitions = patterns.partitions(views[0]);
+    let groups = views.len() * partitions.iter().map(Vec::len).sum::<usize>();
+    match (board.shape.cells(), groups, partitions.len()) {
         (_, _, 2..) => sized!(32, 24, 6),
         (..=16, ..=8, _) => sized!(16, 8, 2),
         (..=32, ..=16, _) => sized!(32, 16, 2),
@@ -76,7 +79,12 @@ struct Rounds<'a, const CELLS: usize, const GROUPS: usize, const SUMS: usize> {
 impl<'a, const CELLS: usize, const GROUPS: usize, const SUMS: usize>
     Rounds<'a, CELLS, GROUPS, SUMS>
 {
-    fn new(board: &Board, patterns: &'a Patterns, views: &[View]) -> Self {
+    fn new(
+        board: &Board,
+        patterns: &'a Patterns,
+        automaton: &'a Automaton,
+        views: &[View],
+    ) -> Self {
         let (sums, root) = lookups::start(board, patterns, views);
         let offset =
             |(down, right): (isize, isize)| (down * board.shape.width as isize + right) as u8;
@@ -84,7 +92,7 @@ impl<'a, const CELLS: usize, const GROUPS: usize, const SUMS: usize>
             shape: board.shape,
             context: Context {
                 sums,
-                automaton: &patterns.automaton,
+                automaton,
                 offsets: Direction::ALL.map(|step| offset(step.delta())),
                 most: Vec::new(),
             },

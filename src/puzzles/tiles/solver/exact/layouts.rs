@@ -82,13 +82,10 @@ impl Transition {
     }
 }
 
-/// One order of a group's tiles.
-pub(super) struct Order {
-    /// The place of each tile.
-    pub(super) places: [u8; 8],
-    /// The order after a tile has gone between each pair of places.
-    pub(super) moved: [u16; MAX_GROUP * MAX_GROUP],
-}
+/// For one order of a group's tiles: the place of each tile.
+pub(super) type Places = [u8; 8];
+/// For one order: the order after a tile has gone between each pair of places.
+pub(super) type Reorderings = [u16; MAX_GROUP * MAX_GROUP];
 
 /// Sets of cells as words, and steps on all of their members at once.
 struct Grid {
@@ -145,6 +142,15 @@ impl Grid {
     }
 }
 
+/// The first cell that a blank on `cell` can get to, while tiles stand still on `tiles`.
+pub(super) fn first_of_region(shape: Shape, tiles: &[usize], cell: usize) -> usize {
+    let grid = Grid::new(shape);
+    let free = tiles
+        .iter()
+        .fold(grid.all, |free, tile| free & !(1 << tile));
+    grid.flood(1 << cell, free).trailing_zeros() as usize
+}
+
 /// The members of a set, lowest first.
 #[inline]
 pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
@@ -175,7 +181,9 @@ pub(super) struct Layouts {
     /// For each layout, each place in it and each step of the blank: the [`Transition`] when that
     /// step moves the tile at that place.
     pub(super) transitions: Vec<u32>,
-    pub(super) orders: Vec<Order>,
+    /// These two are apart, since the first is small enough for the processor's nearest cache.
+    pub(super) places: Vec<Places>,
+    pub(super) reorderings: Vec<Reorderings>,
     sequences: Vec<Vec<Tile>>,
 }
 
@@ -200,16 +208,16 @@ impl Layouts {
     pub(super) fn new(shape: Shape, size: usize, budget: &Budget) -> Result<Self, Limit> {
         let layouts: Vec<_> = Grid::new(shape).layouts(size).collect();
         let sequences = orders((0..size as Tile).collect());
-        let order = |sequence: &Vec<Tile>| Order {
-            places: std::array::from_fn(|tile| {
+        let places_in = |sequence: &Vec<Tile>| {
+            std::array::from_fn(|tile| {
                 (sequence.iter().position(|&it| usize::from(it) == tile)).unwrap_or(0) as u8
-            }),
-            moved: [0; MAX_GROUP * MAX_GROUP],
+            })
         };
-        let mut orders: Vec<_> = sequences.iter().map(order).collect();
+        let places = sequences.iter().map(places_in).collect();
+        let mut reorderings = vec![[0; MAX_GROUP * MAX_GROUP]; sequences.len()];
         for (old, new) in (0..size * size).map(|pair| (pair / size, pair % size)) {
-            for (order, moved) in orders.iter_mut().zip(moved(&sequences, old, new)) {
-                order.moved[old * MAX_GROUP + new] = moved;
+            for (row, moved) in reorderings.iter_mut().zip(moved(&sequences, old, new)) {
+                row[old * MAX_GROUP + new] = moved;
             }
         }
         // Sets are in the order of their ranks, and these are the terms of a rank.
@@ -249,7 +257,8 @@ impl Layouts {
             size,
             layouts,
             transitions,
-            orders,
+            places,
+            reorderings,
             sequences,
         })
     }

@@ -2,9 +2,8 @@
 
 use super::automaton::Automaton;
 use super::database;
-use super::layouts::{Layouts, Order, Placing};
-use super::partitions::Partition;
-use super::patterns::{Patterns, hole};
+use super::layouts::{Layouts, Places, Placing, Reorderings};
+use super::patterns::Patterns;
 use super::view::View;
 use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::{Board, blank, places};
@@ -37,7 +36,8 @@ pub(super) struct Node<const CELLS: usize, const GROUPS: usize, const SUMS: usiz
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lookup<'a> {
     pub(super) transitions: &'a [u32],
-    pub(super) orders: &'a [Order],
+    pub(super) places: &'a [Places],
+    pub(super) reorderings: &'a [Reorderings],
     pub(super) table: &'a [u8],
     /// The transitions of a layout, and its bytes in the table.
     pub(super) row: u8,
@@ -74,20 +74,22 @@ pub(super) fn start<'a, const CELLS: usize, const GROUPS: usize, const SUMS: usi
         blank: blank as u8,
     };
     let (mut sums, mut number) = (Vec::new(), 0);
-    let in_each_view =
-        |partition: &'a Partition| views.iter().enumerate().map(move |it| (partition, it));
-    for (partition, (view_number, &view)) in patterns.partitions.iter().flat_map(in_each_view) {
+    // The views take turns, since two partitions in one view tend to reject the same moves.
+    let in_each_view = |partition| views.iter().enumerate().map(move |it| (partition, it));
+    let partitions = 0..patterns.partitions(views[0]).len();
+    for (partition, (view_number, &view)) in partitions.flat_map(in_each_view) {
         let mut owners = vec![0; shape.cells()];
         for (cell, &tile) in board.goal.iter().enumerate() {
             owners[view.cell(cell)] = usize::from(tile);
         }
         let mut lookups = [Lookup::default(); CELLS];
-        for group in partition {
-            let (table, layouts) = patterns.database(group);
+        for group in &patterns.partitions(view)[partition] {
+            let (table, layouts) = patterns.database(group, view);
             for (member, &home) in (0..).zip(&group.homes) {
                 lookups[owners[home]] = Lookup {
                     transitions: &layouts.transitions,
-                    orders: &layouts.orders,
+                    places: &layouts.places,
+                    reorderings: &layouts.reorderings,
                     table,
                     row: (Direction::ALL.len() * layouts.size) as u8,
                     row_bytes: (Layouts::words(layouts.size) * size_of::<u64>()) as u8,
@@ -105,7 +107,7 @@ pub(super) fn start<'a, const CELLS: usize, const GROUPS: usize, const SUMS: usi
                 .map(|(&at, &home)| shape.distance(at, home))
                 .sum();
             let start = layouts.placing(&now, view.cell(blank));
-            let goal = layouts.placing(&group.homes, hole(board));
+            let goal = layouts.placing(&group.homes, view.hole);
             let distance = database::distance(table, layouts, start, goal, steps % 2 == 1);
             root.placings[number] = Placing::new(start.layout(), start.order(), distance.into());
             root.sums[sums.len()][group.half] += distance;

@@ -8,26 +8,30 @@
 mod automaton;
 mod cache;
 mod database;
+mod deepening;
 mod depth_first;
 mod iteration;
 mod layouts;
 mod lookups;
 mod partitions;
 mod patterns;
+mod stages;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod view;
 
+use std::ops::ControlFlow;
+
 use crate::bitboard::Direction;
 use crate::puzzles::tiles::board::Board;
 use crate::search::{Budget, Limit};
-use iteration::{Advance, iteration};
+use deepening::Deepening;
 pub(super) use layouts::MAX_CELLS;
 pub(super) use partitions::MAX_PARTITIONS;
-use patterns::Patterns;
-use patterns::Stage;
-pub(super) use patterns::stages;
-use view::View;
+use stages::Stage;
+pub(super) use stages::stages;
+use tables::Tables;
 
 pub(super) struct Options {
     /// The tables to go through.
@@ -52,37 +56,24 @@ pub(super) fn solve<E: From<Limit>>(
     if board.start == board.goal {
         return Ok(Vec::new());
     }
-    let (mut stages, mut length) = (options.stages.into_iter(), 0);
-    let (manhattan, mut shared) = (Patterns::manhattan(board), None);
+    let (mut stages, mut tables, mut bound) = (options.stages.iter(), Tables::new(board), 0);
     loop {
         let upgrade = stages.next();
-        let mut allowance = upgrade.as_ref().map_or(u64::MAX, |stage| stage.wait);
-        let mirrored = View::mirrored(board).filter(|_| options.mirror && shared.is_some());
-        let views: Vec<View> = [View::plain(board)].into_iter().chain(mirrored).collect();
-        let mut search = iteration(board, shared.as_deref().unwrap_or(&*manhattan), &views);
-        // Every bound has the parity of every solution.
-        length = search.bound().max(length);
-        search.restart(length, options.weight);
-        watch(length as u64, 0)?;
+        let mut allowance = upgrade.map_or(u64::MAX, |stage| stage.wait);
+        let mut search = Deepening::new(tables.searches(), bound, options.weight);
+        watch(search.bound as u64, 0)?;
         while allowance > 0 {
             let work = match search.advance(budget)? {
-                Advance::Expanded(work) => work,
-                Advance::Solved(steps) => return Ok(steps),
-                Advance::Exhausted => {
-                    length += 2;
-                    search.restart(length, options.weight);
-                    0
-                }
+                ControlFlow::Continue(work) => work,
+                ControlFlow::Break(steps) => return Ok(steps),
             };
             allowance = allowance.saturating_sub(work);
-            watch(length as u64, work)?;
+            watch(search.bound as u64, work)?;
         }
+        bound = search.bound;
         drop(search);
-        match upgrade.map(|stage| Patterns::shared(board, stage, options.series, budget)) {
-            Some(Ok(tables)) => shared = Some(tables),
-            // Tables that do not fit are done without.
-            Some(Err(Limit::Memory)) | None => {}
-            Some(Err(limit)) => return Err(limit.into()),
+        if let Some(&stage) = upgrade {
+            tables.take_up(stage, &options, budget)?;
         }
     }
 }

@@ -19,33 +19,63 @@ pub(crate) struct Group {
 
 pub(crate) type Partition = Vec<Group>;
 
-/// Partitions for square boards whose goal has the blank at the top left, by side and size of group,
-/// the best first. A map gives each cell's group, row by row. Capitals are the second half.
+/// How the tiles are split, wherever the goal has its blank.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Grouping {
+    /// One partition, into groups of up to so many tiles.
+    Clumps(usize),
+    /// A partition for each map, which gives each cell's group, row by row. Capitals are the second
+    /// half. The blank's cell leaves its group, and the cell `*` joins that group instead.
+    Maps(&'static [&'static str]),
+}
+
+/// Maps for square boards, by side and size of group, the best first. Every [view](super::view) has
+/// the blank in the first half.
 const CHOSEN: [(usize, usize, &[&str]); 3] = [
-    (4, 5, &["_abb aabb aacb cccc"]),
-    (4, 6, &["_abb aabb aabb accc"]),
+    (4, 5, &["*abb aabb aacb cccc"]),
+    (4, 6, &["*abb aabb aabb accc"]),
     (
         5,
         6,
         &[
-            "_aabb aaabb CCabb CCDDD CCDDD",
-            "_aaab aaabb CCbbb CCCCD DDDDD",
-            "_abbb aabbb CCaaa CDDDD CCCDD",
+            "aaabb aaabb CC*bb CCDDD CCDDD",
+            "aaa*b aaabb CCbbb CCCCD DDDDD",
+            "aabbb aabbb CCaa* CDDDD CCCDD",
         ],
     ),
 ];
 
-/// The partitions into groups of up to `size`, for a goal with the blank on `hole`.
-pub(super) fn partitions(shape: Shape, hole: usize, size: usize) -> Vec<Partition> {
-    let suits = |side, tiles| (shape.width, shape.height, hole, size) == (side, side, 0, tiles);
-    match CHOSEN.iter().find(|&&(side, tiles, _)| suits(side, tiles)) {
-        Some((.., maps)) => maps.iter().copied().map(from_map).collect(),
-        None => vec![clumps(shape, hole, size)],
+impl Grouping {
+    /// The best that is known, in groups of up to `size` and in up to `most` partitions.
+    pub(super) fn best(shape: Shape, size: usize, most: usize) -> Self {
+        let suits = |side, tiles| (shape.width, shape.height, size) == (side, side, tiles);
+        match CHOSEN.iter().find(|&&(side, tiles, _)| suits(side, tiles)) {
+            Some((.., maps)) => Self::Maps(&maps[..maps.len().min(most)]),
+            None => Self::Clumps(size),
+        }
+    }
+
+    /// The number of partitions.
+    pub(super) fn count(self) -> usize {
+        match self {
+            Self::Clumps(_) => 1,
+            Self::Maps(maps) => maps.len(),
+        }
+    }
+
+    /// The partitions for a goal with the blank on `hole`.
+    pub(super) fn partitions(self, shape: Shape, hole: usize) -> Vec<Partition> {
+        match self {
+            Self::Clumps(size) => vec![clumps(shape, hole, size)],
+            Self::Maps(maps) => maps.iter().map(|map| from_map(map, hole)).collect(),
+        }
     }
 }
 
-pub(super) fn from_map(map: &str) -> Partition {
-    let names: Vec<char> = map.chars().filter(|&name| name != ' ').collect();
+fn from_map(map: &str, hole: usize) -> Partition {
+    let mut names: Vec<char> = map.chars().filter(|&name| name != ' ').collect();
+    let spare = names.iter().position(|&name| name == '*');
+    names.swap(hole, spare.expect("a map has a spare cell"));
     let group = |name: char| Group {
         homes: (0..names.len())
             .filter(|&cell| names[cell] == name)

@@ -2,7 +2,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::automaton::{Automaton, Reach};
 use super::layouts::Layouts;
-use super::partitions::{MAX_PARTITIONS, Partition, from_map, partitions};
+use super::partitions::{Grouping, MAX_PARTITIONS, Partition};
+use super::view::View;
 use super::{Options, Stage, database, solve, stages};
 use crate::family::Instance;
 use crate::puzzles::generic::checks::random;
@@ -47,9 +48,10 @@ fn length(board: &Board, stages: &[Stage], weight: f64, budget: &Budget, least: 
         .unwrap()
 }
 
-fn stage(partitions: Vec<Partition>) -> Stage {
+fn stage(grouping: Grouping, is_two_way: bool) -> Stage {
     Stage {
-        partitions,
+        grouping,
+        is_two_way,
         sequences: 3000,
         wait: 0,
     }
@@ -65,8 +67,11 @@ fn databases_mirrors_and_the_automaton_keep_the_minimum_and_a_weight_keeps_its_p
         }
         let (least, budget) = (fewest(&board), &Budget::default());
         for size in 2..=if width * height > 25 { 2 } else { 3 } {
-            let stage = stage(partitions(board.shape, super::patterns::hole(&board), size));
-            assert_eq!(length(&board, &[stage], 1.0, budget, least), least);
+            for is_two_way in [false, true] {
+                let stages = [stage(Grouping::Clumps(size), is_two_way)];
+                assert_eq!(length(&board, &stages, 1.0, budget, least), least);
+                assert!(length(&board, &stages, 1.5, budget, least) as f64 <= 1.5 * least as f64);
+            }
         }
         for weight in [1.1, 1.5, 3.0] {
             assert!(length(&board, &[], weight, budget, least) as f64 <= weight * least as f64);
@@ -76,30 +81,45 @@ fn databases_mirrors_and_the_automaton_keep_the_minimum_and_a_weight_keeps_its_p
 
 #[test]
 fn several_partitions_keep_the_minimum_and_spare_expansions() {
-    let maps = [
-        "_abb aabb AABB AABB",
-        "_aaa bbba AAAA BBBB",
-        "_aab aabb ABBB AAAB",
-    ]
-    .map(from_map);
-    let [one, several] = [1, 3].map(|count| {
-        let budget = Budget::default();
-        for board in (0..12).map(|seed| scrambled(4, 4, 36, seed)) {
-            let least = fewest(&board);
-            assert_eq!(
-                length(
-                    &board,
-                    &[stage(maps[..count].to_vec())],
-                    1.0,
-                    &budget,
-                    least
-                ),
-                least
-            );
+    let maps = &[
+        "*abb aabb AABB AABB",
+        "*aaa bbba AAAA BBBB",
+        "*aab aabb ABBB AAAB",
+    ];
+    let boards = (0..12).map(|seed| scrambled(4, 4, 36, seed));
+    let boards = Vec::from_iter(boards.map(|board| (fewest(&board), board)));
+    let [one, several, _] = [(1, false), (3, false), (3, true)].map(|(count, is_two_way)| {
+        let (stages, budget) = (
+            [stage(Grouping::Maps(&maps[..count]), is_two_way)],
+            Budget::default(),
+        );
+        for (least, board) in &boards {
+            assert_eq!(length(board, &stages, 1.0, &budget, *least), *least);
         }
         budget.usage().expanded
     });
     assert!(several < one, "{several} {one}");
+}
+
+#[test]
+fn a_two_way_search_goes_on_from_the_easier_end_whichever_that_is() {
+    let expanded = |board: &Board, is_two_way| {
+        let (stages, budget) = ([stage(Grouping::Clumps(3), is_two_way)], Budget::default());
+        let moves = length(board, &stages, 1.0, &budget, u64::MAX);
+        (moves, budget.usage().expanded)
+    };
+    let (mut one_way, mut two_way) = (0, 0);
+    for mut board in (0..10).map(|seed| scrambled(4, 4, 70, seed)) {
+        let mut lengths = HashSet::new();
+        for _ in 0..2 {
+            let [plain, raced] = [false, true].map(|it| expanded(&board, it));
+            lengths.extend([plain.0, raced.0]);
+            (one_way, two_way) = (one_way + plain.1, two_way + raced.1);
+            std::mem::swap(&mut board.start, &mut board.goal);
+        }
+        assert_eq!(lengths.len(), 1, "{board:?}");
+    }
+    assert!(two_way < one_way, "{two_way} {one_way}");
 }
 
 #[test]
@@ -211,14 +231,6 @@ fn the_automaton_leaves_a_shortest_way_to_every_state_and_only_one_within_its_re
 #[test]
 fn every_partition_has_each_tile_once_and_the_same_halves() {
     for (side, size) in [(4, 5), (4, 6), (5, 6), (6, 5)] {
-        let all = partitions(
-            Shape {
-                width: side,
-                height: side,
-            },
-            0,
-            size,
-        );
         let tiles = |partition: &Partition| {
             assert!(partition.iter().all(|group| group.homes.len() <= size));
             let groups = partition.iter();
@@ -227,19 +239,31 @@ fn every_partition_has_each_tile_once_and_the_same_halves() {
             tiles.sort_unstable();
             tiles
         };
-        assert!(tiles(&all[0]).iter().map(|tile| tile.0).eq(1..side * side));
-        assert!(all.len() <= MAX_PARTITIONS && all.iter().all(|it| tiles(it) == tiles(&all[0])));
+        let mut board = scrambled(side, side, 1, 0);
+        // The goal's blank visits every cell.
+        for _ in 0..side * side {
+            board.goal.rotate_left(1);
+            for view in View::all(&board, true) {
+                let grouping = Grouping::best(board.shape, size, usize::MAX);
+                let all = grouping.partitions(board.shape, view.hole);
+                let homes = (0..side * side).filter(|&cell| cell != view.hole);
+                assert!(tiles(&all[0]).iter().map(|tile| tile.0).eq(homes));
+                assert!(all.len() <= MAX_PARTITIONS);
+                assert!(all.iter().all(|it| tiles(it) == tiles(&all[0])));
+            }
+        }
     }
 }
 
 #[test]
 fn an_easy_board_sets_up_no_table() {
     let (board, budget) = (scrambled(5, 5, 20, 1), Budget::default());
-    let stages = stages(&board, 7, MAX_PARTITIONS);
+    let stages = stages(board.shape, 7, MAX_PARTITIONS);
+    let is_small = |stage: &Stage| stage.grouping.partitions(board.shape, 0)[0][0].homes.len() < 6;
     assert!(
         stages
             .iter()
-            .all(|stage| stage.partitions[0][0].homes.len() < 6 || stage.wait > 10_000_000)
+            .all(|stage| is_small(stage) || stage.wait > 10_000_000)
     );
     assert!(length(&board, &stages, 1.0, &budget, 20) <= 20 && budget.usage().peak_bytes == 0);
 }
