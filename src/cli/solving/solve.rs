@@ -136,9 +136,12 @@ mod tests {
             peak_bytes: 3 << 20,
             best: None,
             lower_bound: None,
+            is_setting_up: false,
         };
         assert_eq!(progress(&now), "1.5 s, 12,345 states, 3.00 MiB");
         (now.best, now.lower_bound) = (Some(97), Some(95));
         assert!(progress(&now).ends_with("MiB, best 97, bound 95"));
+        now.is_setting_up = true;
+        assert!(progress(&now).ends_with("bound 95, setting up tables"));
     }
 }

@@ -29,6 +29,10 @@ impl Space for Circle {
         (self.steps.iter()).all(|step| self.steps.contains(&(self.size - step)))
     }
 
+    fn always_changes_layer(&self) -> bool {
+        self.size.is_multiple_of(2) && self.steps.iter().all(|step| step % 2 == 1)
+    }
+
     fn numbers(&self) -> Option<u64> {
         (self.words == 1).then_some(self.size)
     }
@@ -51,11 +55,19 @@ impl Circle {
     }
 }
 
-/// Circles with and without ways back, whose layers are wide enough to be split and shared.
-fn circles() -> [Circle; 4] {
-    [(1, false), (1, true), (6, false), (6, true)].map(|(words, is_reversible)| {
-        let size = 10_007;
-        let mut steps = vec![1, 17, 290, 1931, 4003, 777];
+/// Circles with and without ways back, whose layers are wide enough to be split and shared. On the
+/// last, every step goes between an odd and an even number.
+fn circles() -> [Circle; 5] {
+    let (prime, even) = (10_007, 10_008);
+    let kinds = [
+        (1, false, prime),
+        (1, true, prime),
+        (6, false, prime),
+        (6, true, prime),
+        (1, true, even),
+    ];
+    kinds.map(|(words, is_reversible, size)| {
+        let mut steps = vec![1, 17, if size == even { 291 } else { 290 }, 1931, 4003, 777];
         if is_reversible {
             steps.extend(steps.clone().iter().map(|step| size - step));
         }
