@@ -18,20 +18,18 @@ pub(super) fn text(value: &Node) -> Result<Cow<'_, str>, String> {
             "the field is neither text, a list of rows nor an array of cells".to_owned()
         }),
         // The keys of a jugs or river puzzle.
-        Node::Object(fields) => Ok(fields
-            .iter()
-            .fold(String::new(), |mut text, (key, value)| {
-                let value = match value {
-                    Node::List(items) => row(items, false).unwrap_or_default(),
-                    Node::Bool(is_on) => ["no", "yes"][usize::from(*is_on)].to_owned(),
-                    _ => value.to_cell(),
-                };
-                let _ = writeln!(text, "{key}: {value}");
-                text
-            })
-            .into()),
+        Node::Object(fields) => Ok(fields.iter().map(key_line).collect()),
         _ => Ok(value.to_cell().into()),
     }
+}
+
+fn key_line((key, value): &(String, Node)) -> String {
+    let value = match value {
+        Node::List(items) => row(items, false).unwrap_or_default(),
+        Node::Bool(is_on) => ["no", "yes"][usize::from(*is_on)].to_owned(),
+        _ => value.to_cell(),
+    };
+    format!("{key}: {value}\n")
 }
 
 fn rows(items: &[Node]) -> Option<String> {
@@ -136,11 +134,8 @@ fn describe(fault: &InputError) -> String {
 fn unescaped(text: &str) -> Cow<'_, str> {
     if text.starts_with('[') {
         let from_json = || {
-            Some(
-                self::text(&serde_json::from_str(text).ok()?)
-                    .ok()?
-                    .into_owned(),
-            )
+            let list = serde_json::from_str(text).ok()?;
+            self::text(&list).ok().map(Cow::into_owned)
         };
         let from_python = || Some(quoted_rows(text)?.join("\n"));
         if let Some(rows) = from_json().or_else(from_python) {

@@ -122,8 +122,7 @@ impl Manifest {
         (self.inputs.clone()).unwrap_or_else(|| Inputs::from_first_release(&self.arguments))
     }
 
-    /// Takes the files out of the plan that the release which wrote `other` would not have found, and
-    /// returns them.
+    /// Takes the files out of the plan that the release which wrote `other` would not have found.
     pub(crate) fn drop_files_unknown_to(&mut self, other: &Self) -> LeftOut {
         let named = self.inputs().paths;
         LeftOut(BTreeSet::from_iter(

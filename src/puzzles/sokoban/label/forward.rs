@@ -2,7 +2,7 @@
 //! its layers and find every state on a shortest solution.
 //!
 //! It has a *horizon*, which is the length of the longest solution that it is sure to find. A state
-//! whose depth and lower bound add up to more lies on no such solution, and is not expanded.
+//! whose depth and lower bound add up to more lies on no such solution, and need not be expanded.
 
 use std::convert::Infallible;
 
@@ -14,6 +14,11 @@ use super::room::Room;
 use super::table::DistanceTable;
 use crate::bitboard::{Bitboard, Cell};
 use crate::search::{Account, Budget, Limit};
+
+/// The waves of a layer on which the bound is tried first, and how many of them it has to prune to be
+/// worth its time on the rest. A state that is not pruned now has successors that are pruned later.
+const SAMPLE: usize = 32;
+const PRUNED_IN_SAMPLE: usize = 3;
 
 /// The search, after some finished layers. An error ends it.
 pub(super) struct ForwardSearch<'a, const N: usize> {
@@ -132,15 +137,19 @@ impl<'a, const N: usize> ForwardSearch<'a, N> {
             has_pruned,
         } = self;
         let moves_left = *horizon - layers.depth();
-        let mut meter = clock.meter();
-        for place in layers.frontier() {
+        let (frontier, mut meter) = (layers.frontier(), clock.meter());
+        let stride = frontier.len() / SAMPLE;
+        bound.take_if(|bound| {
+            let sample = (0..SAMPLE).map(|at| layers.wave(frontier.start + at * stride));
+            let is_pruned = |&wave: &_| within(moves_left, wave, room, bound).is_empty();
+            stride == 0 || sample.filter(is_pruned).count() < PRUNED_IN_SAMPLE
+        });
+        for place in frontier {
             meter.expand()?;
-            let Wave { boxes, mut players } = layers.wave(place);
+            let wave @ Wave { boxes, mut players } = layers.wave(place);
             if let Some(bound) = &mut bound {
-                let (bound, all) = (bound.place(boxes, room.goals), players);
-                let is_near = |&player: &Cell| bound.moves(player) <= moves_left;
-                players = all.into_iter().filter(is_near).collect();
-                *has_pruned |= players != all;
+                players = within(moves_left, wave, room, bound);
+                *has_pruned |= players != wave.players;
                 if players.is_empty() {
                     continue;
                 }
@@ -156,4 +165,17 @@ impl<'a, const N: usize> ForwardSearch<'a, N> {
         layers.finish_layer();
         Ok(())
     }
+}
+
+/// The players of `wave` whom the bound does not put more than `moves` from the end.
+#[inline(always)]
+fn within<const N: usize>(
+    moves: u32,
+    Wave { boxes, players }: Wave<N>,
+    room: &Room<N>,
+    bound: &mut MoveBound,
+) -> Bitboard<N> {
+    let bound = bound.place(boxes, room.goals);
+    let is_near = |&player: &Cell| bound.moves(player) <= moves;
+    players.into_iter().filter(is_near).collect()
 }

@@ -37,8 +37,6 @@ const WAVES_PER_PROOF: usize = 64;
 /// The moves by which a horizon widens at first. A smaller step repeats more work, and a larger one
 /// searches further past the solution. It doubles whenever the work fails to.
 const HORIZON_STEP: u32 = 3;
-/// A forward wave costs about as much as this many of the table's, as it is bounded and may be repeated.
-const FORWARD_COST: usize = 2;
 
 /// The player and the boxes on a [`FloorPlan`]. There are as many boxes as goals.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -187,7 +185,8 @@ impl<const N: usize> Bidirectional<N> {
     ///
     /// While the two sides have not met, the state is farther from the end than their depths
     /// together. Each step deepens one side by one move, so at the first meeting the depths add up
-    /// to the distance, and every shortest solution passes through the meeting.
+    /// to the distance, and every shortest solution passes through the meeting. That holds as long
+    /// as the depths together are within the horizon, since no state of such a solution is pruned.
     fn search(
         &mut self,
         boxes: Bitboard<N>,
@@ -197,10 +196,8 @@ impl<const N: usize> Bidirectional<N> {
     ) -> Result<Label, Limit> {
         let mut own = limits.share(1);
         let (mut is_alive, budget) = (false, own.budget());
-        let bound = self
-            .bound
-            .as_mut()
-            .map(|it| it.place(boxes, self.room.goals));
+        let goals = self.room.goals;
+        let bound = self.bound.as_mut().map(|it| it.place(boxes, goals));
         // The state is at least this far from the end.
         let mut least = (bound.map_or(0, |it| it.moves(player))).max(self.table.depth() + 1);
         let (mut step, mut earlier_waves) = (HORIZON_STEP, 0);
@@ -230,13 +227,10 @@ impl<const N: usize> Bidirectional<N> {
                 return Ok(Label::DEAD);
             }
             shared.budget.check()?;
-            least = least.max(
-                1 + if has_run_dry {
-                    forward.horizon()
-                } else {
-                    depth
-                },
-            );
+            least = match has_run_dry {
+                true => least.max(forward.horizon() + 1),
+                false => least.max(depth + 1),
+            };
             let is_settled = limits.question.is_settled_from(least);
             if is_alive && is_settled {
                 return Ok(Label::ALIVE);
@@ -257,7 +251,7 @@ impl<const N: usize> Bidirectional<N> {
                 && (is_past_horizon
                     || is_dear(WAVES_PER_PROOF)
                     || self.proofs.recall(boxes, player).is_some());
-            if !wants_proof && !is_dear(forward.frontier_len() * FORWARD_COST) {
+            if !wants_proof && !is_dear(forward.frontier_len()) {
                 match self.table.grow(&self.room, &shared.budget) {
                     Err(Limit::Memory | Limit::Nodes) => shared.demand = 0,
                     grown => grown?,

@@ -216,6 +216,36 @@ fn the_bound_on_moves_is_never_above_the_distance_and_often_meets_it() {
 }
 
 #[test]
+fn searches_that_prune_and_begin_again_give_the_labels_of_the_whole_table() {
+    let level = Level::from_text("8#|#@     #|# $ $  #|#  $ $ #|#.    .#|#  ..  #|8#");
+    let (plan, cancel) = (FloorPlan::new(&level), Cancel::default());
+    let mut limits = Limits::new(&options(1 << 30), 1, &cancel);
+    let mut whole = labeller(&plan);
+    whole.prepare(&limits).unwrap();
+    assert!(whole.is_complete());
+    let (mut random, mut searched) = (ChaCha8Rng::seed_from_u64(5), 0);
+    let inner = (0..30).filter(|at| (1..4).contains(&(at / 6)) && (1..5).contains(&(at % 6)));
+    let inner = Vec::from_iter(inner.map(crate::bitboard::Cell));
+    while searched < 12 {
+        let pieces = Vec::from_iter(inner.choose_multiple(&mut random, 5).copied());
+        let state = [labeller::State {
+            player: pieces[0],
+            boxes: &pieces[1..],
+        }];
+        let expected = whole.label(&state, &limits, &|_| {}).unwrap();
+        let Distance::Moves(moves @ 20..) = expected[0].distance else {
+            continue;
+        };
+        for cap in [moves, moves + 1, u32::MAX] {
+            limits.question = Question::DistanceBelow(cap);
+            let found = labeller(&plan).label(&state, &limits, &|_| {}).unwrap();
+            assert!(found == expected || cap == moves && found == [Label::ALIVE]);
+        }
+        searched += 1;
+    }
+}
+
+#[test]
 fn a_memory_limit_leaves_states_undecided_and_none_wrong() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let (mut searched, mut undecided) = (0, 0);
