@@ -109,6 +109,25 @@ fn what_cannot_be_obeyed_is_refused_and_the_user_s_files_are_spared() {
 }
 
 #[test]
+fn a_file_of_farthest_states_outlasts_its_own_walk_and_a_write_that_fails() {
+    let scratch = Scratch::new();
+    scratch.write("a.tiles", "1 2 3 4 5\n6 7 8 9 0\n");
+    scratch.output("explore a.tiles --max-depth 3 --farthest far.tiles", 0);
+    let earlier = scratch.read("far.tiles");
+    scratch.refuses(
+        "explore far.tiles --max-depth 1 --farthest ./far.tiles",
+        "is explored",
+    );
+    // The bitmaps fit, but not a list of the widest layer.
+    let walk =
+        "explore a.tiles --max-depth 35 --threads 1 --memory-limit 1MiB --farthest far.tiles";
+    let failed = scratch.command(walk).output().unwrap();
+    assert!(String::from_utf8_lossy(&failed.stderr).contains("cannot write far.tiles"));
+    assert_eq!(scratch.read("far.tiles"), earlier);
+    assert_eq!(fs::read_dir(scratch.path(".")).unwrap().count(), 2);
+}
+
+#[test]
 fn the_farthest_states_are_instances_in_each_family() {
     let scratch = Scratch::new();
     scratch.write("a.map", "type octile\nheight 1\nwidth 4\nmap\n....\n");

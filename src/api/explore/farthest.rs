@@ -17,7 +17,7 @@ const FIRST_TITLE: &str = "itle: Farthest state 1 at depth ";
 const TOP_LINES: usize = 300;
 
 /// Refuses now what [`write`] would refuse at the end of the walk, or should not do.
-pub(super) fn check(path: &Path, space: &dyn Explorable) -> Result<()> {
+pub(super) fn check(path: &Path, puzzle: &Puzzle, space: &dyn Explorable) -> Result<()> {
     let shown = path.display();
     ensure!(
         space.instance(&space.start(), 0).is_some(),
@@ -32,6 +32,11 @@ pub(super) fn check(path: &Path, space: &dyn Explorable) -> Result<()> {
         "{shown} is a folder; `farthest` needs the name of a file"
     );
     if path.metadata().is_ok_and(|file| file.len() > 0) {
+        let real = |path: &Path| path.canonicalize().ok();
+        ensure!(
+            real(path) != real(&puzzle.item.file.path),
+            "{shown} exists already, and is the file that is explored; name another for the farthest states"
+        );
         let file = File::open(path).with_context(|| format!("cannot read {shown}"))?;
         let mut top = BufReader::new(file)
             .lines()
@@ -45,6 +50,7 @@ pub(super) fn check(path: &Path, space: &dyn Explorable) -> Result<()> {
     Ok(())
 }
 
+/// An earlier file stays as it is unless the new one is whole.
 pub(super) fn write(
     path: &Path,
     puzzle: &Puzzle,
@@ -53,7 +59,7 @@ pub(super) fn write(
     cancel: &Cancel,
 ) -> Result<()> {
     let depth = walk.sizes().len() - 1;
-    let write = || -> Result<()> {
+    let write = |path: &Path| -> Result<()> {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
         let (mut file, mut number) = (BufWriter::new(File::create(path)?), 0);
         file.write_all(puzzle.family.header(walk.sizes()[depth]).as_bytes())?;
@@ -66,5 +72,13 @@ pub(super) fn write(
         })?;
         Ok(file.flush()?)
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let replace = || {
+        let partial = real.with_extension(format!("{:016x}.partial", rand::random::<u64>()));
+        let written = write(&partial).and_then(|()| Ok(std::fs::rename(&partial, &real)?));
+        written.inspect_err(|_| _ = std::fs::remove_file(&partial))
+    };
+    let is_stream = path.metadata().is_ok_and(|it| !it.is_file());
+    (if is_stream { write(path) } else { replace() })
+        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -153,7 +153,7 @@ fn explore(
     })?;
     let space = &*space.context("the walk cannot start")?;
     if let Some(file) = &options.farthest {
-        farthest::check(file, space)?;
+        farthest::check(file, puzzle, space)?;
     }
     let open = |out: &PathBuf| Folder::open(out, puzzle, space, options.resume);
     let folder = options.out.as_ref().map(open).transpose()?;

@@ -299,16 +299,36 @@ impl Engine for Hashed<'_> {
     }
 
     fn load(&mut self, file: &mut dyn Read) -> Result<(), LoadError> {
-        let bits = read_number(file)?.min(MAX_SHARD_BITS.into()) as u32;
-        *self = Self::empty(self.space, self.words, bits, self.budget);
-        let mut states = Vec::new();
-        for is_current in [false, true] {
-            for _ in 0..self.shards.len() {
-                self.budget.check()?;
-                read_words(file, &mut states)?;
-                self.deal(&states, is_current)?;
-            }
-        }
-        Ok(())
+        let (bits, budget) = (read_shard_bits(file)?, self.budget);
+        *self = Self::empty(self.space, self.words, bits, budget);
+        read_layers(file, bits, budget, &mut |states, is_current| {
+            self.deal(states, is_current)
+        })
     }
+}
+
+/// The number with which a saved [`Hashed`] opens.
+pub(super) fn read_shard_bits(file: &mut dyn Read) -> io::Result<u32> {
+    Ok(read_number(file)?.min(MAX_SHARD_BITS.into()) as u32)
+}
+
+/// Takes some states, and whether they are of the last layer or of those before it.
+type LayerSink<'a> = dyn FnMut(&[u64], bool) -> Result<(), Limit> + 'a;
+
+/// Reads the rest of it.
+pub(super) fn read_layers(
+    file: &mut dyn Read,
+    bits: u32,
+    budget: &Budget,
+    take: &mut LayerSink,
+) -> Result<(), LoadError> {
+    let mut states = Vec::new();
+    for is_current in [false, true] {
+        for _ in 0..1 << bits {
+            budget.check()?;
+            read_words(file, &mut states)?;
+            take(&states, is_current)?;
+        }
+    }
+    Ok(())
 }

@@ -171,13 +171,36 @@ impl<'a> Walk<'a> {
     ) -> Result<Self, LoadError> {
         let number = read_number(file)?;
         let method = Method::ALL.into_iter().find(|&it| it as u64 == number);
-        let walk = method.and_then(|method| Self::by(method, space, budget));
-        let mut walk = walk.ok_or_else(|| io::Error::other("its method is unknown"))??;
-        walk.is_complete = read_number(file)? != 0;
-        read_words(file, &mut walk.sizes)?;
-        walk.memory.take(size_of_val(&walk.sizes[..]))?;
-        walk.engine.load(file)?;
-        Ok(walk)
+        let unknown = || io::Error::other("its method is unknown");
+        let (mut method, mut sizes) = (method.ok_or_else(unknown)?, Vec::new());
+        let (is_complete, words) = (read_number(file)? != 0, space.start().len());
+        read_words(file, &mut sizes)?;
+        // A walk that began with too little memory for the bitmaps moves to them once they fit.
+        let blocks = space.bipartite().filter(|_| method == Method::Hashed);
+        let engine: Box<dyn Engine> = match blocks.map(|it| Sweep::new(it, &space.start(), budget))
+        {
+            Some(Ok(mut sweep)) => {
+                sweep.load_hashed(file, words, sizes.len() as u64 - 1)?;
+                method = Method::Sweep;
+                Box::new(sweep)
+            }
+            _ => {
+                let mut engine = method.start(space, budget).ok_or_else(unknown)??;
+                engine.load(file)?;
+                engine
+            }
+        };
+        let mut memory = budget.account();
+        memory.take(size_of_val(&sizes[..]))?;
+        Ok(Self {
+            method,
+            engine,
+            sizes,
+            is_complete,
+            words,
+            memory,
+            budget,
+        })
     }
 
     pub(crate) fn save(&self, file: &mut dyn Write) -> io::Result<()> {

@@ -8,6 +8,7 @@
 
 use std::io::{self, Read, Write};
 
+use super::hashed::{read_layers, read_shard_bits};
 use super::words::{read_number, read_sparse, write_number, write_sparse};
 use super::{Engine, LoadError, Space};
 use crate::search::ranked::{place, ranks_in};
@@ -97,6 +98,37 @@ impl<'a> Sweep<'a> {
             sides,
             side: start.side,
             depth: 0,
+        })
+    }
+
+    /// In place of the start, takes up the layers up to `depth` that the engine for any space saved.
+    /// A state has `words`.
+    pub(super) fn load_hashed(
+        &mut self,
+        file: &mut dyn Read,
+        words: usize,
+        depth: u64,
+    ) -> Result<(), LoadError> {
+        let (space, block_words) = (self.space, self.space.block_words());
+        let start = &mut self.sides[self.side];
+        for (block, words) in start
+            .blocks
+            .iter_mut()
+            .zip(start.words.chunks_mut(block_words))
+        {
+            if std::mem::take(&mut block.states) > 0 {
+                words.fill(0);
+            }
+        }
+        (self.side, self.depth) = ((self.side + depth as usize) % 2, depth);
+        let bits = read_shard_bits(file)?;
+        read_layers(file, bits, self.budget, &mut |states, _| {
+            for at in states.chunks(words).map(|state| space.place(state)) {
+                let (side, (word, bit)) = (&mut self.sides[at.side], place(at.bit));
+                side.words[at.block * block_words + word] |= bit;
+                side.blocks[at.block].states += 1;
+            }
+            Ok(())
         })
     }
 

@@ -132,6 +132,33 @@ fn boards_of_one_shape_share_their_tables_whatever_their_tiles_are_called() {
 }
 
 #[test]
+fn a_walk_that_began_without_room_for_bitmaps_resumes_on_them() {
+    use crate::search::explore::Walk;
+
+    let board = shuffled(5, 2, 1);
+    let space = super::Arrangements::new(&board);
+    let finish = |mut walk: Walk| {
+        while !walk.is_complete() {
+            walk.advance().unwrap();
+        }
+        walk.sizes().to_vec()
+    };
+    // Lists of the widest layers would take megabytes.
+    let enough = Budget::default().with_memory_limit(1 << 20);
+    let expected = finish(Walk::new(&space, &enough).unwrap());
+    for depth in [0, 5, 6] {
+        let (scarce, mut saved) = (Budget::default().with_memory_limit(100 << 10), Vec::new());
+        let mut walk = Walk::new(&space, &scarce).unwrap();
+        (0..depth).for_each(|_| walk.advance().unwrap());
+        walk.save(&mut saved).unwrap();
+        assert_eq!(
+            finish(Walk::load(&space, &enough, &mut &saved[..]).unwrap()),
+            expected
+        );
+    }
+}
+
+#[test]
 fn bitmaps_and_hash_tables_count_the_same_layers() {
     for (seed, (width, height)) in (0..).zip([(2, 3), (3, 2), (4, 2), (2, 4), (3, 3)]) {
         let (board, budget) = (
