@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from . import _native
@@ -23,8 +24,9 @@ def from_table(
 
     Args:
         table: One of pandas, polars, pyarrow or datasets, a dict of columns, or a list of dicts.
-        column: The column of the puzzles. Dots go into dicts, as in `metadata.board`. A value is a
-            list of rows, an array of cells, or text, which may be a prompt with the board inside.
+        column: The column of the puzzles. Dots go into dicts and lists, as in `metadata.board` or
+            `messages.0.content`. A value is a list of rows, an array of cells, or text, which may
+            be a prompt with the board inside.
         family: The family of the puzzles.
         title_column: The column of their titles.
         rules: The family's rules, for boards that do not state them.
@@ -55,14 +57,38 @@ def _column(table: Any, name: str) -> list[Any]:
         if not all(isinstance(row, Mapping) for row in table):
             raise TypeError("a table is a data frame, a dict of columns or a list of dicts")
         names = list(dict.fromkeys(key for row in table for key in row)) if table else [name]
-    key, *inner = [name] if name in names else str(name).split(".")
+    start, *inner = [name] if name in names else str(name).split(".")
+    key = _key(names, start)
     if key not in names:
         raise ValueError(f"there is no column `{name}`; there are {', '.join(map(str, names))}")
     values = [row.get(key) for row in table] if isinstance(table, list) else table[key]
     values = list(values.to_pylist() if hasattr(values, "to_pylist") else values)
     for field in inner:
-        values = [value.get(field) if isinstance(value, Mapping) else None for value in values]
+        values = [_field(value, field) for value in values]
+    if inner and values and all(value is None for value in values):
+        raise ValueError(f"no row has the field `{name}`")
     return values
+
+
+def _key(keys: Iterable[Any], name: Any) -> Any:
+    """`name`, or else the key that differs from it only in letter case."""
+    alike = [key for key in keys if str(key).lower() == str(name).lower()]
+    return alike[0] if alike and name not in alike else name
+
+
+def _field(value: object, name: str) -> object:
+    """The field of a dict, which may be JSON text, or the item of a list. None if there is none."""
+    value = to_builtin(value)
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = json.loads(value)
+    if isinstance(value, Mapping):
+        return value.get(_key(value, name))
+    if isinstance(value, list | tuple):
+        with suppress(ValueError, IndexError):
+            item: object = value[int(name)]
+            return item
+    return None
 
 
 def _text(value: object) -> str:

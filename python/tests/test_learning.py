@@ -1,5 +1,6 @@
 """Tables, grades, labels and splits."""
 
+import json
 import math
 import multiprocessing
 import os
@@ -36,6 +37,14 @@ def test_a_bad_row_or_column_of_a_table_is_named():
         pm.from_table(rows, "level")
     with pytest.raises(ValueError, match="chess"):
         pm.from_table(rows, "board", "chess", skip_invalid=True)
+
+
+def test_a_column_is_named_as_in_the_command(corridor):
+    rows = [{"Chat": [{"content": corridor.plain}], "meta": json.dumps({"b": corridor.plain})}]
+    for column in ("chat.0.content", "Chat.-1.Content", "meta.b"):
+        assert pm.from_table(rows, column) == [corridor]
+    with pytest.raises(ValueError, match="no row has the field"):
+        pm.from_table(rows, "meta.c")
 
 
 def test_a_column_of_replies_is_graded_in_one_call(corridor):

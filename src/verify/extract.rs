@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use memchr::{memchr2_iter, memchr3_iter, memmem, memrchr_iter};
 
+use super::chat;
+
 /// How a reply marks an answer, the least explicit first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
@@ -16,6 +18,8 @@ enum Mark {
     Label,
     /// A field of JSON such as `"moves"`.
     MovesField,
+    /// `the final answer is`, which may also open a mere remark.
+    FinalAnswerIs,
     FinalAnswer,
     /// A field of JSON such as `"answer"`.
     AnswerField,
@@ -48,6 +52,13 @@ const FENCE: &str = "```";
 /// only if it cannot be read, so each is marked more explicitly than those before it: a drawing
 /// in a fence does not hide an `<answer>`, but a draft in a fence does not stand in for one.
 pub(super) fn candidates(reply: &str) -> Vec<Cow<'_, str>> {
+    match chat::last_reply(reply) {
+        Some(reply) => Vec::from_iter(marked(&reply).iter().map(|it| it.to_string().into())),
+        None => marked(reply),
+    }
+}
+
+fn marked(reply: &str) -> Vec<Cow<'_, str>> {
     let Some(text) = without_reasoning(reply) else {
         return Vec::new();
     };
@@ -57,8 +68,9 @@ pub(super) fn candidates(reply: &str) -> Vec<Cow<'_, str>> {
     let from = closed.map_or(0, |(_, at)| at.start);
     let (rest, mut later) = (&text[from..], Vec::new());
     later.extend(boxed(rest).map(|at| (Mark::Boxed, at)));
-    later.extend(final_answer(rest).map(|at| (Mark::FinalAnswer, at)));
+    add_final_answers(rest, &mut later);
     add_labelled(rest, &mut later);
+    drop_moves_beside_answer(rest, &mut later);
     found.extend((later.into_iter()).map(|(mark, at)| (mark, from + at.start..from + at.end)));
     // Only the fences before it tell whether a fence opens or closes.
     found.extend(fence(text).map(|at| (Mark::Fence, at)));
@@ -160,10 +172,7 @@ fn fence(text: &str) -> Option<Range<usize>> {
     let pairs = std::iter::from_fn(|| Some(marks.next()? + FENCE.len()..marks.next()?));
     let mut inside = pairs.last()?;
     if let Some((name, rest)) = text[inside.clone()].split_once('\n')
-        && name
-            .trim_matches(['`', '\r', ' '])
-            .chars()
-            .all(char::is_alphanumeric)
+        && is_language(name.trim_matches(['`', '\r', ' ']))
         && !rest.trim().is_empty()
     {
         inside.start += name.len();
@@ -171,34 +180,80 @@ fn fence(text: &str) -> Option<Range<usize>> {
     Some(inside)
 }
 
-/// What follows the last `Final answer:`, `final answer is`, or heading `Final answer`.
-fn final_answer(text: &str) -> Option<Range<usize>> {
+/// Whether the word that opens a fence could name a language, and is not its first moves.
+fn is_language(word: &str) -> bool {
+    let is_step = (["up", "down", "left", "right"].iter()).any(|it| it.eq_ignore_ascii_case(word));
+    let is_letters = !word.is_empty() && word.chars().all(|it| "UDLR".contains(it));
+    word.chars().all(char::is_alphanumeric) && !is_step && !is_letters
+}
+
+/// Adds what follows the last `Final answer:` or heading `Final answer`, and the last
+/// `final answer is` after that.
+fn add_final_answers(text: &str, found: &mut Vec<(Mark, Range<usize>)>) {
     // Of the phrase's letters, `w` is the rarest in prose.
-    memchr2_iter(b'w', b'W', text.as_bytes())
-        .rev()
-        .find_map(|at| {
-            strip_end(&text[..at], "final ans")?;
-            let rest = strip(&text[at..], "wer")?.trim_start_matches(EMPHASIS);
-            let after_verb = strip(rest, "is").filter(|it| !it.starts_with(char::is_alphanumeric));
-            let rest = after_verb.unwrap_or(rest).trim_start_matches(EMPHASIS);
-            let after_colon = rest.strip_prefix([':', '：']);
-            let is_label = after_verb.or(after_colon).is_some() || rest.starts_with(['\r', '\n']);
-            is_label.then(|| after_label(text, after_colon.unwrap_or(rest)))
-        })
+    let ends = memchr2_iter(b'w', b'W', text.as_bytes()).rev();
+    let phrases = ends.filter_map(|at| {
+        strip_end(&text[..at], "final ans")?;
+        let rest = strip(&text[at..], "wer")?.trim_start_matches(EMPHASIS);
+        let after_verb = strip(rest, "is").filter(|it| !it.starts_with(char::is_alphanumeric));
+        let rest = after_verb.unwrap_or(rest).trim_start_matches(EMPHASIS);
+        match rest.strip_prefix([':', '：']) {
+            Some(after_colon) => Some((Mark::FinalAnswer, after_colon)),
+            None if rest.starts_with(['\r', '\n']) => Some((Mark::FinalAnswer, rest)),
+            None => after_verb.map(|_| (Mark::FinalAnswerIs, rest)),
+        }
+    });
+    for (mark, rest) in phrases {
+        if found.iter().all(|(other, _)| *other != mark) {
+            found.push((mark, after_label(text, rest)));
+        }
+        if mark == Mark::FinalAnswer {
+            break;
+        }
+    }
+}
+
+/// In an object that has a field such as `"answer"`, one such as `"plan"` is no later answer.
+fn drop_moves_beside_answer(text: &str, found: &mut Vec<(Mark, Range<usize>)>) {
+    let answer = found.iter().find(|(mark, _)| *mark == Mark::AnswerField);
+    let Some(answer) = answer.map(|(_, at)| at.start) else {
+        return;
+    };
+    let is_beside = |start| {
+        text.get(answer..start)
+            .is_some_and(|it| closing(it, b'{', b'}').is_none())
+    };
+    found.retain(|(mark, at)| *mark != Mark::MovesField || !is_beside(at.start));
+}
+
+/// Whether `line` opens with a number or a bullet.
+fn is_list_item(line: &str) -> bool {
+    let line = line.trim_start();
+    let after_number = line.trim_start_matches(|it: char| it.is_ascii_digit());
+    match after_number.len() < line.len() {
+        true => after_number.starts_with(['.', ')']),
+        false => ["- ", "* ", "• "].iter().any(|it| line.starts_with(it)),
+    }
 }
 
 /// The answer with which `rest`, the end of `text`, opens: the rest of the line, or if that is
-/// empty or opens a list, the next paragraph.
+/// empty or opens a list, the next paragraph. Blank lines between the items of a list do not end it.
 fn after_label(text: &str, rest: &str) -> Range<usize> {
     let on_line = rest.trim_start_matches(EMPHASIS);
     let answer = on_line.trim_start();
     let is_paragraph = answer.len() < on_line.len() || answer.starts_with(['[', '1']);
     let lines = answer.split_inclusive('\n');
     let lines = lines.take(if is_paragraph { usize::MAX } else { 1 });
-    let length: usize = lines
-        .take_while(|line| !line.trim().is_empty())
-        .map(str::len)
-        .sum();
+    let (mut length, mut blank) = (0, 0);
+    for line in lines {
+        if line.trim().is_empty() {
+            blank += line.len();
+        } else if blank == 0 || is_list_item(answer) && is_list_item(line) {
+            length += std::mem::take(&mut blank) + line.len();
+        } else {
+            break;
+        }
+    }
     // The label may itself stand inside a tag or a fence.
     let ends = ["</", FENCE].map(|end| answer[..length].find(end).filter(|&at| at > 0));
     let start = text.len() - answer.len();

@@ -3,6 +3,7 @@
 //! The rules of play are each family's, behind `Instance::verify` and `Instance::game`. The command,
 //! the Rust API and the Python package all come through a [`Grader`].
 
+mod chat;
 mod claim;
 mod extract;
 mod grade;

@@ -100,6 +100,15 @@ fn the_last_marked_answer_is_taken_however_it_is_marked() {
         "## Final Answer\r\n\r\n1. Right\r\n2. Right\r\n\r\nThat is all.",
         "Thinking.\nSolution: →→",
         "1) R\n2) R",
+        "Final answer:\n1. right\n\n2. right\n\nThat is all.",
+        "Final answer: RR\n\nI hope the final answer is correct.",
+        "Final answer: L\nNo, the final answer is RR",
+        "```right\nright\n```",
+        r#"{"final_answer": "RR", "steps": ["right"]}"#,
+        r#"{"answer": "L"} Better: {"moves": "RR"}"#,
+        r#"{"role": "assistant", "content": [{"type": "text", "text": "Final answer:\nRR"}]}"#,
+        r#"[{"role": "user", "content": "As in <answer>L</answer>"},
+            {"role": "assistant", "content": "Final answer:\nRR"}]"#,
     ];
     assert_reasons(&*instance("sokoban", CORRIDOR), None, &replies);
 }
@@ -121,12 +130,16 @@ fn moves_are_never_taken_from_prose_or_from_a_draft() {
         "<answer></answer>",
         r#"{"solution": []}"#,
         "<think>RR</think>",
+        r#"[{"role": "user", "content": "As in <answer>RR</answer>"}]"#,
     ];
     assert_reasons(&*level, Some(Empty), &replies);
     assert_reasons(
         &*level,
         Some(Unfinished),
-        &["<answer>RR</answer> <answer>R</answer>"],
+        &[
+            "<answer>RR</answer> <answer>R</answer>",
+            r#"{"answer": "R", "plan": ["right", "right"]}"#,
+        ],
     );
 }
 

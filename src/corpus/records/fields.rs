@@ -68,7 +68,8 @@ fn follow<'a>(
         },
         Node::Object(fields) => {
             let next = field(fields, rest);
-            if next.is_none() && !is_item && is_map_of_records(fields) {
+            let is_inside = || fields.iter().any(|(_, record)| has_field(record, rest));
+            if next.is_none() && !is_item && is_map_of_records(fields) && is_inside() {
                 let mut records = fields.iter().map(|(_, record)| record);
                 return records.try_for_each(|it| follow(it, (name, rest), true, trail, found));
             }
@@ -85,6 +86,17 @@ fn follow<'a>(
             flow
         }
         _ => found(trail, None),
+    }
+}
+
+/// Whether `node`, or an item of it, has the key or number with which `name` starts.
+fn has_field(node: &Node, name: &str) -> bool {
+    match node {
+        Node::Object(fields) => field(fields, name).is_some(),
+        Node::List(items) => {
+            item(items, name).is_some() || items.iter().any(|it| has_field(it, name))
+        }
+        _ => false,
     }
 }
 
@@ -259,6 +271,17 @@ fn add_plain_fields<'a>(
     }
 }
 
+/// Whether `text` is more than one step in any notation.
+fn is_whole_reply(text: &str) -> bool {
+    /// The longest step is like `pour jug A into jug B`.
+    const STEP_WORDS: usize = 8;
+    const MARKS: [&str; 6] = ["\n", "</", "\\boxed", "```", "answer", "solution"];
+
+    let text = text.trim().to_ascii_lowercase();
+    let is_letters = text.len() > 1 && text.chars().all(|it| "udlr".contains(it));
+    is_letters || MARKS.iter().any(|it| text.contains(it)) || text.split(' ').count() > STEP_WORDS
+}
+
 /// A list is one answer's moves, unless its items are whole replies.
 fn answer_texts(value: &Node) -> Vec<String> {
     let Node::List(items) = value else {
@@ -267,10 +290,7 @@ fn answer_texts(value: &Node) -> Vec<String> {
     let cells = Vec::from_iter(items.iter().map(Node::to_cell));
     if !items.iter().all(Node::is_plain) {
         vec![value.to_cell()]
-    } else if cells
-        .iter()
-        .any(|it| it.contains('\n') || it.contains("</"))
-    {
+    } else if cells.iter().any(|it| is_whole_reply(it)) {
         cells
     } else if cells.iter().any(|it| it.contains(' ')) {
         vec![value.to_cell()]

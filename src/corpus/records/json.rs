@@ -26,7 +26,9 @@ pub(super) fn read(
     let has_lines =
         match serde_json::from_str::<IgnoredAny>(&without_nan(&String::from_utf8_lossy(first))) {
             Ok(_) => !rest.trim_ascii().is_empty() || (is_named_lines && first.starts_with(b"{")),
-            Err(_) => is_named_lines && !matches!(first.trim_ascii(), b"[" | b"{"),
+            // No document has one brace right after another.
+            Err(_) if first.trim_ascii() == b"{" => rest.trim_ascii_start().starts_with(b"{"),
+            Err(_) => is_named_lines && first.trim_ascii() != b"[",
         };
     match has_lines {
         true => read_lines(source, visit),
@@ -40,7 +42,7 @@ fn read_lines(mut source: Source, visit: &mut RowSink) -> Result<(), InputError>
             continue;
         }
         let row = serde_json::from_str(source.line())
-            .or_else(|_| serde_json::from_str(&without_nan(source.line())))
+            .or_else(|_| serde_json::from_str(&without_lone_surrogates(without_nan(source.line()))))
             .map_err(|error| cause(&error));
         if visit(Place::Line(source.line_number()), row).is_break() {
             break;
@@ -52,7 +54,7 @@ fn read_lines(mut source: Source, visit: &mut RowSink) -> Result<(), InputError>
 fn read_document(mut source: Source, visit: &mut RowSink) -> Result<(), InputError> {
     let bytes = read_whole(source.bytes()).map_err(|error| InputError::new(1, error))?;
     let text = String::from_utf8_lossy(&bytes);
-    let text = without_nan(&text);
+    let text = without_lone_surrogates(without_nan(&text));
     // `jq` prints one value after another, each over many lines.
     for value in serde_json::Deserializer::from_str(&text).into_iter() {
         let rows = match value.map_err(|error| InputError::new(error.line(), cause(&error)))? {
@@ -79,6 +81,30 @@ fn without_nan(text: &str) -> Cow<'_, str> {
         string if string.starts_with('"') => string.to_owned(),
         _ => "null".to_owned(),
     })
+}
+
+/// `text` with U+FFFD for each escaped half of a surrogate pair that lacks the other. Python writes
+/// one for a reply that was cut off inside an emoji.
+fn without_lone_surrogates(mut text: Cow<'_, str>) -> Cow<'_, str> {
+    const ESCAPE: usize = r"\ud83d".len();
+    let unit = |text: &str, at: usize| {
+        u16::from_str_radix(text.get(at..at + ESCAPE)?.strip_prefix(r"\u")?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(rest) = text.as_bytes().get(at..)
+        && let Some(skipped) = memchr::memchr(b'\\', rest)
+    {
+        at += skipped;
+        at += match (unit(&text, at), unit(&text, at + ESCAPE)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => 2 * ESCAPE,
+            (Some(0xd800..0xe000), _) => {
+                text.to_mut().replace_range(at..at + ESCAPE, r"\ufffd");
+                ESCAPE
+            }
+            _ => 2,
+        };
+    }
+    text
 }
 
 /// The library's message, without the line that the caller names.

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
-use parquet::errors::Result;
+use parquet::basic::Compression;
+use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::{Field, Row};
 use parquet::schema::types::Type;
@@ -41,9 +42,19 @@ fn open(path: &Path) -> Result<Box<dyn FileReader>> {
         Seekable::Memory(bytes) => Box::new(SerializedFileReader::new(bytes)?),
     };
     let groups = reader.metadata().row_groups().iter();
-    let sizes = groups
-        .flat_map(|it| it.columns())
-        .map(|it| it.uncompressed_size());
+    let chunks = groups.flat_map(|it| it.columns());
+    let is_known = |codec| {
+        use Compression::{GZIP, SNAPPY, UNCOMPRESSED, ZSTD};
+        matches!(codec, UNCOMPRESSED | SNAPPY | GZIP(_) | ZSTD(_))
+    };
+    if !chunks.clone().all(|it| is_known(it.compression())) {
+        return Err(ParquetError::General(
+            "its compression is none of snappy, gzip and zstd; convert it with \
+             pandas.read_parquet(OLD).to_parquet(NEW)"
+                .to_owned(),
+        ));
+    }
+    let sizes = chunks.map(|it| it.uncompressed_size());
     let unpacked = sizes.map(i64::unsigned_abs).fold(0, u64::saturating_add);
     files::check_unpacked_size(files::size(path).unwrap_or(0), unpacked)?;
     Ok(reader)

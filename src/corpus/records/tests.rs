@@ -101,6 +101,12 @@ fn two_records_read_alike_however_they_are_nested() {
             "b",
         ),
         ("a.json", "[{\"b\": B, \"x\": -Infinity},\n{\"b\": B}]", "b"),
+        ("a.jsonl", "{\"b\": B, \"x\": \"\\ud83d\"}\n{\"b\": B}", "b"),
+        (
+            "a.json",
+            r#"[{"b": B, "x": "\\ud83d \ud83d\ude00 \ude00 \ud83d"}, {"b": B}]"#,
+            "b",
+        ),
         ("piped", "{\"b\": B}\n{\"b\": B}", "b"),
         ("a.csv", "My levels\n\nn; b \n1;B\n;\n2;B", "b"),
         ("a.csv", "My levels\r\n\r\nn,b\r\n1,B\r\n2,B\r\n", "b"),
@@ -161,6 +167,8 @@ fn a_field_may_hold_rows_cells_keys_or_a_prompt() {
             r##""Find the way out:\n#A#\n# #\n#B#\nUse U, D, L, R.""##,
             "#S#\n#.#\n#E#\n",
         ),
+        ("maze", r#"["A#B", "   "]"#, "S#E\n...\n"),
+        ("maze", r##"[[" "," "," "],["S","#","E"]]"##, "...\nS#E\n"),
         (
             "maze",
             r#""From '5' (start) to '.' (goal):\n959\n.P9\n'9' = Wall, 'P' = Passage""#,
@@ -197,6 +205,18 @@ fn a_bad_record_costs_one_item_and_names_its_place() {
     assert_eq!(found.len(), openings.len());
     for (found, opening) in found.iter().zip(openings) {
         assert!(found.starts_with(opening), "{found}");
+    }
+    for bad in ["{", r#"{"x": {"a": 1}, "r": {"text": "R"}}"#] {
+        let found = boards(
+            "a.jsonl",
+            format!("{bad}\n{{\"t\": {{\"b\": {QUOTED}}}}}"),
+            " t.b",
+            "",
+        );
+        assert!(
+            matches!(&found[..], [fault, level] if fault.starts_with(":1: ") && level == LEVEL),
+            "{found:?}"
+        );
     }
     for end in ["\n", "\r\n", "\r"] {
         let table =
@@ -265,6 +285,21 @@ fn each_answer_of_a_record_comes_with_its_plain_fields() {
             ["R|7|true|1.0", "L R|7|true|", "|8||"]
         );
         assert_eq!(items[0].title, "7");
+    }
+}
+
+#[test]
+fn a_list_is_several_replies_unless_each_item_is_one_step() {
+    for (list, count) in [
+        (r#"["L", "R", "R"]"#, 1),
+        (r#"["up", "move right"]"#, 1),
+        (r#"["LL", "R", "RR"]"#, 3),
+        (r#"["\\boxed{R}", "L"]"#, 2),
+        (r#"["Final answer: R", "No solution"]"#, 2),
+    ] {
+        let line = format!(r#"{{"b": {QUOTED}, "a": {list}}}"#);
+        let (_, items) = read("a.jsonl", line.as_bytes(), " b a", "").unwrap();
+        assert_eq!(items[0].replies.len(), count, "{list}");
     }
 }
 

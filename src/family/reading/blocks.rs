@@ -172,6 +172,9 @@ pub(crate) struct Dialect {
     pub(crate) has_numeric_rows: bool,
     /// Whether each of these rows is an instance of its own.
     pub(crate) is_list: fn(&[Line]) -> bool,
+    /// Where a space is a cell: whether a line of spaces beside the last of these rows, and just as
+    /// wide, is a row too.
+    pub(crate) has_blank_row: Option<fn(&[Line]) -> bool>,
 }
 
 impl Dialect {
@@ -179,6 +182,7 @@ impl Dialect {
     pub(crate) const COMMON: Self = Self {
         has_numeric_rows: false,
         is_list: |_| false,
+        has_blank_row: None,
     };
 }
 
@@ -203,6 +207,8 @@ pub(crate) fn each_block(
     mut visit: impl FnMut(&Block) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, InputError> {
     let mut block = Block::default();
+    // The last line's width, and how many lines of so many spaces stand right above the next.
+    let (mut width, mut blanks) = (0, 0);
     loop {
         let more = source.advance()?;
         // Otherwise each chance blank line before the first NUL would cost a row.
@@ -210,6 +216,17 @@ pub(crate) fn each_block(
             return Err(source.error("binary data, not text"));
         }
         let text = source.line().trim_start();
+        let mut blanks_above = 0;
+        if let Some(has_blank_row) = dialect.has_blank_row.filter(|_| more) {
+            let is_as_wide = std::mem::replace(&mut width, source.width()) == width;
+            blanks_above = if is_as_wide { blanks } else { 0 };
+            let is_spaces = text.is_empty() && width > 0;
+            if is_spaces && is_as_wide && !block.rows.is_empty() && has_blank_row(&block.rows) {
+                block.add(source.line_number(), &" ".repeat(width));
+                continue;
+            }
+            blanks = if is_spaces { blanks_above + 1 } else { 0 };
+        }
         if let Some(heading) = heading(text, dialect).filter(|_| block.rows.is_empty()) {
             heading.clone_into(&mut block.heading);
             continue;
@@ -229,6 +246,15 @@ pub(crate) fn each_block(
                 block.bytes = LINE_OVERHEAD;
             }
             block.add(source.line_number(), source.line());
+            if blanks_above > 0
+                && block.rows.len() == 1
+                && dialect.has_blank_row.is_some_and(|it| it(&block.rows))
+            {
+                for above in (1..=blanks_above).rev() {
+                    block.add(source.line_number() - above, &" ".repeat(width));
+                }
+                block.rows.rotate_left(1);
+            }
         } else if block.bytes > 0 && !(more && block.awaits_more()) {
             let mut block = std::mem::take(&mut block);
             if !dialect.has_numeric_rows {

@@ -179,6 +179,12 @@ impl Source {
         &self.text
     }
 
+    /// The characters of the line, with the spaces that end it.
+    pub(crate) fn width(&self) -> usize {
+        let spaces = self.bytes.iter().rev().take_while(|&&byte| byte == b' ');
+        self.text.chars().count() + spaces.count()
+    }
+
     pub(crate) fn line_number(&self) -> usize {
         self.number
     }

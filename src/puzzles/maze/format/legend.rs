@@ -107,6 +107,9 @@ impl Legend {
 
     /// The squares of each row, without the rows' common indent and without separators.
     pub(super) fn symbols_of(&self, rows: &[Line]) -> Vec<Vec<char>> {
+        if let Some(cells) = self.spreadsheet_cells(rows) {
+            return cells;
+        }
         let indents = rows
             .iter()
             .map(|row| row.raw.len() - row.raw.trim_start_matches(' ').len());
@@ -123,6 +126,45 @@ impl Legend {
         }
         rows
     }
+
+    /// The squares of a spreadsheet, in which an empty cell is floor. Empty columns round the maze
+    /// are no part of it.
+    fn spreadsheet_cells(&self, rows: &[Line]) -> Option<Vec<Vec<char>>> {
+        let is_used = |&it: &char| !self.has(it) && rows.iter().any(|row| row.text.contains(it));
+        let separator = [',', ';', '\t'].into_iter().find(is_used)?;
+        let square = |cell: &str| match cell.trim() {
+            "" => self.has_blank_floor().then_some(' '),
+            symbol => symbol.parse().ok(),
+        };
+        let cells = |row: &Line| {
+            row.raw
+                .trim_end_matches([separator, ' '])
+                .split(separator)
+                .map(square)
+                .collect()
+        };
+        let mut rows: Vec<Vec<char>> = rows.iter().map(cells).collect::<Option<_>>()?;
+        let indents = rows
+            .iter()
+            .filter_map(|row| row.iter().position(|&it| it != ' '));
+        let indent = indents.min()?;
+        rows.iter_mut()
+            .for_each(|row| drop(row.drain(..indent.min(row.len()))));
+        Some(rows)
+    }
+}
+
+/// Whether a line of spaces beside the last of `rows` may be a row of floor: a usual legend fits
+/// them in which the floor has no mark, and that row is no closed wall.
+pub(super) fn may_have_blank_row(rows: &[Line]) -> bool {
+    const WALLS: [char; 2] = ['#', '█'];
+    let is_usual = |it: char| WALLS.contains(&it) || " SEGAB@".contains(it.to_ascii_uppercase());
+    let is_open = |row: &Line| !row.raw.trim_matches(WALLS).is_empty();
+    // A run of blank rows is not read again for each of them.
+    rows.last().is_some_and(|last| {
+        last.text.is_empty()
+            || is_open(last) && rows.iter().all(|row| row.raw.chars().all(is_usual))
+    })
 }
 
 fn is_separator(symbol: char) -> bool {

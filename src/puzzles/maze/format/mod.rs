@@ -33,7 +33,11 @@ pub(super) fn read(source: &mut Source, rules: &Rules, sink: &mut Sink) -> Resul
     if is_contest(&opening, rules.text(&SYMBOLS).is_some()) {
         return contest::read(source, sink);
     }
-    let ending = each_block(source, Dialect::COMMON, |block| {
+    let dialect = Dialect {
+        has_blank_row: Some(legend::may_have_blank_row),
+        ..Dialect::COMMON
+    };
+    let ending = each_block(source, dialect, |block| {
         // A count of the mazes, or the size of the next.
         if matches!(&block.rows[..], [only] if size_line(&only.text).is_some()) {
             return std::ops::ControlFlow::Continue(());

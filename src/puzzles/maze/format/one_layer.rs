@@ -1,5 +1,7 @@
 //! Mazes of one layer, with no limit on time: rows of squares, or posts and walls.
 
+use std::collections::BTreeSet;
+
 use super::super::board::{Board, Layers, MAX_SIDE, Spot, Square, Style};
 use super::legend::{Legend, Meaning, SYMBOLS};
 use super::posts;
@@ -89,7 +91,11 @@ pub(super) fn check_size(rows: usize, columns: usize) -> Result<(), String> {
 /// Whether `line` is a title, and no row.
 pub(super) fn is_title(line: &str) -> bool {
     let has_word = |word: &str| word.chars().filter(|it| it.is_lowercase()).count() > 2;
-    line.split(|c: char| !c.is_alphabetic()).any(has_word)
+    // A row seldom has all four symbols of a legend in a run.
+    let has_capitals = |word: &str| BTreeSet::from_iter(word.chars()).len() > 3;
+    let words = line.split(|c: char| !c.is_alphabetic());
+    words.clone().any(has_word)
+        || words.clone().any(has_capitals) && !line.contains(['#', '%', '*', '█'])
 }
 
 /// The maze of `block`, and its title.
@@ -130,6 +136,9 @@ fn squares(rows: &[Line], stated: Option<Legend>) -> Result<Board, InputError> {
     let legend = stated
         .map_or_else(|| Legend::usual(rows), Ok)
         .map_err(whole)?;
+    // Where the floor has a mark, a line of spaces above the maze is none of its rows.
+    let is_spare = |row: &&Line| row.text.is_empty() && !legend.has_blank_floor();
+    let rows = &rows[rows.iter().take_while(is_spare).count()..];
     let symbols = legend.symbols_of(rows);
     let width = match legend.has_blank_floor() {
         // Editors drop the spaces that end a line.

@@ -24,6 +24,11 @@ fn one_maze_reads_alike_in_every_legend() {
         "# S # # #\n# . . . #\n# # # E #",
         "# S # # #\n#       #\n# # # E #",
         "#,S,#,#,#\n#,.,.,.,#\n#,#,#,E,#",
+        "#,S,#,#,#\n#,,,,#\n#,#,#,E,#",
+        ",#,S,#,#,#,\n,#,,,,#,\n,#,#,#,E,#,\n,,,,,,",
+        "#\tS\t#\t#\t#\n#\t\t\t\t#\n#\t#\t#\tE\t#",
+        "MAZE 1\n#S###\n#   #\n###E#\n  \n",
+        "     \n#S###\n#...#\n###E#\n     \n",
         "# ###\n#   #\n### #",
         "%P%%%\n%o G%\n%%%.%",
         "*S***\n*...*\n***P*",
@@ -34,6 +39,22 @@ fn one_maze_reads_alike_in_every_legend() {
     ] {
         assert_eq!(one(&Maze, text).fingerprint(), maze.fingerprint(), "{text}");
     }
+}
+
+#[test]
+fn a_line_of_spaces_as_wide_as_an_open_maze_is_a_row_of_floor() {
+    for (text, plain) in [
+        ("A#B\n   ", "S#E\n...\n"),
+        ("   \r\n   \r\nA#B", "...\n...\nS#E\n"),
+        ("A##\n   \n   \n##B", "S##\n...\n...\n##E\n"),
+    ] {
+        assert_eq!(one(&Maze, text).plain(), plain);
+    }
+    let closed = ["####\n#AB#\n####"; 2].join("\n    \n");
+    assert_eq!(
+        checks::read(&Maze, &closed).into_iter().flatten().count(),
+        2
+    );
 }
 
 #[test]

@@ -22,6 +22,7 @@ const WIDTH: &str = "width";
 pub(super) fn read(source: &mut Source, rules: &Rules, sink: &mut Sink) -> Result<(), InputError> {
     let dialect = Dialect {
         has_numeric_rows: true,
+        has_blank_row: None,
         is_list: one_line::is_list,
     };
     // A size with a blank line under it, which waits for its board.
