@@ -247,6 +247,21 @@ impl Budget {
         nodes: u64,
         search: impl FnOnce(&Self) -> Result<R, Limit>,
     ) -> Result<Option<R>, Limit> {
+        self.subproblem(nodes, |trial| {
+            let result = search(trial);
+            if let Some(bound) = trial.progress().lower_bound {
+                self.report_lower_bound(bound);
+            }
+            result
+        })
+    }
+
+    /// As [`Self::trial`], for a search of another instance, whose bound says nothing of this one.
+    pub(crate) fn subproblem<R>(
+        &self,
+        nodes: u64,
+        search: impl FnOnce(&Self) -> Result<R, Limit>,
+    ) -> Result<Option<R>, Limit> {
         let nodes_left = self
             .node_limit
             .unwrap_or(u64::MAX)
@@ -267,9 +282,6 @@ impl Budget {
         self.expanded.fetch_add(used.expanded, Relaxed);
         self.generated.fetch_add(used.generated, Relaxed);
         self.peak_bytes.fetch_max(held + used.peak_bytes, Relaxed);
-        if let Some(bound) = trial.progress().lower_bound {
-            self.report_lower_bound(bound);
-        }
         match result {
             Err(Limit::Nodes) if nodes < nodes_left => Ok(None),
             result => result.map(Some),

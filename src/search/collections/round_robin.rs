@@ -48,6 +48,10 @@ impl<K: Ord + Copy, T: Ord> RoundRobinQueue<K, T> {
         Ok(())
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.groups.is_empty()
+    }
+
     /// The group whose turn it is.
     pub(crate) fn next_group(&mut self) -> Option<K> {
         let best = *self.groups.first_key_value()?.0;

@@ -18,6 +18,8 @@ pub(crate) struct Task {
     /// Where a prover may leave, by mode, the first and the last pushes of a line that its bound still
     /// allows. They prove nothing, but make good ends for a solution. It fills only those that are empty.
     pub(crate) lines: Option<[Vec<Push>; 2]>,
+    /// Where it may leave a solution that it has met but not proved the smallest, if `lines` are asked for.
+    pub(crate) solution: Option<Vec<Push>>,
 }
 
 #[derive(Default)]

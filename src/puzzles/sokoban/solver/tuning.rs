@@ -170,7 +170,7 @@ constants! {
         "the first turns of a search for the fewest pushes, in µs";
     longest_slice, "longest-slice": Work = 10_000.0, 5000.0 to 200_000.0,
         "the later turns of a search for the fewest pushes, in µs";
-    bound_leader_boost, "bound-leader-boost": f64 = 3.0, 1.0 to 20.0,
+    bound_leader_boost, "bound-leader-boost": f64 = 5.0, 1.0 to 20.0,
         "the factor for the share of the search that raised the bound last";
     dive_patience, "dive-patience": u32 = 16.0, 1.0 to 100_000.0,
         "the expansions with one set of filled goals after which its moves fall behind";
@@ -178,14 +178,46 @@ constants! {
         "a failure that took so many positions is learnt from; fewer learn more that is useless";
     trial_factor, "trial-factor": u64 = 2.0, 1.0 to 20.0,
         "each trial of the learning may take this many times what the failure did";
+    least_trial, "least-trial": u64 = 100.0, 0.0 to 100_000.0,
+        "each trial may take so many positions more; more make the groups smaller";
+    cover_margin, "cover-margin": u8 = 6.0, 0.0 to 200.0,
+        "overlapping penalties are combined where their plain sum is this near to being enough";
+    cover_branches, "cover-branches": u64 = 200.0, 0.0 to 100_000.0,
+        "the branches that one such combining may take";
     extra_waste, "extra-waste": u8 = 20.0, 0.0 to 200.0,
         "how much more waste than the failure showed the learning goes on to prove";
+    probe_delay, "probe-delay": Work = 2000.0, 10.0 to 1_000_000.0,
+        "a search of the relaxed level that takes longer, in µs, takes turns with probes";
+    probe_share, "probe-share": f64 = 1.5, 0.0 to 100.0,
+        "the work on probes, for each unit of such a search";
+    probe_patience, "probe-patience": Work = 5000.0, 10.0 to 10_000_000.0,
+        "what a first probe may take, in µs";
+    probe_growth, "probe-growth": u64 = 30.0, 1.0 to 10_000.0,
+        "a probe may also take one part in so many of the work on those before it";
+    probe_size, "probe-size": f64 = 0.55, 0.0 to 1.0,
+        "the largest part of a position's boxes that a new probe takes";
+    deep_probes, "deep-probes": f64 = 0.6, 0.0 to 1.0,
+        "the share of probes that take their boxes from a position within the search";
+    grown_probes, "grown-probes": f64 = 0.6, 0.0 to 1.0,
+        "the share of probes that add a few boxes to a group that has a penalty";
     split_delay, "split-delay": Work = 2000.0, 0.0 to 10_000_000.0,
-        "what the other two searches do before the split begins, in µs";
+        "what the complete searches do before the splits begin, in µs";
     first_cut, "first-cut": Work = 400_000.0, 0.0 to 60_000_000.0,
         "after this many µs, the first cut counts for what it has proved";
     cutting, "cutting": Work = 3_000_000.0, 0.0 to 60_000_000.0,
         "after this many µs, the cut moves no farther";
+    split_share, "split-share": f64 = 1.0, 0.01 to 10.0,
+        "the share of the split at each of its cuts, where a complete search has 1";
+    forward_patience, "forward-patience": Work = 50_000.0, 0.0 to 60_000_000.0,
+        "after this many µs, a forward half waits until the backward half has set the prices";
+    price_step, "price-step": i32 = 32.0, 1.0 to 200.0,
+        "the most pushes by which one change of the prices is meant to raise the bound";
+    stitch_patience, "stitch-patience": Work = 100_000.0, 0.0 to 60_000_000.0,
+        "the least that a stitch may take, in µs, if its halves meet the bound";
+    wandering, "wandering": Work = 3_000_000.0, 0.0 to 600_000_000.0,
+        "for so many µs, halves at random prices near the best ones are solved and stitched";
+    stitch_judging, "stitch-judging": Work = 2000.0, 0.0 to 1_000_000.0,
+        "what the forward half may take to judge one position of a stitch, in µs";
 
     // Short solutions beside a proof.
     proof_head_start, "proof-head-start": Work = 20_000.0, 1.0 to 10_000_000.0,
@@ -206,10 +238,14 @@ constants! {
         "after so many µs, stretches get half that part even while the optimiser gains";
     guided_stretches, "guided-stretches": f64 = 0.5, 0.0 to 1.0,
         "the share of stretches that begin or end on a line of the exact search";
+    exact_stretches, "exact-stretches": f64 = 0.5, 0.0 to 1.0,
+        "the share of stretches that go to the exact search, where the gap is small";
+    small_gap, "small-gap": f64 = 0.06, 0.0 to 1.0,
+        "the gap is small if the bound is within this part of the solution";
     least_stretch, "least-stretch": f64 = 0.25, 0.0 to 1.0,
         "the least part of a solution that a stretch takes";
     stretch_patience, "stretch-patience": Work = 100_000.0, 100.0 to 10_000_000.0,
-        "what the portfolio may take for one stretch at first, in µs";
+        "what a search may take for one stretch at first, in µs";
     stretch_positions, "stretch-positions": u64 = 1000.0, 1.0 to 100_000.0,
         "the positions for each push of a stretch in which the optimiser has to gain";
     stretch_hope, "stretch-hope": usize = 4.0, 0.0 to 100.0,

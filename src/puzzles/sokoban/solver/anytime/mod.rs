@@ -57,7 +57,7 @@ impl<'a> Minimize<'a> {
             let mut task = Task {
                 upper_bound,
                 has_team: is_alone,
-                lines: None,
+                ..Task::default()
             };
             while let Proving::Open(_) = proving {
                 proving.advance(&mut task, tuning.proof_head_start)?;

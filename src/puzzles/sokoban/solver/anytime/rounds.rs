@@ -11,6 +11,7 @@ use super::{Minimize, Purpose};
 use crate::family::Outcome;
 use crate::puzzles::sokoban::solver::board::{Board, Layout, OnBoard};
 use crate::puzzles::sokoban::solver::bounds::flow::FlowBound;
+use crate::puzzles::sokoban::solver::fewest_pushes;
 use crate::puzzles::sokoban::solver::optimizer::{Objective, Optimizer, Solution};
 use crate::puzzles::sokoban::solver::portfolio::{self, Found, strategies};
 use crate::puzzles::sokoban::solver::prover::{Proof, Task};
@@ -156,10 +157,13 @@ impl<'a> Rounds<'a> {
     ) -> Result<(), Limit> {
         let (run, objective) = (self.run, self.run.objective());
         let is_for_proof = matches!(run.purpose, Purpose::Prove);
+        // A proof of the fewest pushes needs stretches more than it needs fewer moves.
+        let counts_ties = !is_for_proof || objective == Objective::Moves;
         let (mut credit, mut total) = (Credit::default(), Work::ZERO);
         let mut stretches = Stretches::new(board, run.request, run.budget);
         let mut task = Task {
             has_team: true,
+            lines: Some(Default::default()),
             ..Task::default()
         };
         loop {
@@ -168,7 +172,11 @@ impl<'a> Rounds<'a> {
             {
                 optimizer.offer(replayed(board, &answer), proof.found_by);
             }
-            let has_stalled = optimizer.has_stalled();
+            if let Some(found) = task.solution.take() {
+                let found = Solution::new(board, found).expect("a solution replays");
+                optimizer.offer(found, fewest_pushes::NAME);
+            }
+            let has_stalled = optimizer.has_stalled(counts_ties);
             if self.is_proved(&optimizer.best()) {
                 if is_for_proof || has_stalled {
                     return Ok(());

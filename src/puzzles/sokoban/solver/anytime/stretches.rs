@@ -5,6 +5,9 @@
 //! its own. The portfolio finds another plan for it with each seed. That is optimised in turn, and replaces
 //! the stretch unless it is longer. This is ruin and recreate (Schrimpf and others, 2000).
 //!
+//! Where the bound is near, some stretches go to the exact search instead. A stretch often lacks the part
+//! of the level that makes the proof hard.
+//!
 //! The end that is kept may also come from a line of the exact search, which has untangled the start or
 //! packed the goals with little waste even where it cannot finish.
 
@@ -18,15 +21,19 @@ use super::proving::unless_out_of_memory;
 use crate::bitboard::Bitboard;
 use crate::family::Request;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Push};
+use crate::puzzles::sokoban::solver::fewest_pushes::{FewestPushes, SharedTables};
 use crate::puzzles::sokoban::solver::optimizer::{Objective, Optimizer, Solution};
 use crate::puzzles::sokoban::solver::portfolio::{self, Found, strategies};
+use crate::puzzles::sokoban::solver::prover::Task;
 use crate::puzzles::sokoban::solver::tuning::Tuning;
-use crate::search::{Budget, Limit, Work};
+use crate::search::{Advance, Budget, Limit, Resumable, Work};
 
 /// What the `found_by` column calls it.
 const NAME: &str = "stretches";
 /// On a larger board the tables of each stretch would take too long to make.
 pub(super) const MAX_WORDS: usize = 32;
+/// The largest board whose stretches go to the exact search.
+const MAX_EXACT_WORDS: usize = 8;
 /// About what those tables cost.
 const SETUP: Work = Work::micros(2000);
 
@@ -91,11 +98,55 @@ impl<'a, const N: usize> Stretches<'a, N> {
         };
         let most = pushes.len().saturating_sub(opening.len() + ending.len());
         let (stretch, budget) = (between(board, opening, ending), self.budget);
+        let lower = budget.progress().lower_bound.unwrap_or(0) as f64;
+        let is_exact = lower >= pushes.len() as f64 * (1.0 - self.tuning.small_gap)
+            && self.random.random_bool(self.tuning.exact_stretches);
         // What these searches report is about another level, so it goes to a budget of their own.
-        let found = budget.trial(u64::MAX, |own| self.solve(&stretch, most, own));
+        let found = budget.subproblem(u64::MAX, |own| {
+            if const { N <= MAX_EXACT_WORDS } && is_exact {
+                self.solve_exactly(&stretch, most, own)
+            } else {
+                self.solve(&stretch, most, own)
+            }
+        });
         let found = unless_out_of_memory(found)?.flatten().flatten();
         // The new stretch may leave the player where the ending cannot go on, which the replay finds out.
         Ok(found.and_then(|found| Solution::new(board, [opening, &found, ending].concat())))
+    }
+
+    /// What the search of one stretch may take.
+    fn patience(&self) -> Work {
+        self.tuning.stretch_patience + self.done / 16
+    }
+
+    /// A solution of `stretch` with fewer than `most` pushes, if the exact search meets one soon enough.
+    fn solve_exactly(
+        &mut self,
+        stretch: &Board<N>,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Push>>, Limit> {
+        let until = self.done + self.patience();
+        self.done += SETUP;
+        let tables = SharedTables::new(stretch, self.request, budget)?;
+        let mut prover = FewestPushes::new(&tables)?;
+        let mut task = Task {
+            upper_bound: Some(most as u64),
+            lines: Some(Default::default()),
+            ..Task::default()
+        };
+        while self.done < until {
+            match prover.advance(&mut task, SETUP)? {
+                Advance::Paused(work) => self.done += work,
+                Advance::Ended(proof) => {
+                    let found = proof
+                        .answer
+                        .and_then(|it| Solution::from_letters(stretch, &it));
+                    return Ok(found.map(|it| it.pushes().to_vec()));
+                }
+            }
+        }
+        Ok(task.solution)
     }
 
     /// A solution of `stretch` with no more than `most` pushes, if one is found soon enough.
@@ -109,10 +160,7 @@ impl<'a, const N: usize> Stretches<'a, N> {
             seed: self.random.random(),
             ..self.request.clone()
         };
-        let (patience, spent) = (
-            self.tuning.stretch_patience + self.done / 16,
-            Mutex::new(SETUP),
-        );
+        let (patience, spent) = (self.patience(), Mutex::new(SETUP));
         let between_turns = |work| {
             let mut spent = spent.lock();
             *spent += work;
@@ -182,22 +230,34 @@ mod tests {
     use crate::puzzles::sokoban::solver::board::Layout;
 
     #[test]
-    fn detours_go_and_the_answers_of_stretches_stay_out_of_the_budget() {
+    fn detours_go_and_the_answers_and_bounds_of_stretches_stay_out_of_the_budget() {
         let level = Level::from_text("9#|#7-#|#@$---.-#|#7-#|#-$---.-#|#7-#|9#");
         let board = Board::<4>::new(Layout::new(&level).unwrap());
         let there_and_back = "RRurrdLulld";
         let letters = format!("{there_and_back}RRRllllddRRurrdLulldRRR");
-        let mut solution = Solution::from_letters(&board, &letters).unwrap();
-        let (mut request, budget) = (Request::new("auto", Goal::MinPushes), Budget::default());
-        request.settings.push(("stretch-positions".into(), 10.0));
-        let mut stretches = Stretches::new(&board, &request, &budget);
-        for _ in 0..12 {
-            let found = stretches.shorten(solution.pushes(), &mut Default::default());
-            solution = found.unwrap().unwrap_or(solution);
+        for exact_share in [0.0, 1.0] {
+            let mut solution = Solution::from_letters(&board, &letters).unwrap();
+            let (mut request, budget) = (Request::new("auto", Goal::MinPushes), Budget::default());
+            let settings = [
+                ("stretch-positions", 10.0),
+                ("small-gap", 1.0),
+                ("exact-stretches", exact_share),
+            ];
+            request.settings = Vec::from(settings.map(|(key, value)| (key.into(), value)));
+            let mut stretches = Stretches::new(&board, &request, &budget);
+            for _ in 0..12 {
+                let found = stretches.shorten(solution.pushes(), &mut Default::default());
+                solution = found.unwrap().unwrap_or(solution);
+            }
+            let progress = budget.progress();
+            assert_eq!(
+                (
+                    solution.pushes().len(),
+                    progress.incumbent,
+                    progress.lower_bound
+                ),
+                (8, None, None)
+            );
         }
-        assert_eq!(
-            (solution.pushes().len(), budget.progress().incumbent),
-            (8, None)
-        );
     }
 }

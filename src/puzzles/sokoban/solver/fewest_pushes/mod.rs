@@ -1,13 +1,15 @@
-//! The fewest pushes, by three searches that take turns and share the bound that they prove.
+//! The fewest pushes, by several searches that take turns and share the bound that they prove.
 //!
 //! Two are A* (Hart, Nilsson and Raphael, 1968) on the matching bound, raised by penalties for groups
 //! of boxes as in the pattern searches of Rolling Stone (Junghanns and Schaeffer, 2001). The forward
 //! one sees what untangling the start wastes, the backward one what packing the goals does. Either
-//! is complete. The third only raises the bound, by adding those two wastes up.
+//! is complete. The others [split] the level at one place or another. They add those two wastes up,
+//! and look for a solution that meets the sum.
 //!
-//! Each of the three is one search with one memo, however many threads work on it. A thread has of its
+//! Each is one search with one memo, however many threads work on it. A thread has of its
 //! own only its path and its indexes of the penalties and deadlocks that all have learnt.
 
+mod cover;
 mod open_moves;
 mod packing;
 mod penalties;
@@ -27,7 +29,7 @@ use self::potential::Potential;
 use self::schedule::{Kind, Schedule};
 use self::search::PushSearch;
 use self::shared_search::SharedSearch;
-use self::split::{SharedSplit, SplitSearch};
+use self::split::{Entrance, PLACES, SharedSplit, SplitSearch};
 use super::board::{Board, PlayMode, Push};
 use super::deadlocks::{LearntDeadlocks, Tests};
 use super::prover::{Proof, Task};
@@ -36,6 +38,8 @@ use super::tuning::Tuning;
 use crate::family::Request;
 use crate::search::{Advance, Budget, Limit, Resumable, Work};
 
+/// What the `found_by` column calls these searches.
+pub(super) const NAME: &str = "push-search";
 /// What it costs to generate a position.
 const POSITION: Work = Work::micros(2);
 
@@ -43,12 +47,17 @@ const POSITION: Work = Work::micros(2);
 pub(super) struct SharedTables<'a, const N: usize> {
     potentials: [Potential<'a, N>; 2],
     learnt: [LearntDeadlocks<N>; 2],
+    /// The entrances of each cut that a split search has taken.
+    cuts: Mutex<Vec<Vec<Entrance>>>,
+    /// The shortest solution that has been met on the way, until the caller takes it.
+    solution: Mutex<Option<Vec<Push>>>,
     tests: Tests,
     pi_corrals: bool,
     relaxation: bool,
     dive: bool,
     split: bool,
     tuning: Tuning,
+    seed: u64,
     budget: &'a Budget,
 }
 
@@ -62,18 +71,32 @@ impl<'a, const N: usize> SharedTables<'a, N> {
         Ok(Self {
             potentials: [push?, pull?],
             learnt: Default::default(),
+            cuts: Mutex::default(),
+            solution: Mutex::default(),
             tests: Tests::of(request),
             pi_corrals: request.is_on(&PI_CORRALS),
             relaxation: request.is_on(&RELAXATION),
             dive: request.is_on(&DIVE),
             split: request.is_on(&RELAXATION) && request.is_on(&SPLIT),
             tuning: Tuning::of(request),
+            seed: request.seed,
             budget,
         })
     }
 
     fn board(&self) -> &'a Board<N> {
-        self.potentials[0].board
+        self.forward().board
+    }
+
+    fn forward(&self) -> &Potential<'a, N> {
+        &self.potentials[PlayMode::Push as usize]
+    }
+
+    fn offer(&self, pushes: Vec<Push>) {
+        let mut solution = self.solution.lock();
+        if solution.as_ref().is_none_or(|it| pushes.len() < it.len()) {
+            *solution = Some(pushes);
+        }
     }
 }
 
@@ -100,7 +123,7 @@ pub(super) struct FewestPushes<'a, const N: usize> {
     tables: &'a SharedTables<'a, N>,
     /// What the threads of each search share. Only their parts own it, so it is freed with them.
     searches: [Mutex<Weak<SharedSearch<'a, N>>>; 2],
-    split: Mutex<Weak<SharedSplit<'a, N>>>,
+    splits: [Mutex<Weak<SharedSplit<'a, N>>>; PLACES.len()],
     schedule: Schedule<'a>,
 }
 
@@ -112,7 +135,7 @@ impl<'a, const N: usize> FewestPushes<'a, N> {
         Ok(Self {
             tables,
             searches: searches.map(Mutex::new),
-            split: Mutex::default(),
+            splits: Default::default(),
             schedule: Schedule::new(forward, bound, tables.split, &tables.tuning, tables.budget),
         })
     }
@@ -120,13 +143,18 @@ impl<'a, const N: usize> FewestPushes<'a, N> {
     /// A part for one more thread in a search, which begins if this is its first.
     fn join(&self, kind: Kind) -> Result<Search<'a>, Limit> {
         let tables = self.tables;
-        let Kind::Complete(mode) = kind else {
-            let shared = shared_or_new(&self.split, || SharedSplit::new(tables))?;
-            return Ok(Box::new(SplitSearch::new(tables, shared)));
-        };
-        let new = || SharedSearch::new(tables, mode);
-        let shared = shared_or_new(&self.searches[mode as usize], new)?;
-        Ok(Box::new(PushSearch::new(tables, shared)?))
+        Ok(match kind {
+            Kind::Complete(mode) => {
+                let new = || SharedSearch::new(tables, mode);
+                let shared = shared_or_new(&self.searches[mode as usize], new)?;
+                Box::new(PushSearch::new(tables, shared)?)
+            }
+            Kind::Split(at) => {
+                let new = || SharedSplit::new(tables, PLACES[at]);
+                let shared = shared_or_new(&self.splits[at], new)?;
+                Box::new(SplitSearch::new(tables, shared))
+            }
+        })
     }
 }
 
@@ -150,14 +178,21 @@ impl<const N: usize> Resumable<Task> for FewestPushes<'_, N> {
             }
         }
         let board = self.tables.board();
-        Ok(
-            match self.schedule.run(task, length, &|kind| self.join(kind))? {
-                Advance::Paused(work) => Advance::Paused(work),
-                Advance::Ended(pushes) => Advance::Ended(Proof {
-                    answer: pushes.map(|pushes| board.lurd(pushes)),
-                    found_by: "push-search",
-                }),
-            },
-        )
+        let advance = self.schedule.run(task, length, &|kind| self.join(kind));
+        if let Some(pushes) = self
+            .tables
+            .solution
+            .lock()
+            .take_if(|_| task.lines.is_some())
+        {
+            task.solution = Some(pushes);
+        }
+        Ok(match advance? {
+            Advance::Paused(work) => Advance::Paused(work),
+            Advance::Ended(pushes) => Advance::Ended(Proof {
+                answer: pushes.map(|pushes| board.lurd(pushes)),
+                found_by: NAME,
+            }),
+        })
     }
 }

@@ -18,6 +18,9 @@
 
 use std::cmp::Reverse;
 
+use smallvec::SmallVec;
+
+use super::cover::{Cover, Demand};
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::shared_list::SharedList;
 use crate::puzzles::sokoban::solver::tables::Arena;
@@ -46,7 +49,7 @@ pub(super) type SharedPenalties<const N: usize> = SharedList<Penalty<N>>;
 /// One thread's index of the penalties.
 pub(super) struct Penalties<const N: usize> {
     /// How many of the shared ones are indexed.
-    copied: usize,
+    pub(super) copied: usize,
     /// Each penalty, with the number of the next one that has the same boxes.
     penalties: Arena<(Penalty<N>, u32)>,
     branches: Arena<Branch>,
@@ -54,6 +57,7 @@ pub(super) struct Penalties<const N: usize> {
     stack: Vec<u32>,
     /// The penalties that the last position held, each after its waste for each box.
     counted: Vec<(u32, u32)>,
+    pub(super) cover: Cover,
 }
 
 impl<const N: usize> Penalties<N> {
@@ -72,6 +76,7 @@ impl<const N: usize> Penalties<N> {
             branches,
             stack: Vec::new(),
             counted: Vec::new(),
+            cover: Cover::default(),
         })
     }
 
@@ -167,6 +172,32 @@ impl<const N: usize> Penalties<N> {
             return dense;
         }
         dense.max(sum(Some(worst.1), &mut |_| {}))
+    }
+
+    /// Whether the groups that [`Self::waste`] has just found among `boxes` need more than `allowance`
+    /// between them. Every box wastes a multiple of `unit`.
+    pub(super) fn exceed(
+        &mut self,
+        boxes: &Bitboard<N>,
+        allowance: u8,
+        unit: u8,
+        branches: u64,
+    ) -> bool {
+        // One or two groups need no more than their sum or the larger shows.
+        if self.counted.len() < 3 || boxes.len() > u64::BITS as usize {
+            return false;
+        }
+        let cells: SmallVec<[Cell; 64]> = boxes.into_iter().collect();
+        let bit = |cell| 1 << cells.partition_point(|&other| other < cell);
+        self.cover.demands.clear();
+        for &(_, at) in &self.counted {
+            let penalty = &self.penalties[at as usize].0;
+            self.cover.demands.push(Demand {
+                boxes: penalty.boxes.into_iter().map(bit).sum(),
+                waste: penalty.waste.div_ceil(unit).into(),
+            });
+        }
+        (self.cover).is_impossible((allowance / unit).into(), branches)
     }
 
     /// Some groups that the position holds, of which no two share a box.

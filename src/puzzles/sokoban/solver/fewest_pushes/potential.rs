@@ -22,6 +22,9 @@ pub(super) struct Potential<'a, const N: usize> {
     pub(super) mode: PlayMode,
     /// Where a box is finished: the mode's targets, unless this is for a part of the way.
     pub(super) targets: Bitboard<N>,
+    /// Where a box may be left at the end. It is finished on all of these, except where a
+    /// [cut](super::split) keeps it in the way.
+    pub(super) ends: Bitboard<N>,
     /// The height of a box, by its cell and the side of it that the player is on.
     heights: Vec<[i32; 4]>,
     /// For a cell that cuts the floor apart, the parts, each with a side that leads to it.
@@ -29,7 +32,7 @@ pub(super) struct Potential<'a, const N: usize> {
     /// For each cell, a side that leads to the floor outside those parts.
     open_side: Vec<Direction>,
     /// The sum of the targets' prices.
-    prices: i32,
+    pub(super) prices: i32,
 }
 
 /// The regions in which a search in this mode starts, among its boxes.
@@ -40,6 +43,21 @@ pub(super) fn roots<const N: usize>(board: &Board<N>, mode: PlayMode) -> Vec<Bit
     }
 }
 
+/// Fills in the moves that take a lone box to `target`, by its cell and the player's side of it.
+pub(super) fn note_distances<const N: usize>(
+    router: &mut Router<N>,
+    mode: PlayMode,
+    target: (Cell, Sides),
+    floor: &Bitboard<N>,
+    distances: &mut [[i32; 4]],
+) {
+    for stop in router.routes(mode.reversed(), [target], floor) {
+        for side in stop.sides.iter() {
+            distances[stop.cell.index()][side.index()] = stop.distance.into();
+        }
+    }
+}
+
 impl<'a, const N: usize> Potential<'a, N> {
     pub(super) fn new(board: &'a Board<N>, mode: PlayMode, budget: &Budget) -> Result<Self, Limit> {
         let cells = board.cells();
@@ -47,6 +65,7 @@ impl<'a, const N: usize> Potential<'a, N> {
             board,
             mode,
             targets: board.targets(mode),
+            ends: board.targets(mode),
             heights: vec![[DEAD; 4]; cells],
             parts: vec![Vec::new(); cells],
             open_side: vec![Direction::Up; cells],
@@ -78,11 +97,7 @@ impl<'a, const N: usize> Potential<'a, N> {
         let mut distances = memory.filled([DEAD; 4], cells * targets.len())?;
         for (target, table) in targets.into_iter().zip(distances.chunks_mut(cells)) {
             budget.check()?;
-            for stop in router.routes(mode.reversed(), [(target, Sides::ALL)], &board.floor) {
-                for side in stop.sides.iter() {
-                    table[stop.cell.index()][side.index()] = stop.distance.into();
-                }
-            }
+            note_distances(&mut router, mode, (target, Sides::ALL), &board.floor, table);
         }
         let players: Vec<Cell> = roots(board, mode)
             .iter()
@@ -109,78 +124,50 @@ impl<'a, const N: usize> Potential<'a, N> {
             .zip(distances.chunks(cells))
         {
             potential.prices += price;
-            for (height, &distance) in potential
-                .heights
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(table.as_flattened())
-            {
-                if distance < DEAD {
-                    *height = (distance - price).min(*height);
-                }
-            }
+            potential.add_target(table, -price);
         }
         Ok(potential)
     }
 
-    /// The potential for each box's way up to where it first enters `zone` or a target.
-    pub(super) fn up_to(&self, zone: Bitboard<N>) -> Self {
+    /// A potential for a part of the way, in which every box is dead until targets are added.
+    pub(super) fn blank(&self, mode: PlayMode, targets: Bitboard<N>, ends: Bitboard<N>) -> Self {
         Self {
-            targets: self.targets | zone,
+            mode,
+            targets,
+            ends,
+            heights: vec![[DEAD; 4]; self.heights.len()],
+            prices: 0,
             ..self.clone()
         }
     }
 
-    /// The potential, in the opposite mode, for each box's way on from the first target that it enters.
-    ///
-    /// Its targets are those entrances, each at the price of its height here. So the two bounds add up
-    /// to a bound on the whole way, and the two wastes are of different pushes and add up as well.
-    pub(super) fn rest(&self, budget: &Budget) -> Result<Self, Limit> {
-        let (board, zone) = (self.board, self.targets);
-        let mut router = Router::new(board);
-        let mut starts = Vec::new();
-        for player in roots(board, self.mode).iter().filter_map(Bitboard::first) {
-            let boxes = board.targets(self.mode.reversed()).into_iter();
-            starts.extend(boxes.map(|cell| (cell, self.side(cell, player))));
-        }
-        let (mut entrances, outside): (Vec<_>, Vec<_>) =
-            (starts.into_iter()).partition(|start| zone.contains(start.0));
-        let outside = outside.iter().map(|&(cell, side)| (cell, Sides::of(side)));
-        for stop in router.routes(self.mode, outside, &(board.floor - zone)) {
-            let steps = Direction::ALL.map(|way| (board.step(stop.cell, way), self.handle(way)));
-            entrances.extend(
-                steps
-                    .into_iter()
-                    .filter(|&(to, side)| stop.sides.contains(side) && zone.contains(to)),
-            );
-        }
-        entrances.retain(|&(cell, side)| self.height(cell, side) < DEAD);
-        entrances.sort_unstable();
-        entrances.dedup();
-
-        let mut rest = Self {
-            mode: self.mode.reversed(),
-            targets: entrances.iter().map(|entrance| entrance.0).collect(),
-            heights: vec![[DEAD; 4]; board.cells()],
-            prices: -self.prices,
-            ..self.clone()
-        };
-        for (cell, side) in entrances {
-            budget.check()?;
-            let price = self.height(cell, side);
-            for stop in router.routes(self.mode, [(cell, Sides::of(side))], &board.floor) {
-                for side in stop.sides.iter() {
-                    let height = &mut rest.heights[stop.cell.index()][side.index()];
-                    *height = (i32::from(stop.distance) - price).min(*height);
-                }
+    /// Lets a box go to a target with these `distances`, on which it has the height `last`.
+    pub(super) fn add_target(&mut self, distances: &[[i32; 4]], last: i32) {
+        let heights = self.heights.as_flattened_mut().iter_mut();
+        for (height, &distance) in heights.zip(distances.as_flattened()) {
+            if distance < DEAD {
+                *height = (distance + last).min(*height);
             }
         }
-        Ok(rest)
+    }
+
+    /// What every waste is a multiple of.
+    pub(super) fn unit(&self) -> u8 {
+        let stride = self.board.layout.stride;
+        let mut parities = self.board.floor.into_iter().flat_map(|cell| {
+            let colour = (cell.index() / stride + cell.index() % stride) as i32;
+            let live = self.heights[cell.index()]
+                .into_iter()
+                .filter(|&height| height < DEAD);
+            live.map(move |height| (height + colour) & 1)
+        });
+        let first = parities.next();
+        1 + u8::from(parities.all(|parity| Some(parity) == first))
     }
 
     /// A side of `cell` that the player could walk to if a box there were the only one.
     #[inline]
-    fn side(&self, cell: Cell, player: Cell) -> Direction {
+    pub(super) fn side(&self, cell: Cell, player: Cell) -> Direction {
         let part = self.parts[cell.index()]
             .iter()
             .find(|(part, _)| part.contains(player));

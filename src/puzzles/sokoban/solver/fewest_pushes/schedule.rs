@@ -1,4 +1,4 @@
-//! The turns of the three searches for the fewest pushes, and the bound that they share.
+//! The turns of the searches for the fewest pushes, and the bound that they share.
 //!
 //! A free thread gives a slice of work to the search that is furthest behind its share. A search that
 //! runs out of memory is dropped, and the others go on in the room that it leaves.
@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
+use super::split::PLACES;
 use super::{Bounds, End, Search};
 use crate::puzzles::sokoban::solver::board::{PlayMode, Push};
 use crate::puzzles::sokoban::solver::prover::Task;
@@ -17,14 +18,17 @@ use crate::search::{Advance, Budget, FairShare, Limit, Share, Turn, Work};
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Complete(PlayMode),
-    Split,
+    /// With the number of its place.
+    Split(usize),
 }
 
 /// The members of the schedule.
-const KINDS: [Kind; 3] = [
+const KINDS: [Kind; 2 + PLACES.len()] = [
     Kind::Complete(PlayMode::Push),
     Kind::Complete(PlayMode::Pull),
-    Kind::Split,
+    Kind::Split(0),
+    Kind::Split(1),
+    Kind::Split(2),
 ];
 
 /// Makes a part for one more thread in a search.
@@ -74,14 +78,17 @@ impl<'a> Schedule<'a> {
         budget: &'a Budget,
     ) -> Self {
         let share = |kind: &Kind| Share {
-            weight: 1.0,
+            weight: match kind {
+                Kind::Complete(_) => 1.0,
+                Kind::Split(_) => tuning.split_share,
+            },
             head_start: match kind {
                 Kind::Complete(_) => tuning.split_delay,
-                Kind::Split => Work::ZERO,
+                Kind::Split(_) => Work::ZERO,
             },
             is_divisible: true,
         };
-        let kinds = &KINDS[..2 + usize::from(splits)];
+        let kinds = if splits { &KINDS[..] } else { &KINDS[..2] };
         let mut turns = FairShare::new(kinds.iter().map(share), tuning.bound_leader_boost);
         turns.note_gap(0, gap(lower));
         turns.keep(0, forward);
@@ -227,7 +234,7 @@ mod tests {
             let schedule = Schedule::new(Box::new(Scripted(None)), 1, true, &tuning, &budget);
             let join = |kind| match kind {
                 Kind::Complete(_) => Ok(Box::new(Scripted(has_room.then_some(0))) as Search),
-                Kind::Split => Err(Limit::Memory),
+                Kind::Split(_) => Err(Limit::Memory),
             };
             match schedule.run(&task, Work::micros(1 << 30), &join) {
                 Ok(Advance::Ended(None)) => assert!(has_room),

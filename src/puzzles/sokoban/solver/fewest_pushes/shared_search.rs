@@ -13,7 +13,7 @@ use super::potential::{Potential, roots};
 use super::relaxation::RelaxedLevel;
 use super::sharded_table::ShardedTable;
 use crate::bitboard::Bitboard;
-use crate::puzzles::sokoban::solver::board::{PlayMode, Position, Push, Router, WALL};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Push, Router, WALL};
 use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher};
 use crate::search::Limit;
 
@@ -108,15 +108,23 @@ impl<'a, const N: usize> SharedSearch<'a, N> {
         if self.potential.mode == PlayMode::Push {
             positions.reverse();
         }
-        let mut router = Router::new(board);
-        let legs = positions.windows(2).map(|pair| {
-            let [before, after] = [0, 1].map(|at| board.reach(&pair[at].boxes, pair[at].player));
-            let ends = (pair[0].boxes - pair[1].boxes)
-                .first()
-                .zip((pair[1].boxes - pair[0].boxes).first());
-            ends.and_then(|ends| router.pushes(&pair[0].boxes, &before, ends, &after))
-                .expect("a move that was made")
-        });
-        legs.flatten().collect()
+        pushes_through(board, &positions)
     }
+}
+
+/// The pushes that lead through `positions`, of which each has moved one box of the one before.
+pub(super) fn pushes_through<const N: usize>(
+    board: &Board<N>,
+    positions: &[Position<N>],
+) -> Vec<Push> {
+    let mut router = Router::new(board);
+    let legs = positions.windows(2).map(|pair| {
+        let [before, after] = [0, 1].map(|at| board.reach(&pair[at].boxes, pair[at].player));
+        let ends = (pair[0].boxes - pair[1].boxes)
+            .first()
+            .zip((pair[1].boxes - pair[0].boxes).first());
+        ends.and_then(|ends| router.pushes(&pair[0].boxes, &before, ends, &after))
+            .expect("a move that was made")
+    });
+    legs.flatten().collect()
 }

@@ -117,9 +117,10 @@ impl<'a, const N: usize> Optimizer<'a, N> {
         Arc::clone(&self.shared.lock().best)
     }
 
-    /// Whether the search since the last gain, in either measure, is longer than all before it.
-    pub(super) fn has_stalled(&self) -> bool {
-        self.shared.lock().schedule.has_stalled()
+    /// Whether the search since the last gain is longer than all before it. A gain in the
+    /// tie-breaking measure alone is one only if `counts_ties`.
+    pub(super) fn has_stalled(&self, counts_ties: bool) -> bool {
+        self.shared.lock().schedule.has_stalled(counts_ties)
     }
 
     /// Takes whatever `found` does better than the best solution.

@@ -67,13 +67,20 @@ struct Neighbourhood {
     last_work: u64,
 }
 
+/// A time without a gain.
+#[derive(Clone, Copy, Default)]
+struct Drought {
+    work_before: u64,
+    passes: u32,
+}
+
 pub(super) struct Schedule {
     objective: Objective,
     neighbourhoods: [Neighbourhood; DEVIATIONS.len()],
     random: ChaCha8Rng,
     work: u64,
-    work_at_last_gain: u64,
-    failures_in_a_row: u32,
+    /// Since the last gain in the objective, and since the last in either measure.
+    droughts: [Drought; 2],
     /// It has not stalled until this many passes in a row have failed.
     stall_passes: u32,
 }
@@ -92,14 +99,14 @@ impl Schedule {
             }),
             random: ChaCha8Rng::seed_from_u64(request.seed),
             work: 0,
-            work_at_last_gain: 0,
-            failures_in_a_row: 0,
+            droughts: Default::default(),
             stall_passes: tuning.stall_passes,
         }
     }
 
-    pub(super) fn has_stalled(&self) -> bool {
-        self.failures_in_a_row >= self.stall_passes && self.work > 2 * self.work_at_last_gain
+    pub(super) fn has_stalled(&self, counts_ties: bool) -> bool {
+        let drought = self.droughts[usize::from(counts_ties)];
+        drought.passes >= self.stall_passes && self.work > 2 * drought.work_before
     }
 
     pub(super) fn next(&mut self) -> Settings {
@@ -137,9 +144,12 @@ impl Schedule {
     /// Takes in how a pass went. It `was_exhaustive` if its width dropped no position.
     pub(super) fn record(&mut self, pass: &Settings, work: u64, gain: Gain, was_exhaustive: bool) {
         self.work += work;
-        self.failures_in_a_row += 1;
-        if gain != Gain::Nothing {
-            (self.work_at_last_gain, self.failures_in_a_row) = (self.work, 0);
+        let gains = [gain == Gain::Objective, gain != Gain::Nothing];
+        for (drought, has_gained) in self.droughts.iter_mut().zip(gains) {
+            drought.passes += 1;
+            if has_gained {
+                (drought.work_before, drought.passes) = (self.work, 0);
+            }
         }
         let used = self.neighbourhood_of(pass);
         used.last_work = work;

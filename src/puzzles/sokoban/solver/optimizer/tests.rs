@@ -42,7 +42,7 @@ fn optimized<const N: usize>(level: &Level, objective: Objective, budget: &Budge
         budget,
     )
     .unwrap();
-    while !optimizer.has_stalled() && optimizer.advance(100).is_ok() {}
+    while !optimizer.has_stalled(true) && optimizer.advance(100).is_ok() {}
     optimizer.finish();
     let best = optimizer.best();
     let sizes = level.verify(&best.lurd(&board)).unwrap();

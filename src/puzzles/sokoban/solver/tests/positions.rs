@@ -123,6 +123,22 @@ fn several_threads_find_the_same_fewest_pushes() {
 }
 
 #[test]
+fn probes_and_penalties_from_every_failure_keep_the_fewest_pushes() {
+    let mut request = request("auto", Goal::MinPushes, &[WORD.key, ANYTIME.key]);
+    let eager = [
+        ("probe-delay", 10.0),
+        ("probe-patience", 100.0),
+        ("learning-threshold", 1.0),
+        ("split-delay", 0.0),
+        ("shortest-slice", 10.0),
+    ];
+    (request.settings).extend(eager.map(|(key, value)| (key.into(), value)));
+    for (level, pushes) in far_levels(&mut ChaCha8Rng::seed_from_u64(8)) {
+        assert_eq!(size(&level, &request), Some(pushes), "{}", level.plain());
+    }
+}
+
+#[test]
 fn threads_share_the_work_of_a_proof() {
     let level = Level::from_text(
         "###########|##.----.--#|###-$###$-#|###.-##.--#|###$###@$-#|##----..--#|##--.-$-$-#|##-$#######|##---######|###########",

@@ -1,7 +1,7 @@
 //! How a position of the relaxed level comes onto the path, with its children.
 
 use super::level::{Child, Expansion, Known};
-use super::{Frame, HOPELESS, VanishingRelaxation};
+use super::{Aim, Frame, HOPELESS, VanishingRelaxation};
 use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
 use crate::puzzles::sokoban::solver::deadlocks::boxes_to_push;
@@ -30,13 +30,25 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
             }
             reach = board.flood(reach, &(board.floor - boxes));
         }
-        let is_done = boxes.is_subset(&potential.targets);
+        let is_done = boxes.is_subset(&potential.ends);
         let known = Known {
             enough: if is_done { 0 } else { HOPELESS },
             ..Known::NOTHING
         };
         let (number, known) = (self.level.memo).number(Position::new(boxes, &reach), known)?;
         Ok((number, known, boxes.len()))
+    }
+
+    /// The least that the penalties show a position to waste. It tries harder where that is nearly
+    /// more than `allowance`.
+    pub(super) fn penalty(&mut self, boxes: &Bitboard<N>, player: Cell, allowance: u8) -> u8 {
+        let sum = self.penalties.waste(boxes, player, allowance);
+        let (tuning, unit) = (&self.tables.tuning, self.level.unit);
+        let is_near = (allowance.checked_sub(sum)).is_some_and(|left| left <= tuning.cover_margin);
+        match is_near && (self.penalties).exceed(boxes, allowance, unit, tuning.cover_branches) {
+            true => (allowance / unit + 1).saturating_mul(unit),
+            false => sum,
+        }
     }
 
     /// Puts a position on the path with its children, unless it is settled without them. A box has
@@ -46,6 +58,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
         number: u32,
         allowance: u8,
         moved: Option<Cell>,
+        aim: Aim,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         let (Position { boxes, player }, known) = self.level.memo.get(number);
@@ -53,12 +66,14 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
             return Ok(());
         }
         (self.penalties).catch_up(&self.level.penalties, &mut self.memory)?;
-        let penalty = self.penalties.waste(&boxes, player, allowance);
+        let penalty = self.penalty(&boxes, player, allowance);
+        // In the trials of the learning, the deadlock tests cost more than they save.
+        let to_test = moved.filter(|_| aim != Aim::Trial);
         let before = self.level.memo.update(number, |_, known| {
             known.least = known.least.max(penalty);
             let before = *known;
             if !known.settles(allowance) {
-                known.tested |= moved.is_some();
+                known.tested |= to_test.is_some();
                 known.expanded_below = known.expanded_below.max(allowance + 1);
                 known.visitors = known.visitors.saturating_add(1);
             }
@@ -77,6 +92,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
             children: self.children.len(),
             moved: moved.unwrap_or(player),
             searched: self.searched(),
+            penalties: self.penalties.copied,
         };
         self.path.push(frame, &mut self.memory)?;
         let is_repeat = before.expanded_below > allowance;
@@ -88,7 +104,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
                 expansion
             } else {
                 let reach = self.tables.board().reach(&boxes, player);
-                if let Some(moved) = moved.filter(|_| !before.tested)
+                if let Some(moved) = to_test.filter(|_| !before.tested)
                     && self.detector.is_dead(&boxes, &reach, moved)?
                 {
                     self.leave(|known| known.least = HOPELESS);
@@ -137,13 +153,19 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
                     least = least.min(waste);
                     continue;
                 }
+                let penalty = self.penalties.waste(&after, player, allowance - waste);
+                if penalty > allowance - waste {
+                    self.generated += 1;
+                    least = least.min(penalty.saturating_add(waste));
+                    continue;
+                }
                 let (number, known, count) = self.reduce(after, board.reach(&after, player))?;
                 if known.least > allowance - waste {
                     least = least.min(known.least.saturating_add(waste));
                     continue;
                 }
                 let is_solved = known.enough <= allowance - waste;
-                let [low, high] = from.0.to_le_bytes();
+                let [low, high] = from.0.wrapping_mul(self.level.salt | 1).to_le_bytes();
                 let stays = u8::from(Some(from) == moved);
                 let rank = [
                     0,

@@ -2,7 +2,7 @@
 
 use super::super::penalties::Penalty;
 use super::level::Known;
-use super::{Frame, HOPELESS, VanishingRelaxation};
+use super::{Aim, Frame, HOPELESS, VanishingRelaxation};
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::Position;
 use crate::search::{Limit, Meter};
@@ -17,7 +17,8 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         let board = self.tables.board();
-        let (tuning, trial) = (&self.tables.tuning, spent * self.tables.tuning.trial_factor);
+        let tuning = &self.tables.tuning;
+        let trial = spent * tuning.trial_factor + tuning.least_trial;
         let searched = self.searched();
         let (mut core, mut allowance) = (frame.number, frame.allowance);
         let Position { boxes, player } = self.level.memo.get(core).0;
@@ -45,7 +46,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
             };
             let (fewer, ..) =
                 self.reduce(boxes - dropped, board.reach(&(boxes - dropped), player))?;
-            self.search(fewer, rest, self.generated + trial, false, meter)?;
+            self.search(fewer, rest, self.generated + trial, Aim::Trial, meter)?;
             if self.known(fewer).least > rest {
                 (core, allowance) = (fewer, rest);
             }
@@ -58,7 +59,7 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
             while let Known { least, enough, .. } = self.known(core)
                 && least <= ceiling
                 && least < enough
-                && self.search(core, least, until, false, meter)?
+                && self.search(core, least, until, Aim::Trial, meter)?
             {}
         }
         let (Position { boxes, player }, known) = self.level.memo.get(core);

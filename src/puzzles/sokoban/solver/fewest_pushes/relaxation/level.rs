@@ -1,6 +1,7 @@
 //! What the threads know together of one relaxed level.
 
 use std::collections::hash_map::Entry;
+use std::sync::atomic::AtomicU64;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -19,7 +20,7 @@ pub(in super::super) struct Known {
     /// No solution wastes less.
     pub(in super::super) least: u8,
     /// The relaxed level has a solution that wastes this much, in `steps` moves, `first` the first.
-    pub(super) enough: u8,
+    pub(in super::super) enough: u8,
     pub(in super::super) steps: u16,
     pub(in super::super) first: (Cell, Direction),
     /// Whether the deadlock tests have been run on it.
@@ -83,6 +84,12 @@ fn bytes_of(children: &[Child]) -> usize {
 
 pub(in super::super) struct RelaxedLevel<'a, const N: usize> {
     pub(in super::super) potential: Potential<'a, N>,
+    /// What every waste is a multiple of.
+    pub(super) unit: u8,
+    /// It varies the order of moves that are equally promising, and so which solution is found.
+    pub(super) salt: u16,
+    /// The threads' parts that have been made so far.
+    pub(super) parts: AtomicU64,
     pub(super) memo: ShardedTable<'a, Position<N>, Known>,
     pub(super) penalties: SharedPenalties<N>,
     expansions: Vec<Mutex<Expansions<'a>>>,
@@ -97,7 +104,10 @@ impl<'a, const N: usize> RelaxedLevel<'a, N> {
             memory: budget.account(),
         };
         Self {
+            unit: potential.unit(),
             potential,
+            salt: 0,
+            parts: AtomicU64::new(0),
             memo: ShardedTable::new(budget),
             penalties: SharedPenalties::default(),
             expansions: (0..shard_count(budget))
@@ -105,6 +115,10 @@ impl<'a, const N: usize> RelaxedLevel<'a, N> {
                 .map(Mutex::new)
                 .collect(),
         }
+    }
+
+    pub(in super::super) fn salted(self, salt: u16) -> Self {
+        Self { salt, ..self }
     }
 
     fn expansions_of(&self, number: u32) -> &Mutex<Expansions<'a>> {

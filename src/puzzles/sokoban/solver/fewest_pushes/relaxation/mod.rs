@@ -4,7 +4,7 @@
 //! Taking a box away never makes a position harder, so this is a lower bound on the real waste. What
 //! is left to search is the untangling of the boxes, without the countless ways to park the loose
 //! ones. A depth-first search with a memo finds it for one allowance after another, and from each
-//! dear failure it learns which boxes were to blame.
+//! dear failure it learns which boxes were to blame. A long search takes turns with [probing].
 //!
 //! PI-corral pruning is known to keep the fewest pushes, and it keeps this bound too. It rests on
 //! moving one push of a solution to the front. That leaves each box its own pushes in their order,
@@ -20,11 +20,15 @@
 mod expansion;
 mod learning;
 mod level;
+mod probing;
+mod replay;
 
 use std::sync::Arc;
 
 pub(super) use self::level::RelaxedLevel;
 use self::level::{Child, Known};
+use self::probing::Probes;
+pub(super) use self::replay::Event;
 use super::penalties::Penalties;
 use super::{POSITION, SharedTables};
 use crate::bitboard::{Bitboard, Cell};
@@ -34,6 +38,16 @@ use crate::search::{Account, Limit, Meter, Work};
 
 /// The waste of a dead position. Sums stop here too, so it proves no more than "at least this".
 pub(super) const HOPELESS: u8 = u8::MAX;
+
+/// What a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    /// The position that has been asked about.
+    Judgement,
+    Probe,
+    /// To see whether a failure needs a box. Nothing is learnt from such a search itself.
+    Trial,
+}
 
 /// A position on the search's path.
 #[derive(Clone, Copy)]
@@ -48,6 +62,8 @@ struct Frame {
     moved: Cell,
     /// What [`VanishingRelaxation::searched`] was before its expansion.
     searched: u64,
+    /// How many penalties there were when it was last held to them.
+    penalties: usize,
 }
 
 /// One thread's part of the search of a relaxed level.
@@ -56,6 +72,7 @@ pub(super) struct VanishingRelaxation<'a, const N: usize> {
     level: Arc<RelaxedLevel<'a, N>>,
     pub(super) detector: Detector<'a, N>,
     penalties: Penalties<N>,
+    probes: Probes,
     path: Arena<Frame>,
     children: Arena<Child>,
     /// Scratch space of an expansion: each child after its rank.
@@ -78,6 +95,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
         let (learnt, mut memory) = (&tables.learnt[mode as usize], budget.account());
         Ok(Self {
             tables,
+            probes: Probes::new(tables.seed, &level.parts),
             level,
             detector: Detector::new(tables.board(), mode, tables.tests, learnt, budget),
             penalties: Penalties::new(&mut memory)?,
@@ -92,7 +110,8 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
     }
 
     pub(super) fn work(&self) -> Work {
-        POSITION * (self.generated + self.detector.effort() / 4 + self.recalled / 8)
+        let effort = self.detector.effort() + self.penalties.cover.effort;
+        POSITION * (self.generated + effort / 4 + self.recalled / 8)
     }
 
     /// The positions that its searches have looked at, learning apart.
@@ -112,9 +131,16 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
     ) -> Result<Option<Known>, Limit> {
         let (number, mut known, _) = self.reduce(*boxes, *reach)?;
         let until = self.generated + 1 + length / POSITION;
+        let tuning = &self.tables.tuning;
         while !known.settles(allowance) {
-            if !self.search(number, known.least, until, true, meter)? {
+            let before = self.generated;
+            let pause = until.min(before + 1 + tuning.probe_delay / POSITION);
+            if before >= until {
                 return Ok(None);
+            } else if self.probes.are_due_in(number) {
+                self.probe(until, meter)?;
+            } else if !self.search(number, known.least, pause, Aim::Judgement, meter)? {
+                self.probes.grant(self.generated - before, tuning);
             }
             known = self.known(number);
         }
@@ -127,23 +153,28 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
 
     /// Leaves the position's `least` above `allowance` or its `enough` within it; `false` if it had
     /// generated `until` positions first. Only wasteful moves close a cycle, so the search ends.
-    /// Only the `main` search learns penalties.
     fn search(
         &mut self,
         root: u32,
         allowance: u8,
         until: u64,
-        main: bool,
+        aim: Aim,
         meter: &mut Meter,
     ) -> Result<bool, Limit> {
         let base = self.path.len();
-        self.enter(root, allowance, None, meter)?;
+        self.enter(root, allowance, None, aim, meter)?;
         while self.path.len() > base {
             if self.generated >= until {
+                if aim == Aim::Judgement {
+                    (self.probes).note_pause(self.path.iter().map(|frame| frame.number));
+                }
                 while self.path.len() > base {
                     self.leave(|_| {});
                 }
                 return Ok(false);
+            }
+            if self.backjump()? {
+                continue;
             }
             let top = self.path.len() - 1;
             let frame = self.path[top];
@@ -155,7 +186,7 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
                     known.least = known.least.max(frame.least);
                 });
                 let spent = self.searched() - frame.searched;
-                if main && is_first && spent >= self.tables.tuning.learning_threshold {
+                if aim != Aim::Trial && is_first && spent >= self.tables.tuning.learning_threshold {
                     self.learn_penalty(&frame, spent, meter)?;
                 }
                 continue;
@@ -183,10 +214,28 @@ impl<'a, const N: usize> VanishingRelaxation<'a, N> {
                 self.children[frame.children..].rotate_right(1);
             } else {
                 let moved = self.tables.board().step(push.0, push.1);
-                self.enter(number, frame.allowance - waste, Some(moved), meter)?;
+                self.enter(number, frame.allowance - waste, Some(moved), aim, meter)?;
             }
         }
         Ok(true)
+    }
+
+    /// Leaves the last position if penalties that are newer than it show it to fail.
+    fn backjump(&mut self) -> Result<bool, Limit> {
+        (self.penalties).catch_up(&self.level.penalties, &mut self.memory)?;
+        let (frame, count) = (
+            self.path.last_mut().expect("the path is not empty"),
+            self.penalties.copied,
+        );
+        if std::mem::replace(&mut frame.penalties, count) == count {
+            return Ok(false);
+        }
+        let (position, allowance) = (self.level.memo.get(frame.number).0, frame.allowance);
+        let penalty = self.penalty(&position.boxes, position.player, allowance);
+        if penalty > allowance {
+            self.leave(|known| known.least = known.least.max(penalty));
+        }
+        Ok(penalty > allowance)
     }
 
     /// Takes the last position off the path, with what `conclude` adds to the knowledge of it.
