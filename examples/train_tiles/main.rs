@@ -5,7 +5,7 @@
 //! ```
 //!
 //! The arguments are the board's side, the steps of training and the file to write. The solver's
-//! files, in `src/puzzles/tiles/solver/short/weights`, had 4,000 steps for 5×5, 20,000 for 6×6 and
+//! files, in `src/puzzles/tiles/solver/short/weights`, had 4,000 steps for 5×5, 60,000 for 6×6 and
 //! 10,000 for 7×7.
 //!
 //! The method is fitted value iteration. Many games go on at once. In each, a short and narrow beam
