@@ -184,6 +184,8 @@ constants! {
         "overlapping penalties are combined where their plain sum is this near to being enough";
     cover_branches, "cover-branches": u64 = 200.0, 0.0 to 100_000.0,
         "the branches that one such combining may take";
+    cover_share, "cover-share": f64 = 0.25, 0.0 to 100.0,
+        "the branches that all such combining may take, for each position generated";
     extra_waste, "extra-waste": u8 = 20.0, 0.0 to 200.0,
         "how much more waste than the failure showed the learning goes on to prove";
     probe_delay, "probe-delay": Work = 2000.0, 10.0 to 1_000_000.0,

@@ -6,6 +6,9 @@
 //!
 //! The least total is a hitting-set problem, which a short branch and bound tries to settle.
 
+/// Preparing this many demands costs about as much as a branch.
+const DEMANDS_PER_BRANCH: u64 = 4;
+
 /// What a group of boxes has yet to waste.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Demand {
@@ -26,6 +29,7 @@ impl Cover {
     /// `true` if the demands cannot be met with `allowance`, and `branches` are enough to prove it.
     pub(super) fn is_impossible(&mut self, allowance: u32, branches: u64) -> bool {
         let demands = &mut self.demands;
+        self.effort += demands.len() as u64 / DEMANDS_PER_BRANCH;
         tiny_sort::stable::sort_by_key(demands, |it| it.boxes.count_ones());
         let mut kept = 0;
         for at in 0..demands.len() {

@@ -45,7 +45,13 @@ impl<const N: usize> VanishingRelaxation<'_, N> {
         let sum = self.penalties.waste(boxes, player, allowance);
         let (tuning, unit) = (&self.tables.tuning, self.level.unit);
         let is_near = (allowance.checked_sub(sum)).is_some_and(|left| left <= tuning.cover_margin);
-        match is_near && (self.penalties).exceed(boxes, allowance, unit, tuning.cover_branches) {
+        // Where there are many groups, combining them for every position would take most of the time.
+        let is_due =
+            self.penalties.cover.effort as f64 <= self.generated as f64 * tuning.cover_share;
+        match is_near
+            && is_due
+            && (self.penalties).exceed(boxes, allowance, unit, tuning.cover_branches)
+        {
             true => (allowance / unit + 1).saturating_mul(unit),
             false => sum,
         }
