@@ -50,28 +50,34 @@ pub(super) fn all_pids() -> FxHashSet<Pid> {
 
 #[cfg(test)]
 mod tests {
-    use rustix::process::{getpgrp, getpid, getppid};
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+    use std::time::Instant;
+
+    use rustix::process::{getpgrp, getpid};
 
     use super::*;
 
+    /// It is a child, since an emulator such as qemu makes up the entry of its own process.
     #[test]
-    fn both_readers_describe_this_process() {
-        assert!(all_pids().contains(&getpid()));
-        while cpu_time::ProcessTime::now().as_duration() < Duration::from_millis(50) {}
-        let read = [
-            Table::new().read(getpid()),
-            portable::Table::new().read(getpid()),
-        ];
-        let so_far = cpu_time::ProcessTime::now().as_duration();
-        // Only the second leaves out the children that other tests have reaped.
-        assert!(read[1].as_ref().unwrap().cpu <= so_far + Duration::from_millis(50));
-        for own in read.map(Option::unwrap) {
+    fn both_readers_describe_a_child_process() {
+        let work = "i=0; while [ $i -lt 150000 ]; do i=$((i+1)); done; echo; read line";
+        let (mut shell, started) = (Command::new("sh"), Instant::now());
+        shell.args(["-c", work]).stdin(Stdio::piped());
+        let mut child = shell.stdout(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let pid = Pid::from_child(&child);
+        assert!(all_pids().contains(&pid));
+        for found in [Table::new().read(pid), portable::Table::new().read(pid)] {
+            let found = found.unwrap();
             assert_eq!(
-                (own.pid, own.parent, own.group),
-                (getpid(), getppid(), Some(getpgrp()))
+                (found.pid, found.parent, found.group),
+                (pid, Some(getpid()), Some(getpgrp()))
             );
-            assert!(own.resident_bytes > 1 << 20);
-            assert!(own.cpu >= Duration::from_millis(20));
+            assert!(found.resident_bytes > 64 << 10);
+            assert!(found.cpu >= Duration::from_millis(20));
+            assert!(found.cpu <= started.elapsed() + Duration::from_millis(50));
         }
+        child.wait().unwrap();
     }
 }
