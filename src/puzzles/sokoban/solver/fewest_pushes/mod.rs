@@ -184,6 +184,7 @@ impl<const N: usize> Resumable<Task> for FewestPushes<'_, N> {
             .solution
             .lock()
             .take_if(|_| task.lines.is_some())
+            && (task.solution.as_ref()).is_none_or(|held| pushes.len() < held.len())
         {
             task.solution = Some(pushes);
         }

@@ -6,6 +6,8 @@
 //! A solution is longer than the bound by at least what it wastes, and the waste of separate
 //! groups of boxes adds up.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use crate::bitboard::{Bitboard, Cell, Direction};
@@ -28,7 +30,7 @@ pub(super) struct Potential<'a, const N: usize> {
     /// The height of a box, by its cell and the side of it that the player is on.
     heights: Vec<[i32; 4]>,
     /// For a cell that cuts the floor apart, the parts, each with a side that leads to it.
-    parts: Vec<Vec<(Bitboard<N>, Direction)>>,
+    parts: Arc<Vec<Vec<(Bitboard<N>, Direction)>>>,
     /// For each cell, a side that leads to the floor outside those parts.
     open_side: Vec<Direction>,
     /// The sum of the targets' prices.
@@ -67,7 +69,7 @@ impl<'a, const N: usize> Potential<'a, N> {
             targets: board.targets(mode),
             ends: board.targets(mode),
             heights: vec![[DEAD; 4]; cells],
-            parts: vec![Vec::new(); cells],
+            parts: Arc::new(vec![Vec::new(); cells]),
             open_side: vec![Direction::Up; cells],
             prices: 0,
         };
@@ -82,7 +84,7 @@ impl<'a, const N: usize> Potential<'a, N> {
             potential.open_side[cell.index()] = side_in(&board.floor).unwrap_or(Direction::Up);
             if router.is_narrow(cell) {
                 let parts = board.regions(board.floor.without(cell));
-                potential.parts[cell.index()] = parts
+                Arc::make_mut(&mut potential.parts)[cell.index()] = parts
                     .filter_map(|part| Some((part, side_in(&part)?)))
                     .skip(1)
                     .collect();

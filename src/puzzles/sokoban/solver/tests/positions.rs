@@ -129,6 +129,7 @@ fn probes_and_penalties_from_every_failure_keep_the_fewest_pushes() {
         ("probe-delay", 10.0),
         ("probe-patience", 100.0),
         ("learning-threshold", 1.0),
+        ("cover-share", 100.0),
         ("split-delay", 0.0),
         ("shortest-slice", 10.0),
     ];

@@ -8,7 +8,7 @@ use super::super::SharedTables;
 use super::super::potential::{Potential, roots};
 use super::super::relaxation::{Event, HOPELESS, RelaxedLevel, VanishingRelaxation};
 use crate::bitboard::Bitboard;
-use crate::search::{Budget, Limit, Work};
+use crate::search::{Account, Budget, Limit, Work};
 
 /// A region in which the player may begin, and the least that a half costs from there.
 #[derive(Clone, Copy)]
@@ -30,6 +30,8 @@ pub(super) struct Half<'a, const N: usize> {
     roots: Mutex<Vec<Root<N>>>,
     /// One of its cheapest solutions.
     pub(super) solution: OnceLock<Vec<Event<N>>>,
+    /// For that solution, which outlasts the search that found it.
+    memory: Mutex<Account<'a>>,
 }
 
 impl<'a, const N: usize> Half<'a, N> {
@@ -46,6 +48,7 @@ impl<'a, const N: usize> Half<'a, N> {
             roots: Mutex::new(roots(board, mode).into_iter().filter_map(root).collect()),
             level: Arc::new(RelaxedLevel::new(potential, budget).salted(salt)),
             solution: OnceLock::new(),
+            memory: Mutex::new(budget.account()),
         })
     }
 
@@ -84,7 +87,9 @@ impl<'a, const N: usize> Half<'a, N> {
                     *waste = known.least.max(*waste);
                 }
                 Some(_) => {
-                    _ = self.solution.set(relaxation.replay(boxes, root.reach)?);
+                    let events = relaxation.replay(boxes, root.reach)?;
+                    (self.memory.lock()).take(events.capacity() * size_of::<Event<N>>())?;
+                    _ = self.solution.set(events);
                     break;
                 }
                 None => return Ok(false),

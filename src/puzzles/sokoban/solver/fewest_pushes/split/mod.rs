@@ -135,7 +135,7 @@ impl<'a, const N: usize> SplitSearch<'a, N> {
             }
             Phase::Pricing(pricing) if is_in_hand => {
                 bounds.lower = bounds.lower.max(pricing.trial.bound().max(0) as u32);
-                pricing.note(tables, has_ended, bounds.lower, &mut work);
+                pricing.note(tables, has_ended, bounds.lower, &mut work)?;
             }
             _ => {}
         }

@@ -39,6 +39,11 @@ impl Piece {
         (self.exits).push(reached.map(|(at, &cost)| (at, cost as f32)).collect());
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        let exits: usize = self.exits.iter().map(Vec::capacity).sum();
+        exits * size_of::<(usize, f32)>() + size_of_val(&self.exits[..])
+    }
+
     /// The cheapest entrance of each box, and what the box costs there.
     fn choices(&self, sign: f32, prices: &[f32]) -> impl Iterator<Item = (usize, f32)> {
         self.exits.iter().filter_map(move |exits| {

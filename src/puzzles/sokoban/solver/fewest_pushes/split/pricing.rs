@@ -13,7 +13,7 @@ use super::cut::{Cut, LEAST_SETUP};
 use super::half::Half;
 use super::model::Model;
 use crate::puzzles::sokoban::solver::board::PlayMode;
-use crate::search::Work;
+use crate::search::{Account, Limit, Work};
 
 /// A price moves no farther than the bound is meant to rise, and this much more. Far from the prices
 /// that have been tried, the model is too hopeful.
@@ -54,6 +54,8 @@ impl<'a, const N: usize> Trial<'a, N> {
 pub(super) struct Pricing<'a, const N: usize> {
     cut: Cut<'a, N>,
     model: Model,
+    /// For the model's pieces.
+    memory: Account<'a>,
     /// The halves that are being searched, the forward one first.
     pub(super) trial: Trial<'a, N>,
     /// The mode of the one in hand; `None` once there is no more to try.
@@ -82,6 +84,7 @@ impl<'a, const N: usize> Pricing<'a, N> {
             trial: Trial::new(tables, &cut, cut.first_prices(), 0),
             cut,
             model: Model::default(),
+            memory: tables.budget.account(),
             mode: Some(PlayMode::Push),
             best: None,
             step: 2,
@@ -109,8 +112,8 @@ impl<'a, const N: usize> Pricing<'a, N> {
         has_ended: bool,
         lower: u32,
         work: &mut Work,
-    ) {
-        let Some(mode) = self.mode else { return };
+    ) -> Result<(), Limit> {
+        let Some(mode) = self.mode else { return Ok(()) };
         self.trial.work += *work;
         let half = &self.trial.halves[mode as usize];
         let (is_forward, pieces) = (mode == PlayMode::Push, self.model.pieces(mode));
@@ -120,28 +123,38 @@ impl<'a, const N: usize> Pricing<'a, N> {
                 self.patience = None;
             }
             if self.trials_left > 0 {
-                pieces.push(self.cut.piece(&half.level.potential, solution));
+                let piece = self.cut.piece(&half.level.potential, solution);
+                self.memory.take(piece.bytes())?;
+                pieces.push(piece);
             }
             *work += LEAST_SETUP;
         } else if has_ended {
             self.mode = None;
-            return;
+            return Ok(());
         } else if is_forward && self.patience.is_some_and(|it| self.trial.work >= it) {
             // Until there is a solution, it is taken to waste as much at any prices.
-            let mut guess = self.cut.unhindered();
-            guess.moves += i32::from(half.waste());
-            *pieces = vec![guess];
+            if self.trials_left > 0 {
+                let mut guess = self.cut.unhindered();
+                guess.moves += i32::from(half.waste());
+                *pieces = vec![guess];
+            }
         } else {
-            return;
+            return Ok(());
         }
         match mode {
             PlayMode::Push => self.mode = Some(PlayMode::Pull),
-            PlayMode::Pull => self.end_trial(tables, lower, work),
+            PlayMode::Pull => self.end_trial(tables, lower, work)?,
         }
+        Ok(())
     }
 
     /// Offers the trial to the stitch, and begins the next.
-    fn end_trial(&mut self, tables: &SharedTables<'a, N>, lower: u32, work: &mut Work) {
+    fn end_trial(
+        &mut self,
+        tables: &SharedTables<'a, N>,
+        lower: u32,
+        work: &mut Work,
+    ) -> Result<(), Limit> {
         let (tuning, ended) = (&tables.tuning, self.trial.clone());
         let best = match self.best.take() {
             Some(best) if best.bound() >= ended.bound() => best,
@@ -157,6 +170,7 @@ impl<'a, const N: usize> Pricing<'a, N> {
             if is_wandering || self.trials_left == 0 {
                 break None;
             }
+            tables.budget.check()?;
             let range = (self.step + LEAST_RANGE) as f32;
             match (self.model).raise(&best.prices, range, best.bound() + self.step, work) {
                 None if self.step > 1 => self.step /= 2,
@@ -192,5 +206,6 @@ impl<'a, const N: usize> Pricing<'a, N> {
                 (best.prices.iter()).map(|price| price + [-1, 0, 0, 1][random.random_range(0..4)]);
             self.trial = Trial::new(tables, &self.cut, prices.collect(), random.random());
         }
+        Ok(())
     }
 }

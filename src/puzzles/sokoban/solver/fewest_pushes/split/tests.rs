@@ -41,10 +41,17 @@ fn sum(halves: &[Arc<Half<4>>; 2]) -> i32 {
 }
 
 /// Holds random cuts at random prices, their stitches and the split searches to the fewest `pushes`.
-fn check(level: &Level, pushes: u64, random: &mut ChaCha8Rng, tally: &mut Tally) {
+fn check(
+    level: &Level,
+    pushes: u64,
+    settings: &[(&'static str, f64)],
+    random: &mut ChaCha8Rng,
+    tally: &mut Tally,
+) {
     let (mut request, budget) = (Request::new("auto", Goal::MinPushes), Budget::default());
     let short = [("wandering", 2000.0), ("stitch-patience", 500.0)];
-    request.settings = Vec::from(short.map(|(key, value)| (key.into(), value)));
+    let settings = short.iter().chain(settings);
+    request.settings = Vec::from_iter(settings.map(|&(key, value)| (key.into(), value)));
     let (board, plain) = (Board::<4>::new(Layout::new(level).unwrap()), level.plain());
     let tables = &SharedTables::new(&board, &request, &budget).unwrap();
     let length = |found: Vec<Push>| level.verify(&board.lurd(found)).unwrap().pushes.unwrap();
@@ -95,7 +102,7 @@ fn check(level: &Level, pushes: u64, random: &mut ChaCha8Rng, tally: &mut Tally)
 fn no_cut_gives_a_bound_above_the_minimum_at_any_prices() {
     let (random, mut tally) = (&mut ChaCha8Rng::seed_from_u64(6), Tally::default());
     for (level, pushes) in far_levels(random) {
-        check(&level, pushes, random, &mut tally);
+        check(&level, pushes, &[], random, &mut tally);
     }
     assert!(
         tally.repricings > 2 && tally.stitches.iter().all(|&it| it > 50),
@@ -104,10 +111,26 @@ fn no_cut_gives_a_bound_above_the_minimum_at_any_prices() {
 }
 
 #[test]
+fn probes_and_combined_penalties_raise_no_half_too_far() {
+    let eager = [
+        ("probe-delay", 10.0),
+        ("probe-patience", 100.0),
+        ("learning-threshold", 1.0),
+        ("cover-share", 100.0),
+        ("cover-margin", 200.0),
+    ];
+    let (random, mut tally) = (&mut ChaCha8Rng::seed_from_u64(7), Tally::default());
+    for (level, pushes) in two_room_levels(random) {
+        check(&level, pushes, &eager, random, &mut tally);
+    }
+    assert!(tally.gains > 0, "{tally:?}");
+}
+
+#[test]
 fn the_split_beats_the_forward_bound_where_both_rooms_waste_pushes() {
     let (random, mut tally) = (&mut ChaCha8Rng::seed_from_u64(7), Tally::default());
     for (level, pushes) in two_room_levels(random) {
-        check(&level, pushes, random, &mut tally);
+        check(&level, pushes, &[], random, &mut tally);
     }
     assert!(tally.gains > 10, "{tally:?}");
 }
