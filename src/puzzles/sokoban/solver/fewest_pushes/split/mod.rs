@@ -126,7 +126,8 @@ impl<'a, const N: usize> SplitSearch<'a, N> {
         let is_in_hand = phase.half().is_some_and(|it| Arc::ptr_eq(&it.0, half));
         match &mut *phase {
             Phase::Moving(cut) if is_in_hand => {
-                if cut.note(tables, has_ended, &mut work)? {
+                let is_at_rest = cut.note(tables, has_ended, &mut work)?;
+                if is_at_rest {
                     *phase = match cut.gains(tables) {
                         true => Phase::pricing(tables, cut.beyond)?,
                         false => Phase::Dropped,
