@@ -114,7 +114,11 @@ fn ctrl_c_in_solve_still_prints_the_run() {
 
 #[test]
 fn an_answer_that_is_seen_only_after_a_suspension_past_the_limit_is_a_timeout() {
-    let scratch = with_solver("kill -STOP $PPID; echo rR; : > ended");
+    // Other threads run on until the one that gets the signal has had its turn.
+    let state = "(cat /proc/$PPID/stat || ps -o stat= -p $PPID) 2>/dev/null";
+    let scratch = with_solver(&format!(
+        "kill -STOP $PPID; until {state} | grep -q T; do sleep 0.01; done; echo rR; : > ended"
+    ));
     let line = "run a.xsb --solvers s.toml --algo x --time-limit 300ms --quiet --out out";
     let mut child = scratch.command(line).spawn().unwrap();
     while !scratch.path("ended").exists() && !scratch.path("out/summary.csv").exists() {
