@@ -49,7 +49,7 @@ impl<const N: usize> Bitboard<N> {
     }
 
     /// Runs `work`, which goes through all words. For a large set it is a function of its own, since
-    /// a copy at every use would cost much time in a build and gain little beside the work itself.
+    /// a copy at every use would lengthen a build by about as much as it gains on the few largest levels.
     #[inline(always)]
     fn on_all_words<R>(work: impl FnOnce() -> R) -> R {
         if const { N > NARROW_WORDS } {
