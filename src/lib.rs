@@ -93,7 +93,7 @@ pub use runner::{RunOptions, Threads};
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
 
-/// Internals that benches/ measures. No part of the API.
+/// Internals that benches/ measures and that models are trained on. No part of the API.
 #[cfg(feature = "bench-hooks")]
 #[doc(hidden)]
 pub mod bench_hooks {

@@ -93,9 +93,15 @@ impl<const N: usize> Bitboard<N> {
 
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
+        self.folded() == 0
+    }
+
+    /// All its words laid over each other. A subset's fold has no bit that the set's lacks.
+    #[inline(always)]
+    pub(crate) fn folded(&self) -> u64 {
         Self::on_all_words(
             #[inline(always)]
-            || self.0.iter().fold(0, |any, word| any | word) == 0,
+            || self.0.iter().fold(0, |any, word| any | word),
         )
     }
 

@@ -1,4 +1,4 @@
-//! What benches/ measures.
+//! What benches/ measures, and what `examples/fit_shares.rs` learns from.
 
 use std::ops::ControlFlow;
 
@@ -61,13 +61,26 @@ impl Levels {
     }
 }
 
+/// Passes on each level of an XSB file, or `None` for one that is not valid.
+fn for_each_level(text: String, mut take: impl FnMut(Option<&Level>)) {
+    let mut source = Source::new("", std::io::Cursor::new(text));
+    let ending = formats::read(&mut source, &Rules::default(), |record| {
+        take(record.level.as_ref().ok());
+        ControlFlow::Continue(())
+    });
+    ending.expect("text in memory can be read");
+}
+
 /// The number of levels in an XSB file.
 pub fn read(text: String) -> usize {
     let mut levels = 0;
-    let mut source = Source::new("", std::io::Cursor::new(text));
-    let ending = formats::read(&mut source, &Rules::default(), |record| {
-        levels += usize::from(record.level.is_ok());
-        ControlFlow::Continue(())
-    });
-    ending.map_or(0, |()| levels)
+    for_each_level(text, |level| levels += usize::from(level.is_some()));
+    levels
+}
+
+/// For each level of an XSB file, the traits from which the strategies' shares follow.
+pub fn traits(text: String) -> Vec<Option<Vec<f64>>> {
+    let mut all = Vec::new();
+    for_each_level(text, |level| all.push(level.and_then(kernels::traits)));
+    all
 }

@@ -1,8 +1,9 @@
-//! The inner steps of the searches, cut loose for benches/.
+//! The inner steps of the searches, cut loose for benches/ and for fitting the strategies' shares.
 
 use std::hint::black_box;
 
 use super::board::{Board, Layout, OnBoard, PlayMode};
+use super::portfolio::profile::Profile;
 use super::tables::Table;
 use super::word::WordBoard;
 use crate::puzzles::sokoban::bench_hooks::Kernel;
@@ -48,6 +49,12 @@ impl OnBoard for Wide {
             }),
         )
     }
+}
+
+/// The traits from which the portfolio's shares follow. `None` for a plainly unsolvable level.
+pub(crate) fn traits(level: &Level) -> Option<Vec<f64>> {
+    let board = Board::<1024>::new(Layout::new(level).ok()?);
+    Some(Profile::of(&board).traits.into())
 }
 
 /// The table that the optimal searches keep from level to level.

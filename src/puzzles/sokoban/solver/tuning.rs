@@ -17,6 +17,12 @@ impl FromNumber for f64 {
     }
 }
 
+impl FromNumber for bool {
+    fn from_number(number: f64) -> Self {
+        number >= 0.5
+    }
+}
+
 impl FromNumber for Work {
     fn from_number(micros: f64) -> Self {
         Self::micros(1).scaled(micros)
@@ -32,7 +38,7 @@ macro_rules! whole_numbers {
         }
     )*};
 }
-whole_numbers!(u8 u32 i32 u64 usize);
+whole_numbers!(u8 u16 u32 i32 u64 usize);
 
 macro_rules! constants {
     ($($field:ident, $key:literal: $type:ty = $default:literal, $least:literal to $most:literal,
@@ -80,29 +86,23 @@ constants! {
         "what the exhaustive strategies do before the others build their tables, in µs";
     leader_boost, "leader-boost": f64 = 3.0, 1.0 to 20.0,
         "the factor for the share of the strategy that has left the smallest gap";
-    small_bits, "small-bits": f64 = 37.0, 0.0 to 200.0,
-        "a level is small with fewer than two to this power ways to place its boxes";
-    small_share, "small-share": f64 = 8.0, 0.1 to 100.0,
-        "the share of each exhaustive strategy on a small level";
-    far_steps, "far-steps": f64 = 3.5, 0.0 to 20.0,
-        "the goals are far if the boxes stand, on average, so many steps from the nearest";
-    far_packing_share, "far-packing-share": f64 = 12.0, 0.1 to 100.0,
-        "the share of packing where the goals are far";
-    far_parking_share, "far-parking-share": f64 = 9.0, 0.1 to 100.0,
-        "the share of parking where the goals are far";
 
     // The portfolio's rounds.
     patience, "patience": Work = 1250.0, 50.0 to 100_000.0,
         "what a search of the first round may do without progress, in µs";
-    deep_patience, "deep-patience": Work = 9375.0, 50.0 to 1_000_000.0,
+    deep_patience, "deep-patience": Work = 14_000.0, 50.0 to 1_000_000.0,
         "patience, for deep";
+    scout_patience, "scout-patience": f64 = 0.5, 0.01 to 100.0,
+        "the factor for a scout's patience; all that follows can improve on a scout";
+    follower_patience, "follower-patience": f64 = 2.0, 0.01 to 100.0,
+        "the factor for the patience of a search that follows a packing order";
+    closing_patience, "closing-patience": f64 = 0.65, 0.01 to 100.0,
+        "the factor for the patience of a closing feature-space search";
     middling_size, "middling-size": u64 = 4000.0, 100.0 to 100_000.0,
         "patience is as given where boxes times floor come to this, and grows with them";
     closings, "closings": u32 = 12.0, 1.0 to 100.0,
         "the most searches that try to close the gap between two repairs";
-    packing_closings, "packing-closings": u32 = 6.0, 1.0 to 100.0,
-        "closings, for packing";
-    single_steps, "single-steps": f64 = 0.4, 0.0 to 1.0,
+    single_steps, "single-steps": f64 = 0.55, 0.0 to 1.0,
         "the share of closing searches that go by single pushes or pulls";
     deep_single_steps, "deep-single-steps": f64 = 0.85, 0.0 to 1.0,
         "single-steps, for deep";
@@ -114,11 +114,11 @@ constants! {
         "the closing searches in a row that may leave the gap as it was, before a repair";
     flaw_pushes, "flaw-pushes": u32 = 2.0, 0.0 to 20.0,
         "the pushes that a misplaced box or a region counts as in the size of a gap";
-    decay, "decay": f64 = 0.2, 0.0 to 1.0,
+    decay, "decay": f64 = 0.7, 0.0 to 1.0,
         "the chance that the cells' penalties decay after a search";
-    repairs, "repairs": u32 = 2.0, 0.0 to 100.0,
+    repairs, "repairs": u32 = 3.0, 0.0 to 100.0,
         "the repairs in a row that may fail to give a round its smallest gap";
-    packing_repairs, "packing-repairs": u32 = 1.0, 0.0 to 100.0,
+    packing_repairs, "packing-repairs": u32 = 2.0, 0.0 to 100.0,
         "repairs, for packing";
     rally_repairs, "rally-repairs": u32 = 10.0, 0.0 to 100.0,
         "repairs, for rally";
@@ -134,15 +134,25 @@ constants! {
         "the steps round the repaired area within which boxes may still move";
 
     // The portfolio's two searches.
-    age_penalty, "age-penalty": i32 = 20.0, 0.0 to 200.0,
-        "how much longer a push waits for each radius at which it is not novel";
-    unmatched_penalty, "unmatched-penalty": i32 = 16.0, 0.0 to 200.0,
-        "the pushes that a move seems to lose if no quick matching is found for it";
+    age_penalty, "age-penalty": i32 = 10.0, 0.0 to 200.0,
+        "how much longer a push waits for each radius at which it is not novel; twice that if exhaustive";
+    unrelated_penalty, "unrelated-penalty": i32 = 6.0, 0.0 to 200.0,
+        "how much longer a push waits if the last one has done nothing for its box";
+    most_misplaced, "most-misplaced": i32 = 16.0, 0.0 to 200.0,
+        "the most pushes that a closing width search counts a misplaced box as";
+    exhaustive_misplaced, "exhaustive-misplaced": i32 = 6.0, 0.0 to 200.0,
+        "the pushes that an exhaustive search counts a misplaced box as";
+    most_regions, "most-regions": i32 = 10.0, 0.0 to 200.0,
+        "the most pushes that a closing width search counts a region as";
     near_steps, "near-steps": u32 = 3.0, 0.0 to 20.0,
-        "a box within so many steps of the one moved last goes before the others";
+        "after a push that gained nothing, the boxes within so many steps of it may still move";
+    test_allowance, "allowance-a-position": u32 = 1.0, 0.0 to 1000.0,
+        "the positions for the dear deadlock tests, for each of a width search; twice that if exhaustive";
+    far_stop, "far-stop": u16 = 3.0, 1.0 to 1000.0,
+        "a feature-space search tries only some of the moves of more pushes than this";
     long_patience, "long-patience": Work = 6250.0, 0.0 to 1_000_000.0,
         "a width search with more patience gets a larger novelty table, in µs";
-    first_batch, "first-batch": usize = 4.0, 1.0 to 64.0,
+    first_batch, "first-batch": usize = 10.0, 1.0 to 64.0,
         "the unadvised moves that a new position files; more save listing them again";
     later_batch, "later-batch": usize = 32.0, 1.0 to 256.0,
         "the unadvised moves that a position files each time that its last have been played";
@@ -154,14 +164,30 @@ constants! {
         "the pushes by which a seed may blur how remote a cell is: none, this or twice this";
 
     // Deadlocks.
-    corral_allowance, "corral-allowance": u32 = 48.0, 1.0 to 1000.0,
+    corral_allowance, "corral-allowance": u32 = 24.0, 1.0 to 1000.0,
         "the positions that the first search of a corral may look at";
-    dead_end_allowance, "dead-end-allowance": u32 = 50.0, 0.0 to 10_000.0,
-        "the positions that the test of a line's end may look at";
-    suspect_at, "suspect-at": u32 = 256.0, 4.0 to 100_000.0,
-        "a position with so many below it gets the dearest test, and again at each fourfold";
-    suspect_allowance, "suspect-allowance": u32 = 2.0, 0.0 to 64.0,
-        "the positions that the test of a suspect may look at, for each one below it";
+
+    // Switches for ablations: 1 is on and 0 off.
+    has_regions, "feature-regions": bool = 1.0, 0.0 to 1.0,
+        "whether the regions feature is used";
+    has_endangered, "feature-endangered": bool = 1.0, 0.0 to 1.0,
+        "whether the endangered feature is used";
+    has_distance, "feature-distance": bool = 1.0, 0.0 to 1.0,
+        "whether the distance feature is used";
+    has_unmoved, "feature-unmoved": bool = 1.0, 0.0 to 1.0,
+        "whether the unmoved feature is used";
+    has_crowding, "feature-crowding": bool = 1.0, 0.0 to 1.0,
+        "whether the crowding feature is used";
+    has_clumps, "feature-clumps": bool = 1.0, 0.0 to 1.0,
+        "whether the clumps feature is used";
+    has_penalty, "feature-penalty": bool = 1.0, 0.0 to 1.0,
+        "whether the penalty feature is used";
+    has_walled_in, "test-walled-in": bool = 1.0, 0.0 to 1.0,
+        "whether the walled-in test is used";
+    has_matching, "test-matching": bool = 1.0, 0.0 to 1.0,
+        "whether the matching test is used";
+    has_patterns, "test-patterns": bool = 1.0, 0.0 to 1.0,
+        "whether the patterns test is used";
 
     // The fewest pushes.
     word_expansions, "word-expansions": u32 = 20_000.0, 0.0 to 1_000_000.0,

@@ -255,10 +255,7 @@ impl<const N: usize> Board<N> {
         ((up | down | left | right) & *only)
             .into_iter()
             .flat_map(move |from| {
-                let ways = (0..4).fold(0, |ways, at| {
-                    ways | u8::from(movable[at].contains(from)) << at
-                });
-                Sides(ways).iter().map(move |direction| {
+                Sides::holding(&movable, from).iter().map(move |direction| {
                     let (to, player) = self.after(mode, from, direction);
                     Step { from, to, player }
                 })

@@ -30,6 +30,14 @@ impl Sides {
         Self(1 << side.index())
     }
 
+    /// The directions whose set, of one for each, has `cell`.
+    #[inline(always)]
+    pub(crate) fn holding<const N: usize>(sets: &[Bitboard<N>; 4], cell: Cell) -> Self {
+        Self((0..4).fold(0, |sides, at| {
+            sides | u8::from(sets[at].contains(cell)) << at
+        }))
+    }
+
     #[inline]
     pub(crate) fn contains(self, side: Direction) -> bool {
         self.0 >> side.index() & 1 != 0

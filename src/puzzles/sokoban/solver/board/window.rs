@@ -57,11 +57,10 @@ impl Window {
         GROUPS[block] == 1
     }
 
-    /// The free cells within `radius`, 0 or 1, of the centre or of the cell one `step` from it.
+    /// The free cells that touch the centre, or the cell one `step` from it.
     #[inline(always)]
-    pub(crate) fn pattern(self, step: Direction, radius: u8) -> u64 {
-        let square: u64 = [1, 0x0007_0707][usize::from(radius)];
-        let around = |bit: u32| square << (bit - 9 * u32::from(radius));
+    pub(crate) fn pattern(self, step: Direction) -> u64 {
+        let around = |bit: u32| 0x0007_0707 << (bit - 9);
         self.0 & (around(CENTRE) | around(bit_of(Some(step))))
     }
 }

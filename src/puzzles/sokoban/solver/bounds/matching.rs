@@ -19,8 +19,6 @@ const NONE: u32 = u32::MAX;
 /// loops over it have no remainder. No box can reach a column of padding.
 const LANES: usize = 8;
 
-type Lanes = [i32; LANES];
-
 /// The fewest pushes, or pulls, of a lone box from each cell to each target.
 #[derive(Debug)]
 pub(crate) struct Distances<'a> {
@@ -209,7 +207,12 @@ impl<const N: usize> Matcher<N> {
             };
             self.cost += i64::from(*cost);
         }
-        // Prices only ever fall; without this they would overflow in a long search.
+        self.level_prices(distances);
+    }
+
+    /// Prices only ever fall; without this they would overflow in a long search.
+    #[inline(always)]
+    fn level_prices(&mut self, distances: &Distances) {
         let prices = &mut self.prices[..distances.columns];
         let highest = prices
             .iter()
@@ -217,7 +220,45 @@ impl<const N: usize> Matcher<N> {
         prices.iter_mut().for_each(|price| *price -= highest);
     }
 
-    /// Puts the assignment of the last load aside, as the next number of `saved`.
+    /// Moves one box of an assignment whose cost is `bound`, and returns the new bound. It is the same
+    /// as a load would find, but most often takes one pass over one row.
+    #[inline(always)]
+    pub(crate) fn shift(
+        &mut self,
+        distances: &Distances,
+        (from, to): (Cell, Cell),
+        bound: i32,
+    ) -> Option<i32> {
+        let (old, new) = (distances.row(from), distances.row(to));
+        if distances.nearest_only {
+            return (new[0] < FAR).then(|| bound + new[0] - old[0]);
+        }
+        let column = self.column_of(from);
+        self.boxes = self.boxes.without(from).with(to);
+        let others = bound - (old[column] - self.prices[column]);
+        let mut own = new[column] - self.prices[column];
+        if own == self.potential(distances, to) {
+            self.owners[column] = to;
+        } else {
+            self.taken[..distances.columns].fill(1);
+            self.taken[column] = 0;
+            own = self.assign(distances, to);
+            self.level_prices(distances);
+        }
+        (others + own < FAR).then_some(others + own)
+    }
+
+    /// The least that a box on `cell` costs at the present prices. A move raises the bound by at least
+    /// as much as it raises this.
+    #[inline(always)]
+    pub(crate) fn potential(&self, distances: &Distances, cell: Cell) -> i32 {
+        match distances.nearest_only {
+            true => distances.row(cell)[0],
+            false => least_of(distances.row(cell), &self.prices, |own, price| own - price),
+        }
+    }
+
+    /// Puts the assignment in hand aside, as the next number of `saved`.
     #[inline]
     pub(crate) fn save(
         &self,
@@ -232,7 +273,8 @@ impl<const N: usize> Matcher<N> {
         Ok(())
     }
 
-    /// Takes up assignment `number` of `saved`, which was made for `boxes`. A load must follow.
+    /// Takes up assignment `number` of `saved`, which was made for `boxes`. A load or a shift must
+    /// follow.
     #[inline]
     pub(crate) fn restore(&mut self, saved: &SavedMatchings, number: usize, boxes: &Bitboard<N>) {
         let columns = self.owners.len();
@@ -312,19 +354,14 @@ impl<const N: usize> Matcher<N> {
         if distances.nearest_only {
             return (row[0] < FAR).then(|| (row[0] + self.rest[0]) as u32);
         }
-        let mut least: Lanes = [i32::MAX; LANES];
-        for (own, rest) in lanes(row).iter().zip(lanes(&self.rest)) {
-            for lane in 0..LANES {
-                least[lane] = least[lane].min(own[lane] + rest[lane]);
-            }
-        }
-        let cost = least.into_iter().fold(i32::MAX, i32::min);
+        let cost = least_of(row, &self.rest, |own, rest| own + rest);
         (cost < FAR).then_some(cost as u32)
     }
 
-    /// Gives the new box on `cell` a target along a shortest augmenting path.
+    /// Gives the new box on `cell` a target along a shortest augmenting path, and returns the path's length at
+    /// the prices before.
     #[inline(always)]
-    fn assign(&mut self, distances: &Distances, cell: Cell) {
+    fn assign(&mut self, distances: &Distances, cell: Cell) -> i32 {
         let Distances { columns, width, .. } = *distances;
         let (slack, via) = (&mut self.slack[..width], &mut self.via[..width]);
         let (prices, taken) = (&mut self.prices[..width], &mut self.taken[..width]);
@@ -372,10 +409,19 @@ impl<const N: usize> Matcher<N> {
             column = via[column] as usize;
         }
         (self.owners[column], taken[free]) = (cell, 1);
+        length
     }
 }
 
+/// The least that `combine` makes of a column's two entries in padded rows.
 #[inline(always)]
-fn lanes(row: &[i32]) -> &[Lanes] {
-    row.as_chunks().0
+fn least_of(first: &[i32], second: &[i32], combine: impl Fn(i32, i32) -> i32) -> i32 {
+    let mut least = [i32::MAX; LANES];
+    let [first, second] = [first, second].map(|row| row.as_chunks::<LANES>().0);
+    for (first, second) in first.iter().zip(second) {
+        for lane in 0..LANES {
+            least[lane] = least[lane].min(combine(first[lane], second[lane]));
+        }
+    }
+    least.into_iter().fold(i32::MAX, i32::min)
 }

@@ -3,11 +3,9 @@
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::corral::Corrals;
-use super::evacuation::Evacuation;
+use super::corral::{CorralSearch, Finding};
 use super::freeze::frozen;
 use super::patterns::{Pattern, Patterns};
-use super::relaxed::{Finding, Relaxation, RelaxedSearch};
 use super::unmatched::Unmatched;
 use super::walled_in::WalledIn;
 use crate::bitboard::{Bitboard, Cell};
@@ -27,6 +25,10 @@ pub(crate) struct Tests {
     pub(crate) freeze: bool,
     /// The corral search, and the patterns learnt from it.
     pub(crate) corrals: bool,
+    /// Parts of those two, which only an ablation switches off.
+    pub(crate) walled_in: bool,
+    pub(crate) unmatched: bool,
+    pub(crate) patterns: bool,
     /// The positions that a corral's first search may look at. An undecided corral that keeps coming
     /// up is searched again with more, so effort follows demand.
     pub(crate) first_allowance: u32,
@@ -34,10 +36,14 @@ pub(crate) struct Tests {
 
 impl Tests {
     pub(crate) fn of(request: &Request) -> Self {
+        let tuning = Tuning::of(request);
         Self {
             freeze: request.is_on(&FREEZE),
             corrals: request.is_on(&CORRALS),
-            first_allowance: Tuning::of(request).corral_allowance,
+            walled_in: tuning.has_walled_in,
+            unmatched: tuning.has_matching,
+            patterns: tuning.has_patterns,
+            first_allowance: tuning.corral_allowance,
         }
     }
 }
@@ -76,7 +82,7 @@ pub(crate) struct Detector<'a, const N: usize> {
     copied: usize,
     walled_in: WalledIn<'a, N>,
     unmatched: Unmatched<'a, N>,
-    search: RelaxedSearch<'a, N>,
+    search: CorralSearch<'a, N>,
     router: Router<'a, N>,
     /// What has been booked for the caches of `walled_in` and `unmatched`.
     cache_bytes: usize,
@@ -101,7 +107,7 @@ impl<'a, const N: usize> Detector<'a, N> {
             copied: 0,
             walled_in: WalledIn::new(board, mode),
             unmatched: Unmatched::new(board, mode),
-            search: RelaxedSearch::new(board),
+            search: CorralSearch::new(board, mode),
             router: Router::new(board),
             cache_bytes: 0,
             budget,
@@ -133,9 +139,20 @@ impl<'a, const N: usize> Detector<'a, N> {
         reach: &Bitboard<N>,
         moved: Cell,
     ) -> Result<bool, Limit> {
+        self.is_dead_by(boxes, reach, moved, true)
+    }
+
+    /// The same, but with the corral search only if `searches`.
+    pub(crate) fn is_dead_by(
+        &mut self,
+        boxes: &Bitboard<N>,
+        reach: &Bitboard<N>,
+        moved: Cell,
+        searches: bool,
+    ) -> Result<bool, Limit> {
         Bitboard::<N>::vectorized(
             #[inline(always)]
-            || self.run_tests(boxes, reach, moved),
+            || self.run_tests(boxes, reach, moved, searches && self.tests.corrals),
         )
     }
 
@@ -145,6 +162,7 @@ impl<'a, const N: usize> Detector<'a, N> {
         boxes: &Bitboard<N>,
         reach: &Bitboard<N>,
         moved: Cell,
+        searches: bool,
     ) -> Result<bool, Limit> {
         let board = self.board;
         self.copy_patterns()?;
@@ -156,91 +174,37 @@ impl<'a, const N: usize> Detector<'a, N> {
         if self.tests.freeze {
             self.book_caches()?;
             fixed = frozen(board, self.mode, boxes);
-            if !fixed.is_subset(&board.targets(self.mode))
-                || !fixed.is_empty()
-                    && self
-                        .walled_in
-                        .is_dead(boxes, reach, &fixed, fixed.contains(moved))
-                || self
-                    .unmatched
-                    .is_dead(boxes, &fixed, &mut self.router, &mut self.search.effort)
+            if !fixed.is_subset(&board.targets(self.mode)) {
+                return Ok(true);
+            }
+            if self.tests.walled_in
+                && !fixed.is_empty()
+                && (!self.walled_in.extend(boxes, &mut fixed)
+                    || fixed.contains(moved) && self.walled_in.is_dead(boxes, reach, &fixed))
             {
+                return Ok(true);
+            }
+            let (router, effort) = (&mut self.router, &mut self.search.effort);
+            if self.tests.unmatched && self.unmatched.is_dead(boxes, &fixed, router, effort) {
                 return Ok(true);
             }
         }
         let hidden = board.floor - *boxes - *reach;
-        if !self.tests.corrals || hidden.is_empty() {
+        if !searches || hidden.is_empty() {
             return Ok(false);
         }
         let around = |cells: &Bitboard<N>| board.beside(cells) & *boxes;
         let arrival = Bitboard::of(moved);
         let mut seeds = board.beside(&(arrival | around(&arrival))) & hidden;
-        let mut fences = Bitboard::EMPTY;
         while let Some(seed) = seeds.first() {
             let region = board.flood(Bitboard::of(seed), &hidden);
             seeds -= region;
             let fence = around(&region);
-            fences |= fence;
             if self.is_dead_corral(fence | around(&fence), &fixed, reach)? {
                 return Ok(true);
             }
         }
-        // The corrals that share a box with those, taken together.
-        let neighbours = board.flood(board.beside(&fences) & hidden, &hidden);
-        let fence = around(&neighbours);
-        Ok(!fence.is_empty() && self.is_dead_corral(fence | around(&fence), &fixed, reach)?)
-    }
-
-    /// A dearer test than [`Self::is_dead`], with about `allowance` positions to spend.
-    ///
-    /// The position must have passed that test. Its last part plays backward from the solved board
-    /// within the floor that the player can still walk to, and calls the position dead if no attempt
-    /// gets anywhere. That presumes that some free square is left there to start from, and that what
-    /// lies beyond the frozen boxes is finished, which the walled-in test has checked.
-    pub(crate) fn is_stuck(
-        &mut self,
-        boxes: &Bitboard<N>,
-        reach: &Bitboard<N>,
-        allowance: u32,
-    ) -> Result<bool, Limit> {
-        let (board, mode) = (self.board, self.mode);
-        if !self.tests.corrals {
-            return Ok(false);
-        }
-        self.copy_patterns()?;
-        let player = Position::new(*boxes, reach).player;
-        if boxes
-            .into_iter()
-            .any(|cell| self.patterns.matches(boxes, player, cell))
-        {
-            return Ok(true);
-        }
-        let allowance = allowance.min(MAX_ALLOWANCE / N as u32);
-        if self.prove(
-            Self::evacuate,
-            Pattern {
-                boxes: *boxes,
-                reach: *reach,
-            },
-            allowance,
-        )? == Finding::Dead
-        {
-            return Ok(true);
-        }
-        let (fixed, end) = (frozen(board, mode, boxes), board.targets(mode));
-        if fixed.is_empty() || boxes.len() < end.len() || !fixed.is_subset(&end) {
-            return Ok(false);
-        }
-        let mut rules = Evacuation::new(board, &mut self.router, mode.reversed(), fixed, *boxes);
-        let walkable = board.flood(*reach, &(board.floor - fixed));
-        for reach in board.regions(walkable - end) {
-            self.budget.check()?;
-            let root = rules.relax(Pattern { boxes: end, reach }, &mut self.search.effort);
-            if self.search.run(&mut rules, root, allowance) != Finding::Dead {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        Ok(false)
     }
 
     #[inline(always)]
@@ -274,7 +238,7 @@ impl<'a, const N: usize> Detector<'a, N> {
             // A hash table may be as little as seven sixteenths full.
             self.memory.take(2 * size_of::<(Position<N>, Record)>())?;
         }
-        let finding = self.prove(Self::open_corrals, corral, allowance)?;
+        let finding = self.prove(corral, allowance)?;
         self.learnt
             .corrals
             .entry(key)
@@ -283,40 +247,12 @@ impl<'a, const N: usize> Detector<'a, N> {
         Ok(finding == Finding::Dead)
     }
 
-    fn open_corrals(&mut self, root: &mut Pattern<N>, allowance: u32) -> Finding {
-        let mut rules = Corrals {
-            board: self.board,
-            mode: self.mode,
-            patterns: &mut self.patterns,
-        };
-        self.search.run(&mut rules, *root, allowance)
-    }
-
-    /// Leaves in `root` the boxes that could not be taken away at once.
-    fn evacuate(&mut self, root: &mut Pattern<N>, allowance: u32) -> Finding {
-        let (board, mode) = (self.board, self.mode);
-        let (fixed, targets) = (frozen(board, mode, &root.boxes), board.targets(mode));
-        if !fixed.is_subset(&targets) {
-            return Finding::Dead;
-        }
-        let mut rules = Evacuation::new(board, &mut self.router, mode, fixed, targets);
-        self.search.effort += board.layout.floor.len() as u64 / 12;
-        *root = rules.relax(*root, &mut self.search.effort);
-        self.search.run(&mut rules, *root, allowance)
-    }
-
-    /// Runs `test`. If it finds `pattern` dead, drops boxes from it while it stays dead, and shares
-    /// what is left.
-    fn prove(
-        &mut self,
-        test: fn(&mut Self, &mut Pattern<N>, u32) -> Finding,
-        mut pattern: Pattern<N>,
-        allowance: u32,
-    ) -> Result<Finding, Limit> {
+    /// Searches `pattern`. If it is dead, drops boxes from it while it stays dead, and shares what is left.
+    fn prove(&mut self, mut pattern: Pattern<N>, allowance: u32) -> Result<Finding, Limit> {
         let before = self.search.effort;
         self.check_before(allowance)?;
-        let finding = test(self, &mut pattern, allowance);
-        if finding != Finding::Dead {
+        let finding = self.search.run(pattern, &mut self.patterns, allowance);
+        if finding != Finding::Dead || !self.tests.patterns {
             return Ok(finding);
         }
         let allowance = (self.search.effort - before).min(u64::from(MAX_ALLOWANCE) / N as u64)
@@ -325,9 +261,8 @@ impl<'a, const N: usize> Detector<'a, N> {
         for cell in pattern.boxes {
             if pattern.boxes.contains(cell) {
                 self.check_before(allowance)?;
-                let mut smaller =
-                    Pattern::new(self.board, pattern.boxes.without(cell), &pattern.reach);
-                if test(self, &mut smaller, allowance) == Finding::Dead {
+                let smaller = Pattern::new(self.board, pattern.boxes.without(cell), &pattern.reach);
+                if self.search.run(smaller, &mut self.patterns, allowance) == Finding::Dead {
                     pattern = smaller;
                 }
             }

@@ -2,18 +2,16 @@
 
 mod corral;
 mod detector;
-mod evacuation;
 mod freeze;
 mod patterns;
 mod pi_corral;
-mod relaxed;
 #[cfg(test)]
 mod tests;
 mod unmatched;
 mod walled_in;
 
 pub(crate) use detector::{Detector, LearntDeadlocks, Tests};
-pub(crate) use freeze::{frozen, is_freeze_deadlock};
+pub(crate) use freeze::{frozen, is_freeze_deadlock, is_held};
 pub(crate) use pi_corral::boxes_to_push;
 
 /// A cache keyed by frozen boxes is emptied at this size.

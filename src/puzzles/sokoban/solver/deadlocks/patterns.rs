@@ -30,13 +30,27 @@ impl<const N: usize> Pattern<N> {
 /// a pattern only by a move onto one of its cells.
 #[derive(Debug)]
 pub(super) struct Patterns<const N: usize> {
-    by_cell: Vec<Vec<Pattern<N>>>,
+    by_cell: Vec<List<N>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct List<const N: usize> {
+    patterns: Vec<Pattern<N>>,
+    /// Each pattern's boxes [folded](Bitboard::folded), which rules most out at one word each.
+    folds: Vec<u64>,
+}
+
+impl<const N: usize> List<N> {
+    fn bytes(&self) -> usize {
+        self.patterns.capacity() * size_of::<Pattern<N>>()
+            + self.folds.capacity() * size_of::<u64>()
+    }
 }
 
 impl<const N: usize> Patterns<N> {
     pub(super) fn new(cells: usize) -> Self {
         Self {
-            by_cell: vec![Vec::new(); cells],
+            by_cell: vec![List::default(); cells],
         }
     }
 
@@ -45,23 +59,31 @@ impl<const N: usize> Patterns<N> {
         let mut grown = 0;
         for cell in pattern.boxes {
             let list = &mut self.by_cell[cell.index()];
-            let before = list.capacity();
-            list.retain(|old| {
+            let before = list.bytes();
+            let List { patterns, folds } = list;
+            patterns.retain(|old| {
                 !(pattern.boxes.is_subset(&old.boxes) && old.reach.is_subset(&pattern.reach))
             });
-            list.truncate(PATTERNS_A_CELL - 1);
-            list.insert(list.len() / 2, *pattern);
-            grown += list.capacity() - before;
+            patterns.truncate(PATTERNS_A_CELL - 1);
+            patterns.insert(patterns.len() / 2, *pattern);
+            folds.clear();
+            folds.extend(patterns.iter().map(|pattern| pattern.boxes.folded()));
+            grown += list.bytes() - before;
         }
-        grown * size_of::<Pattern<N>>()
+        grown
     }
 
     #[inline(always)]
     pub(super) fn matches(&mut self, boxes: &Bitboard<N>, player: Cell, moved: Cell) -> bool {
-        let list = &mut self.by_cell[moved.index()];
-        for (at, pattern) in list.iter().enumerate() {
-            if pattern.boxes.is_subset(boxes) && pattern.reach.contains(player) {
-                list.swap(at, at / 2);
+        let List { patterns, folds } = &mut self.by_cell[moved.index()];
+        let lacking = !boxes.folded();
+        for (at, (fold, pattern)) in folds.iter().zip(&*patterns).enumerate() {
+            if fold & lacking == 0
+                && pattern.boxes.is_subset(boxes)
+                && pattern.reach.contains(player)
+            {
+                patterns.swap(at, at / 2);
+                folds.swap(at, at / 2);
                 return true;
             }
         }

@@ -42,16 +42,25 @@ fn smallest_corral<const N: usize>(
     if hidden.is_empty() {
         return *boxes;
     }
+    // Most regions are ruled out at once, by a box of their fence that can be pushed outward.
+    let lands = *reach & *board.live(PlayMode::Push);
+    let [up, down, left, right] = board.movable_within(PlayMode::Push, boxes, reach, &lands);
+    let outward = up | down | left | right;
+    let ruled_out = hidden & board.beside(&outward);
+    let mut untried = (hidden - ruled_out) & board.beside(&(*boxes & board.beside(reach)));
+    if untried.is_empty() {
+        return *boxes;
+    }
+    untried -= board.flood(ruled_out, &hidden);
     let mut work = *boxes - board.goals;
     if boxes.len() == board.layout.goals.len() {
         work |= board.goals - *boxes;
     }
     let (mut best, mut fewest) = (*boxes, usize::MAX);
-    let mut untried = hidden & board.beside(&(*boxes & board.beside(reach)));
     while let Some(seed) = untried.first() {
         let region = board.flood(Bitboard::of(seed), &hidden);
         untried -= region;
-        if let Some((corral, pushes)) = close(board, boxes, reach, region)
+        if let Some((corral, pushes)) = close(board, (boxes, reach), &outward, region)
             && pushes < fewest
             && corral.intersects(&work)
         {
@@ -65,16 +74,19 @@ fn smallest_corral<const N: usize>(
 }
 
 /// Grows `region` by whatever stands in the way of its fence until it is a PI-corral, and counts its
-/// pushes. `None` if some box of it can be pushed outward.
+/// pushes. `None` if it comes to hold one of the `escaping` boxes, which can be pushed outward.
 #[inline(always)]
 fn close<const N: usize>(
     board: &Board<N>,
-    boxes: &Bitboard<N>,
-    reach: &Bitboard<N>,
+    (boxes, reach): (&Bitboard<N>, &Bitboard<N>),
+    escaping: &Bitboard<N>,
     mut region: Bitboard<N>,
 ) -> Option<(Bitboard<N>, usize)> {
     let mut fence = board.beside(&region) & *boxes;
     loop {
+        if fence.intersects(escaping) {
+            return None;
+        }
         let corral = region | fence;
         let lands = *board.live(PlayMode::Push) - fence;
         let pushable =
@@ -85,9 +97,6 @@ fn close<const N: usize>(
             let outward = board.shift(&pushable, direction) - corral;
             let unblocked = pushable - board.shift(&(outward - *reach), direction.opposite());
             let possible = unblocked & board.shift(reach, direction);
-            if board.shift(&possible, direction).intersects(reach) {
-                return None;
-            }
             missing |= (outward | board.shift(&unblocked, direction.opposite())) - *reach;
             pushes += possible.len();
         }

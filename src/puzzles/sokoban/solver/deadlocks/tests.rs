@@ -1,17 +1,24 @@
 use std::collections::{HashMap, VecDeque};
 
+use rand::SeedableRng;
+use rand::seq::IteratorRandom;
+use rand_chacha::ChaCha8Rng;
+
 use super::*;
 use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::solver::board::tests::{random_board, steps};
 use crate::puzzles::sokoban::solver::board::{Board, Layout, PlayMode, Position, Router};
-use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher};
+use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher, SavedMatchings};
 use crate::puzzles::sokoban::solver::tests::drawn_in;
 use crate::search::Budget;
 
 const ALL_TESTS: Tests = Tests {
     freeze: true,
     corrals: true,
+    walled_in: true,
+    unmatched: true,
+    patterns: true,
     first_allowance: 48,
 };
 
@@ -56,8 +63,7 @@ fn no_test_rejects_a_winnable_position_and_most_dead_ones_are_caught() {
                 let reach = board.reach(&next.boxes, next.player);
                 let rejected = !board.live(mode).contains(to)
                     || detector.is_plainly_dead(&next.boxes, next.player, to)
-                    || detector.is_dead(&next.boxes, &reach, to).unwrap()
-                    || detector.is_stuck(&next.boxes, &reach, 200).unwrap();
+                    || detector.is_dead(&next.boxes, &reach, to).unwrap();
                 assert!(
                     !(rejected && winnable.contains_key(&next)),
                     "seed {seed}, {mode:?}"
@@ -93,7 +99,9 @@ fn the_board_drawn_for_the_walled_in_test_is_dead_by_it_and_by_no_simpler_one() 
     assert!(board.boxes.is_subset(board.live(PlayMode::Push)));
     let reach = board.reach(&board.boxes, board.player);
     let mut test = walled_in::WalledIn::new(&board, PlayMode::Push);
-    assert!(test.is_dead(&board.boxes, &reach, &frozen, true));
+    let mut extended = frozen;
+    assert!(!test.extend(&board.boxes, &mut extended));
+    assert!(test.is_dead(&board.boxes, &reach, &frozen));
 }
 
 #[test]
@@ -177,4 +185,61 @@ fn the_matching_bound_never_overestimates_and_its_updates_equal_a_fresh_start() 
             }
         }
     }
+}
+
+#[test]
+fn a_matching_that_is_shifted_along_a_walk_equals_a_fresh_one() {
+    let (mut unmatched, mut raised) = (0, 0);
+    for (seed, mode) in (0..200).flat_map(|seed| PlayMode::BOTH.map(|mode| (seed, mode))) {
+        let (board, budget) = (random_board(seed, 9, 6), Budget::default());
+        let distances = Distances::new(&board, mode, &board.targets(mode), &budget).unwrap();
+        let (mut matcher, mut memory) = (Matcher::new(&distances), budget.account());
+        let mut boxes = board.targets(mode);
+        let mut bound = matcher.load(&distances, &boxes).unwrap() as i32;
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        for _ in 0..40 {
+            let mut saved = SavedMatchings::default();
+            matcher.save(&mut saved, &mut memory).unwrap();
+            let from = boxes.into_iter().choose(&mut random).unwrap();
+            let to = (board.floor - boxes)
+                .into_iter()
+                .choose(&mut random)
+                .unwrap();
+            let [old, new] = [from, to].map(|cell| matcher.potential(&distances, cell));
+            let next = boxes.without(from).with(to);
+            let fresh = Matcher::new(&distances).load(&distances, &next);
+            let shifted = matcher.shift(&distances, (from, to), bound);
+            assert_eq!(shifted, fresh.map(|it| it as i32), "seed {seed}");
+            if let Some(shifted) = shifted {
+                assert!(shifted >= bound + new - old, "seed {seed}");
+                raised += u32::from(shifted > bound + new - old);
+                (boxes, bound) = (next, shifted);
+            } else {
+                unmatched += 1;
+                matcher.restore(&saved, 0, &boxes);
+            }
+        }
+    }
+    assert!(unmatched > 100 && raised > 100, "{unmatched} {raised}");
+}
+
+#[test]
+fn what_frozen_boxes_freeze_in_turn_never_moves_in_a_solution() {
+    let mut extended = 0;
+    for (seed, mode) in (0..120).flat_map(|seed| PlayMode::BOTH.map(|mode| (seed, mode))) {
+        let board = random_board(seed, 7, 3 + seed as usize % 3);
+        let mut test = walled_in::WalledIn::new(&board, mode);
+        let winnable = winnable(&board, mode);
+        for position in sorted(&winnable) {
+            let plain = freeze::frozen(&board, mode, &position.boxes);
+            let mut frozen = plain;
+            assert!(test.extend(&position.boxes, &mut frozen), "seed {seed}");
+            extended += u32::from(frozen != plain);
+            for (from, _, next) in steps(&board, mode, &position) {
+                let is_wrong = frozen.contains(from) && winnable.contains_key(&next);
+                assert!(!is_wrong, "seed {seed}, {mode:?}");
+            }
+        }
+    }
+    assert!(extended > 20, "{extended}");
 }

@@ -49,26 +49,45 @@ impl<'a, const N: usize> WalledIn<'a, N> {
         }
     }
 
-    /// `frozen` are all on targets. `arrived` says that one of them has only now frozen, which calls
-    /// for the dearer tests; they hold only where `boxes` are all of the level's.
+    /// Adds to `frozen`, which are all on targets, the boxes that can never move because of them: those
+    /// whose every move would lead to a cell that is now dead, and those on targets that could never be
+    /// filled again. `false` if one of them is off the targets, or such a target is empty.
+    pub(super) fn extend(&mut self, boxes: &Bitboard<N>, frozen: &mut Bitboard<N>) -> bool {
+        let (board, mode) = (self.board, self.mode);
+        loop {
+            let Remains { live, sealed } = self.remains(frozen);
+            let loose = *boxes - *frozen;
+            if !loose.is_subset(&live) {
+                return false;
+            }
+            let mut more = frozen_beside(board, mode, loose, frozen, &live);
+            // A box that has been taken away might have stood on a sealed target.
+            if boxes.len() == board.layout.goals.len() {
+                more |= sealed;
+            }
+            if more.is_empty() || !more.is_subset(&(board.targets(mode) & *boxes)) {
+                return more.is_empty();
+            }
+            *frozen |= more;
+        }
+    }
+
+    /// The dearer tests, for when a box has only now frozen. `frozen` have been extended. Nothing is found
+    /// unless `boxes` are all of the level's.
     pub(super) fn is_dead(
         &mut self,
         boxes: &Bitboard<N>,
         reach: &Bitboard<N>,
         frozen: &Bitboard<N>,
-        arrived: bool,
     ) -> bool {
         let (board, mode) = (self.board, self.mode);
-        let Remains { live, sealed } = self.remains(frozen);
-        let (loose, open) = (*boxes - *frozen, board.targets(mode) - *frozen);
-        if !loose.is_subset(&live) {
-            return true;
-        }
-        if !arrived || boxes.len() < board.layout.goals.len() {
+        if boxes.len() < board.layout.goals.len() {
             return false;
         }
+        let live = self.remains(frozen).live;
+        let (loose, open) = (*boxes - *frozen, board.targets(mode) - *frozen);
         let walkable = board.flood(*reach, &(board.floor - *frozen));
-        if !sealed.is_subset(boxes) || !(loose ^ open).is_subset(&walkable) {
+        if !(loose ^ open).is_subset(&walkable) {
             return true;
         }
         self.router.place(frozen);

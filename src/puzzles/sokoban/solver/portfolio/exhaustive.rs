@@ -33,7 +33,7 @@ impl<'a, const N: usize> Exhaustive<'a, N> {
                 self.search = Some(WidthSearch::new(
                     worker,
                     origin,
-                    Settings::EXHAUSTIVE,
+                    Settings::exhaustive(&shared.tuning),
                     target,
                 )?);
                 Ok(())

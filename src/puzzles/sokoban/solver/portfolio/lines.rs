@@ -63,25 +63,6 @@ impl<const N: usize> Lines<N> {
         line.extend(onward);
     }
 
-    /// Drops from a line's end the positions that the dearest deadlock test rejects.
-    pub(super) fn drop_dead_end(
-        &mut self,
-        worker: &mut Worker<N>,
-        mode: PlayMode,
-    ) -> Result<(), Limit> {
-        let line = &mut self.0[mode as usize];
-        let allowance = worker.shared.tuning.dead_end_allowance;
-        while let [_, .., Position { boxes, player }] = line[..] {
-            let reach = worker.shared.board.reach(&boxes, player);
-            worker.charge(FLOOD);
-            if !worker.detector(mode).is_stuck(&boxes, &reach, allowance)? {
-                break;
-            }
-            line.pop();
-        }
-        Ok(())
-    }
-
     /// Drops a random part of each line's end.
     pub(super) fn cut_back(&mut self, random: &mut impl Rng) {
         for line in &mut self.0 {

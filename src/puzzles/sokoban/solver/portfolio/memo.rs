@@ -7,9 +7,6 @@
 //! Positions are named by Zobrist hashes. That is safe because no proof rests on the memo: a collision
 //! can only hide a meeting, or suggest one whose moves do not lead back, and that one is ignored.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use dashmap::{DashMap, Entry};
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -20,8 +17,8 @@ use crate::puzzles::sokoban::solver::board::{PlayMode, Position, Step, WALL};
 
 /// Enough that no shard's rehash is a long pause.
 const SHARDS: usize = 256;
-/// Small enough to stay in the cache; past a million positions it filters less and less.
-const FILTER_WORDS: usize = 1 << 17;
+/// DashMap pads each shard to two cache lines.
+const SHARD_BYTES: usize = 128;
 
 /// How a position was reached: a box went from `from` to `to`, and the player was at `player` before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,8 +74,6 @@ pub(super) struct Memo {
     /// A random number for each cell.
     keys: Vec<u64>,
     records: DashMap<u64, Record, FxBuildHasher>,
-    /// A Bloom filter of the box sets in `records`, which spares most look-ups a flood fill.
-    filter: Vec<AtomicU64>,
 }
 
 impl Memo {
@@ -87,7 +82,7 @@ impl Memo {
 
     /// What an empty memo takes for a board of so many cells.
     pub(super) fn fixed_bytes(cells: usize) -> usize {
-        (FILTER_WORDS + cells) * size_of::<u64>()
+        SHARDS * SHARD_BYTES + cells * size_of::<u64>()
     }
 
     pub(super) fn new(cells: usize) -> Self {
@@ -95,7 +90,6 @@ impl Memo {
         Self {
             keys: (0..cells).map(|_| random.next_u64()).collect(),
             records: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
-            filter: (0..FILTER_WORDS).map(|_| AtomicU64::new(0)).collect(),
         }
     }
 
@@ -107,7 +101,7 @@ impl Memo {
 
     /// The hash with a box added on `cell`, or taken from it.
     #[inline(always)]
-    pub(super) fn toggled(&self, hash: BoxHash, cell: Cell) -> BoxHash {
+    fn toggled(&self, hash: BoxHash, cell: Cell) -> BoxHash {
         BoxHash(hash.0 ^ self.keys[cell.index()])
     }
 
@@ -128,8 +122,6 @@ impl Memo {
         let other = match self.records.entry(self.key(hash, position.player)) {
             Entry::Vacant(entry) => {
                 entry.insert(Record { link, mode });
-                let (word, bits) = self.filter_bits(mode, hash);
-                word.fetch_or(bits, Relaxed);
                 return Arrival::New;
             }
             Entry::Occupied(entry) if entry.get().mode == mode => return Arrival::Known,
@@ -152,31 +144,9 @@ impl Memo {
         }
     }
 
-    /// `false` only if no search in `mode` has reached these boxes.
-    #[inline(always)]
-    pub(super) fn may_hold(&self, mode: PlayMode, hash: BoxHash) -> bool {
-        let (word, bits) = self.filter_bits(mode, hash);
-        word.load(Relaxed) & bits == bits
-    }
-
-    /// Whether a search in `mode` has reached these boxes with the player's region named by `player`.
-    pub(super) fn holds(&self, mode: PlayMode, hash: BoxHash, player: Cell) -> bool {
-        let record = self.records.get(&self.key(hash, player));
-        record.is_some_and(|record| record.mode == mode)
-    }
-
     #[inline(always)]
     fn key(&self, hash: BoxHash, player: Cell) -> u64 {
         hash.0 ^ self.keys[player.index()].rotate_left(u64::BITS / 2)
-    }
-
-    #[inline(always)]
-    fn filter_bits(&self, mode: PlayMode, BoxHash(hash): BoxHash) -> (&AtomicU64, u64) {
-        let bits = 1 << (hash >> 58) | 1 << (hash >> 52 & 63) | 1 << (hash >> 46 & 63);
-        (
-            &self.filter[(hash as usize ^ mode as usize) % FILTER_WORDS],
-            bits,
-        )
     }
 
     /// `position` and all before it, back to where its search began. `None` after a collision.

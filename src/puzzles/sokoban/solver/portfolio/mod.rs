@@ -1,6 +1,5 @@
 //! Finds any solution by several strategies that take turns and meet in one memo.
 
-mod cell_features;
 mod cell_penalties;
 mod exhaustive;
 mod fess;
@@ -8,10 +7,12 @@ mod lines;
 mod memo;
 mod orders;
 mod phase;
-mod profile;
+pub(super) mod profile;
+mod remoteness;
 mod restarts;
 mod round;
 mod schedule;
+mod share_weights;
 pub(super) mod strategies;
 #[cfg(test)]
 mod tests;
@@ -114,7 +115,7 @@ impl OnBoard for Race<'_> {
 
     fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
         let shared = Shared::new(board, self.request, self.budget)?;
-        let profile = Profile::of(board, &shared.tuning);
+        let profile = Profile::of(board);
         let members = (self.strategies.iter())
             .map(|strategy| strategy.member(&profile, self.request))
             .collect();

@@ -15,9 +15,9 @@ use super::fess::Novelty::{Approach, Route};
 pub(super) const UNPACKING: &[FeatureOrder] = &[PARK_NEAR, PARK_FAR, PARK_NEAR];
 
 const PARK_NEAR: FeatureOrder = FeatureOrder::new(
-    &[Undone, Unmoved, Regions, Doors],
+    &[Undone, Unmoved, Regions],
     &[],
-    &[Undone, Unmoved, Regions, Doors],
+    &[Undone, Unmoved, Regions],
 );
 /// Leaves room near the goals for the boxes that are pulled off them later.
 pub(super) const PARK_FAR: FeatureOrder = FeatureOrder::new(
@@ -30,8 +30,8 @@ pub(super) const PARK_FAR: FeatureOrder = FeatureOrder::new(
 pub(super) const PACKING: &[FeatureOrder] = &[
     PACK_LOOSELY,
     RESCUE_FIRST,
-    CLEAR_ROUTES,
-    CLEAR_DOORS,
+    LOOSEN_FIRST,
+    PACK_AND_WAIT_AWAY,
     PACK_THEN_RESCUE,
     PACK_LOOSELY.novel(Route),
     PACK_AT_RANDOM,
@@ -39,24 +39,24 @@ pub(super) const PACKING: &[FeatureOrder] = &[
 
 const PACK_LOOSELY: FeatureOrder = FeatureOrder::new(
     &[Undone, Regions, Endangered],
-    &[Clumps, Hotspots, Crowding],
-    &[Undone, Regions, Endangered, Clumps, Hotspots],
+    &[Clumps, Crowding],
+    &[Undone, Regions, Endangered, Clumps],
 );
 const RESCUE_FIRST: FeatureOrder = FeatureOrder::new(
-    &[Endangered, Undone, Regions, Hotspots],
+    &[Endangered, Undone, Regions],
     &[Crowding],
-    &[Endangered, Undone, Regions, Hotspots, Crowding],
+    &[Endangered, Undone, Regions, Crowding],
 )
 .novel(Route);
-const CLEAR_ROUTES: FeatureOrder = FeatureOrder::new(
+const LOOSEN_FIRST: FeatureOrder = FeatureOrder::new(
     &[Undone, Regions, Endangered, Clumps],
-    &[Traffic, Crowding],
-    &[Undone, Regions, Endangered, Clumps, Traffic],
+    &[Crowding],
+    &[Undone, Regions, Endangered, Clumps],
 );
-const CLEAR_DOORS: FeatureOrder = FeatureOrder::new(
+const PACK_AND_WAIT_AWAY: FeatureOrder = FeatureOrder::new(
     &[Undone, Regions, Endangered],
-    &[Doors, Hotspots, Crowding],
-    &[Undone, Regions, Endangered, Doors, Hotspots],
+    &[Crowding],
+    &[Undone, Regions, Endangered],
 )
 .novel(Route);
 const PACK_THEN_RESCUE: FeatureOrder = FeatureOrder::new(
@@ -93,17 +93,14 @@ const PARK_IN_THE_OPEN: FeatureOrder =
     FeatureOrder::new(&[Regions, Undone], &[Clumps], &[Undone, Regions, Clumps]).novel(Route);
 
 /// For taking one end of the level apart into a loose, open position.
-pub(super) const OPENING: &[FeatureOrder] = &[OPEN_DOORS, LOOSEN, DIVE, DIVE, LOOSEN_AT_RANDOM];
+pub(super) const OPENING: &[FeatureOrder] = &[OPEN_ONWARD, LOOSEN, DIVE, DIVE, LOOSEN_AT_RANDOM];
 
-const OPEN_DOORS: FeatureOrder = FeatureOrder::new(
-    &[Regions, Doors, Unmoved],
-    &[Distance],
-    &[Regions, Doors, Unmoved],
-);
+const OPEN_ONWARD: FeatureOrder =
+    FeatureOrder::new(&[Regions, Unmoved], &[Distance], &[Regions, Unmoved]);
 const LOOSEN: FeatureOrder = FeatureOrder::new(
     &[Regions, Clumps, Unmoved],
-    &[Doors, Crowding],
-    &[Regions, Clumps, Unmoved, Doors],
+    &[Crowding],
+    &[Regions, Clumps, Unmoved],
 );
 /// Takes as many boxes as it can from where they began, for levels that start mostly packed.
 const DIVE: FeatureOrder = FeatureOrder::new(
@@ -124,7 +121,7 @@ pub(super) fn closing(random: &mut impl Rng, greedy: f64) -> FeatureOrder {
     let mut order = (CLOSING.choose(random).expect("there are some"))
         .weighing(Distance, random.random_range(0..=2))
         .weighing(Undone, random.random_range(1..=3))
-        .weighing(Regions, random.random_range(3..=15))
+        .weighing(Regions, random.random_range(3..=9))
         .weighing(Clumps, random.random_range(0..=1))
         .weighing(Penalty, 1);
     order.is_greedy = random.random_bool(greedy);
@@ -143,12 +140,8 @@ const CLOSING: &[FeatureOrder] = &[
     TRADE_IN_THE_OPEN,
 ];
 
-const REBUILD: FeatureOrder = FeatureOrder::new(
-    &[Undone, Regions],
-    &[Doors, Distance],
-    &[Undone, Regions, Doors],
-)
-.novel(Approach);
+const REBUILD: FeatureOrder =
+    FeatureOrder::new(&[Undone, Regions], &[Distance], &[Undone, Regions]).novel(Approach);
 const REBUILD_IN_THE_OPEN: FeatureOrder = FeatureOrder::new(
     &[Regions, Undone],
     &[Distance],

@@ -1,32 +1,61 @@
-//! The traits of a level by which the strategies' shares of the work are set.
+//! A strategy's share of the work on a level, from a few of the level's traits.
+//!
+//! The model is a multinomial logistic regression of which strategy found the solution. A strategy is
+//! due as much of the work as its chance to be that one, which is the split that makes the expected
+//! logarithm of the time least (Kelly, 1956). Shares order the turns, and no answer's status rests on them.
 
+use super::share_weights::WEIGHTS;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
-use crate::puzzles::sokoban::solver::tuning::Tuning;
+
+/// The number of traits, the first of which is always 1.
+pub(super) const TRAITS: usize = 5;
 
 /// No box counts as farther than this.
 const MOST_STEPS: usize = 20;
+/// In percent. No strategy gets less, since the model is often wrong.
+const LEAST_SHARE: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Profile {
-    /// An exhaustive search can see a fair part of its positions.
-    pub(super) is_small: bool,
-    /// The boxes have to be brought to a goal room, where the order of packing matters.
-    pub(super) has_far_goals: bool,
+pub(crate) struct Profile {
+    pub(crate) traits: [f64; TRAITS],
 }
 
 impl Profile {
-    pub(super) fn of<const N: usize>(board: &Board<N>, tuning: &Tuning) -> Self {
+    pub(crate) fn of<const N: usize>(board: &Board<N>) -> Self {
         let (cells, boxes) = (board.live(PlayMode::Push).len(), board.boxes.len());
         let ways = |placed: usize| cells.saturating_sub(placed) as f64 / (placed + 1) as f64;
         let bits: f64 = (0..boxes).map(|placed| ways(placed).log2()).sum();
         let rings = std::iter::successors(Some(board.goals), |near| Some(board.widened(*near, 1)));
-        let steps: usize = rings
+        let steps = rings
             .take(MOST_STEPS)
-            .map(|near| (board.boxes - near).len())
-            .sum();
+            .map(|near| (board.boxes - near).len());
+        let for_a_box = |count: usize| count as f64 / boxes as f64;
         Self {
-            is_small: bits < tuning.small_bits,
-            has_far_goals: steps as f64 >= tuning.far_steps * boxes as f64,
+            traits: [
+                1.0,
+                // How many ways there are to place the boxes. An exhaustive search wants few.
+                (bits.max(1.0) / 50.0).ln(),
+                (board.floor.len() as f64 / 100.0).ln(),
+                // The part of the boxes that start on goals.
+                for_a_box((board.boxes & board.goals).len()),
+                // How far the boxes stand from the nearest goal. Far ones go to a goal room.
+                for_a_box(steps.sum()).ln_1p() - 1.0,
+            ],
         }
+    }
+
+    /// The share of the strategy of this name, in percent. It is whole, so that the last digit of a
+    /// system's logarithms does not change a search.
+    pub(super) fn share(&self, strategy: &str) -> f64 {
+        let (mut own, mut all) = (0.0, 0.0);
+        for (name, weights) in WEIGHTS {
+            let terms = weights.iter().zip(self.traits);
+            let odds = terms.map(|(weight, it)| weight * it).sum::<f64>().exp();
+            all += odds;
+            if name == strategy {
+                own = odds;
+            }
+        }
+        (100.0 * own / all).round().max(LEAST_SHARE)
     }
 }

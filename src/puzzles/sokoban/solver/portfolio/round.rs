@@ -173,7 +173,6 @@ impl<'a, const N: usize> Round<'a, N> {
             return Ok(true);
         }
         self.lines.extend(mode, line);
-        self.lines.drop_dead_end(worker, mode)?;
         if step == Step::Scout {
             return Ok(true);
         }
@@ -182,7 +181,9 @@ impl<'a, const N: usize> Round<'a, N> {
         if self.random.random_bool(tuning.decay) {
             self.penalties.decay();
         }
-        self.penalties.raise(&self.lines.gap(worker.shared.board));
+        if tuning.has_penalty {
+            self.penalties.raise(&self.lines.gap(worker.shared.board));
+        }
         if self.closing.age < tuning.stalls && self.step != Step::Close(self.outline.closings) {
             return Ok(true);
         }
@@ -246,7 +247,7 @@ impl<'a, const N: usize> Round<'a, N> {
                 },
             ) => {
                 let supply = supplies[number % supplies.len()];
-                let sinks = Sinks::new(board, worker.cell_features()?, supply, budget)?;
+                let sinks = Sinks::new(board, worker.remoteness()?, supply, budget)?;
                 (orders[number % orders.len()], Aim::Sinks(sinks))
             }
             (Step::Follow, Scout::Unpack { followers, .. }) => {
@@ -259,7 +260,8 @@ impl<'a, const N: usize> Round<'a, N> {
             }
             _ if random.random_bool(self.outline.by_single_steps) => {
                 let target = self.lines.end(board, mode.reversed());
-                let settings = Settings::random(random, self.patience > tuning.long_patience);
+                let settings =
+                    Settings::random(random, tuning, self.patience > tuning.long_patience);
                 let search = WidthSearch::new(worker, origin, settings, target)?;
                 return Ok(Phase::new(Engine::Width(Box::new(search)), self.patience));
             }
@@ -270,11 +272,11 @@ impl<'a, const N: usize> Round<'a, N> {
         };
         worker.charge(Work::ticks(board.cells() + 500));
         let search = Fess::new(worker, origin, order, aim)?;
-        // A scout need not be good, since all that follows can improve on it.
-        let patience = match self.step {
-            Step::Scout => self.patience / 2,
-            _ => self.patience,
-        };
+        let patience = self.patience.scaled(match self.step {
+            Step::Scout => tuning.scout_patience,
+            Step::Follow => tuning.follower_patience,
+            Step::Close(_) => tuning.closing_patience,
+        });
         Ok(Phase::new(Engine::Fess(Box::new(search)), patience))
     }
 

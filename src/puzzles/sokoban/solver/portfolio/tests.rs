@@ -14,6 +14,7 @@ use crate::family::{Goal, Instance, Source};
 use crate::puzzles::sokoban::generate::Recipe;
 use crate::puzzles::sokoban::solver::board::PlayMode;
 use crate::puzzles::sokoban::solver::switches::WORD;
+use crate::puzzles::sokoban::solver::tuning::CONSTANTS;
 use crate::puzzles::sokoban::{formats, verify};
 
 fn levels(seed: u64, count: usize) -> Vec<Level> {
@@ -120,6 +121,53 @@ fn a_seed_varies_the_search_and_the_finder_is_named() {
 }
 
 #[test]
+fn shares_follow_the_kind_of_level() {
+    let shares = |text: &str| {
+        let profile = Profile::of(&Board::<8>::new(
+            Layout::new(&Level::from_text(text)).unwrap(),
+        ));
+        strategies::ALL.map(|strategy| profile.share(strategy.parameter.key))
+    };
+    let small = shares("#######|#@$ . #|# $ . #|#######");
+    let (wall, row) = (
+        "#".repeat(25),
+        "# $ $ $             ... #|#                       #|",
+    );
+    let goal_room = shares(&format!(
+        "{wall}|#@{}#|{}{wall}",
+        " ".repeat(22),
+        row.repeat(6)
+    ));
+    for all in [small, goal_room] {
+        assert!(all.iter().all(|&share| share >= 2.0), "{all:?}");
+        assert!((96.0..116.0).contains(&all.iter().sum()), "{all:?}");
+    }
+    let ([forward, backward, ..], [_, _, packing, parking, ..]) = (small, goal_room);
+    assert!(forward + backward > 80.0, "{small:?}");
+    assert!(packing + parking > 60.0, "{goal_room:?}");
+}
+
+#[test]
+fn levels_are_solved_with_parts_switched_off() {
+    let levels = levels(4, 30);
+    let expansions = |off: &[&str]| {
+        let off = [&[WORD.key, SHORTEN.key, "forward", "backward"], off].concat();
+        let budget = Budget::default();
+        for level in &levels {
+            pushes(level, &request("auto", Goal::Any, &off), &budget);
+        }
+        (budget.usage().expanded, budget.usage().generated)
+    };
+    let whole = expansions(&[]);
+    for key in ["feature-regions", "feature-clumps", "feature-crowding"] {
+        assert_ne!(expansions(&[key]), whole, "{key}");
+    }
+    let is_part = |key: &&str| key.starts_with("feature-") || key.starts_with("test-");
+    let parts = Vec::from_iter(CONSTANTS.iter().map(|it| it.key).filter(is_part));
+    assert_ne!(expansions(&parts), whole);
+}
+
+#[test]
 fn only_an_exhaustive_search_calls_a_level_unsolvable() {
     let level = Level::from_text("#######|#     #|# $$  #|# $$  #|#@....#|#######");
     let run = |off: &[&str]| {
@@ -153,7 +201,7 @@ impl OnBoard for Audit<'_> {
         let shared = Shared::new(board, &request, &budget).unwrap();
         let members = strategies::ALL
             .iter()
-            .map(|strategy| strategy.member(&Profile::of(board, &shared.tuning), &request))
+            .map(|strategy| strategy.member(&Profile::of(board), &request))
             .collect();
         if let (End::Exhausted, _) = schedule::race(&shared, members, None) {
             return Err("called unsolvable".to_owned());
@@ -178,7 +226,6 @@ impl OnBoard for Audit<'_> {
                     if !board.live(mode).contains(moved)
                         || detector.is_dead(&boxes, &reach, moved).unwrap()
                         || detector.is_plainly_dead(&boxes, player, moved)
-                        || detector.is_stuck(&boxes, &reach, 256).unwrap()
                     {
                         return Err(format!("{mode:?} rejects move {}", number + 1));
                     }

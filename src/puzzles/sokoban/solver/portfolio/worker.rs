@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cell_features::CellFeatures;
 use super::cell_penalties::CellPenalties;
 use super::memo::{Arrival, BoxHash, Link, Memo};
+use super::remoteness::Remoteness;
 use crate::bitboard::Bitboard;
 use crate::family::Request;
-use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router, Step};
+use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router};
 use crate::puzzles::sokoban::solver::bounds::matching::{DistanceMap, Distances};
 use crate::puzzles::sokoban::solver::deadlocks::{Detector, LearntDeadlocks, Tests, boxes_to_push};
 use crate::puzzles::sokoban::solver::switches::PI_CORRALS;
@@ -21,7 +21,7 @@ use crate::search::{Account, Advance, Budget, Limit, Meter, Work};
 pub(super) const FLOOD: Work = Work::ticks(12);
 
 /// About what a thread's five routers and two indexes of patterns take.
-const WORKER_BYTES_A_CELL: usize = 400;
+const WORKER_BYTES_A_CELL: usize = 450;
 
 /// What ends all the searches of a level. It travels as an error so that `?` carries it out.
 #[derive(Debug)]
@@ -58,7 +58,7 @@ pub(super) struct Shared<'a, const N: usize> {
     /// Tells the other threads that one has ended the search.
     pub(super) is_over: AtomicBool,
     learnt: [LearntDeadlocks<N>; 2],
-    cell_features: OnceLock<Result<CellFeatures<N>, Limit>>,
+    remoteness: OnceLock<Result<Remoteness, Limit>>,
     /// In each mode, the distances to each cell that has been a target.
     distance_maps: [Vec<OnceLock<DistanceMap>>; 2],
     roots: [Vec<Position<N>>; 2],
@@ -106,7 +106,7 @@ impl<'a, const N: usize> Shared<'a, N> {
             is_over: AtomicBool::new(false),
             memo: Memo::new(board.cells()),
             learnt: Default::default(),
-            cell_features: OnceLock::new(),
+            remoteness: OnceLock::new(),
             distance_maps,
             roots,
             _memory: memory,
@@ -193,17 +193,11 @@ impl<'a, const N: usize> Worker<'a, N> {
     }
 
     /// The first to ask for it builds it.
-    pub(super) fn cell_features(&mut self) -> Result<&'a CellFeatures<N>, Limit> {
-        let Shared {
-            board,
-            budget,
-            cell_features,
-            ..
-        } = self.shared;
-        cell_features
-            .get_or_init(|| CellFeatures::new(board, budget, &mut self.memory))
-            .as_ref()
-            .map_err(|&limit| limit)
+    pub(super) fn remoteness(&mut self) -> Result<&'a Remoteness, Limit> {
+        let shared = self.shared;
+        let made =
+            (shared.remoteness).get_or_init(|| Remoteness::new(shared.board, &mut self.memory));
+        made.as_ref().map_err(|&limit| limit)
     }
 
     #[inline]
@@ -285,61 +279,6 @@ impl<'a, const N: usize> Worker<'a, N> {
                 DistanceMap::new(board, &mut self.router, mode, targets)
             })))
         })
-    }
-
-    /// Ends the search if one of `moves` leads to a position that the other mode has reached. They are
-    /// from a position of the memo, given as its boxes, the player's reach and the boxes' hash.
-    #[inline(always)]
-    pub(super) fn probe<M>(
-        &mut self,
-        mode: PlayMode,
-        (boxes, reach, hash): (&Bitboard<N>, &Bitboard<N>, BoxHash),
-        moves: &[M],
-        step: impl Fn(&M) -> Step,
-    ) -> Result<(), End<N>> {
-        let memo = &self.shared.memo;
-        for batch in moves.chunks(u64::BITS as usize) {
-            // With no branch between the look-ups, the processor waits for all their cache misses at once.
-            let mut hits = 0u64;
-            for (at, each) in batch.iter().enumerate() {
-                hits |=
-                    u64::from(memo.may_hold(mode.reversed(), memo.moved(hash, step(each)))) << at;
-            }
-            while hits != 0 {
-                let step = step(&batch[hits.trailing_zeros() as usize]);
-                self.meet(
-                    mode,
-                    &Position::new(*boxes, reach),
-                    step,
-                    memo.moved(hash, step),
-                )?;
-                hits &= hits - 1;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn meet(
-        &mut self,
-        mode: PlayMode,
-        origin: &Position<N>,
-        step: Step,
-        hash: BoxHash,
-    ) -> Result<(), End<N>> {
-        let position = self
-            .shared
-            .board
-            .position(step.applied_to(&origin.boxes), step.player);
-        self.charge(FLOOD);
-        if self
-            .shared
-            .memo
-            .holds(mode.reversed(), hash, position.player)
-        {
-            self.arrive(mode, &position, hash, Link::new(origin, step))?;
-        }
-        Ok(())
     }
 
     /// Records a position whose boxes have `hash`, and ends the search if the other mode has been there.

@@ -5,13 +5,12 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::hotspots::Hotspots;
 use super::plan::StagePlan;
 use super::score::{Feature, FeatureOrder, Score, ScoreLayout};
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, Stop};
 use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher};
-use crate::puzzles::sokoban::solver::portfolio::cell_features::CellFeatures;
+use crate::puzzles::sokoban::solver::portfolio::remoteness::Remoteness;
 use crate::puzzles::sokoban::solver::portfolio::worker::{Origin, Worker};
 use crate::search::{Account, Limit, Work};
 
@@ -38,8 +37,6 @@ struct CellValues {
     /// All of them as a part of a score.
     packed: u64,
     crowding: u16,
-    traffic: u8,
-    door: u8,
     unmoved: u8,
     penalty: u8,
 }
@@ -62,37 +59,28 @@ struct Rest<const N: usize> {
 
 pub(super) struct Evaluator<'a, const N: usize> {
     board: &'a Board<N>,
-    cell_features: &'a CellFeatures<N>,
+    remoteness: &'a Remoteness,
     pub(super) layout: ScoreLayout,
     /// The first board of the plan, or else the targets.
     pub(super) aim: Bitboard<N>,
     plan: Option<StagePlan<'a, N>>,
     matching: Option<(Distances<'a>, Matcher<N>)>,
-    hotspots: Option<Hotspots<'a, N>>,
     cells: Vec<CellValues>,
     boxes: Bitboard<N>,
     count: u32,
     /// [`CellValues::FEATURES`], summed over `boxes`.
-    sums: [u32; 5],
+    sums: [u32; 3],
     rest: Rest<N>,
 }
 
 impl CellValues {
-    const FEATURES: [Feature; 5] = [
-        Feature::Crowding,
-        Feature::Traffic,
-        Feature::Doors,
-        Feature::Unmoved,
-        Feature::Penalty,
-    ];
+    const FEATURES: [Feature; 3] = [Feature::Crowding, Feature::Unmoved, Feature::Penalty];
 
     /// In the order of [`Self::FEATURES`].
     #[inline(always)]
-    fn values(self) -> [u32; 5] {
+    fn values(self) -> [u32; 3] {
         [
             self.crowding.into(),
-            self.traffic.into(),
-            self.door.into(),
             self.unmoved.into(),
             self.penalty.into(),
         ]
@@ -113,10 +101,10 @@ impl<'a, const N: usize> Evaluator<'a, N> {
         memory: &mut Account,
     ) -> Result<Self, Limit> {
         let shared = worker.shared;
-        let (board, layout, cell_features) = (
+        let (board, layout, remoteness) = (
             shared.board,
-            ScoreLayout::new(order),
-            worker.cell_features()?,
+            ScoreLayout::new(order, &shared.tuning),
+            worker.remoteness()?,
         );
         let mut matching = None;
         let aim = plan
@@ -127,25 +115,24 @@ impl<'a, const N: usize> Evaluator<'a, N> {
             let matcher = Matcher::new(&distances);
             matching = Some((distances, matcher));
         }
-        let (mut doors, origins) = (cell_features.doors, board.targets(mode.reversed()));
-        if let Some(plan) = &mut plan {
-            doors -= board.targets(mode);
-            if layout.uses(Feature::Endangered) {
-                let searches = plan.find_dangers(board, mode, &mut worker.router, shared.budget)?;
-                worker.charge(Work::ticks(searches * board.layout.floor.len()));
-            }
+        let origins = board.targets(mode.reversed());
+        if let Some(plan) = &mut plan
+            && layout.uses(Feature::Endangered)
+        {
+            let searches = plan.find_dangers(board, mode, &mut worker.router, shared.budget)?;
+            worker.charge(Work::ticks(searches * board.layout.floor.len()));
         }
         // Remoteness is blurred by the seed, so that attempts leave boxes in different places.
         let blur = 1 + shared.tuning.blur * (seed % 3);
-        let remoteness = |cell: Cell| {
+        let blurred = |cell: Cell| {
             let noise = FxBuildHasher.hash_one((seed, cell.index(), seed)) % blur;
-            u32::from(cell_features.remoteness[cell.index()]) + noise as u32
+            u32::from(remoteness.of(cell)) + noise as u32
         };
         let farthest = board
             .layout
             .floor
             .iter()
-            .map(|&cell| remoteness(cell))
+            .map(|&cell| blurred(cell))
             .max()
             .unwrap_or(0);
         let farthest = farthest.min(Feature::Crowding.most_for_a_box());
@@ -153,9 +140,7 @@ impl<'a, const N: usize> Evaluator<'a, N> {
         for &cell in &board.layout.floor {
             let mut own = CellValues {
                 packed: 0,
-                crowding: farthest.saturating_sub(remoteness(cell)) as u16,
-                traffic: cell_features.traffic[cell.index()],
-                door: doors.contains(cell).into(),
+                crowding: farthest.saturating_sub(blurred(cell)) as u16,
                 unmoved: origins.contains(cell).into(),
                 penalty: penalties.of_box(cell, aim.contains(cell)),
             };
@@ -167,10 +152,7 @@ impl<'a, const N: usize> Evaluator<'a, N> {
         let empty = Bitboard::EMPTY;
         Ok(Self {
             board,
-            cell_features,
-            hotspots: layout
-                .uses(Feature::Hotspots)
-                .then(|| Hotspots::new(board, cell_features)),
+            remoteness,
             layout,
             aim,
             plan,
@@ -178,7 +160,7 @@ impl<'a, const N: usize> Evaluator<'a, N> {
             cells,
             boxes: empty,
             count: 0,
-            sums: [0; 5],
+            sums: [0; 3],
             rest: Rest {
                 boxes: empty,
                 packed: 0,
@@ -212,7 +194,7 @@ impl<'a, const N: usize> Evaluator<'a, N> {
     /// Takes up a position. Returns its shape, and the work that took.
     #[inline(always)]
     pub(super) fn load(&mut self, boxes: &Bitboard<N>, reach: &Bitboard<N>) -> (Shape, Work) {
-        (self.count, self.sums) = (0, [0; 5]);
+        (self.count, self.sums) = (0, [0; 3]);
         for cell in *boxes {
             self.count += 1;
             for (sum, value) in self.sums.iter_mut().zip(self.cells[cell.index()].values()) {
@@ -227,9 +209,6 @@ impl<'a, const N: usize> Evaluator<'a, N> {
         if let Some(plan) = &mut self.plan {
             plan.load(boxes);
             ticks += plan.len() / 8;
-        }
-        if let Some(hotspots) = &mut self.hotspots {
-            hotspots.load(boxes);
         }
         self.boxes = *boxes;
         let hidden = self
@@ -267,17 +246,10 @@ impl<'a, const N: usize> Evaluator<'a, N> {
         ]);
         let own = self.cells[from.index()].values();
         let sum = |at: usize| (CellValues::FEATURES[at], self.sums[at] - own[at]);
-        let hotspots = self
-            .hotspots
-            .as_mut()
-            .map_or(0, |hotspots| hotspots.lift(from, &rest.boxes));
         rest.packed = layout.pack([
             sum(0),
             sum(1),
             sum(2),
-            sum(3),
-            sum(4),
-            (Feature::Hotspots, hotspots),
             // Every stop counts the region that it stands in.
             (Feature::Regions, shape.regions - 1),
             (Feature::Clumps, shape.clumps),
@@ -288,6 +260,12 @@ impl<'a, const N: usize> Evaluator<'a, N> {
             work += Work::ticks(self.count as usize / 12);
         }
         work
+    }
+
+    /// Whether the lifted box on `cell` leaves less of the plan to do.
+    #[inline(always)]
+    pub(super) fn is_gainful(&self, cell: Cell) -> bool {
+        self.rest.gainful.contains(cell)
     }
 
     /// The score with the lifted box on `stop`.
@@ -304,9 +282,6 @@ impl<'a, const N: usize> Evaluator<'a, N> {
             rest.packed_plan
                 + layout.unit(Feature::Endangered) * u64::from(rest.danger.contains(to))
         };
-        if let Some(hotspots) = &self.hotspots {
-            packed += layout.unit(Feature::Hotspots) * hotspots.added(to, &rest.boxes);
-        }
         if let Some((distances, matcher)) = &self.matching {
             packed += layout.pack([(
                 Feature::Distance,
@@ -341,14 +316,12 @@ impl<'a, const N: usize> Evaluator<'a, N> {
         shape: Shape,
         noise: u64,
     ) -> Score {
-        let features = self.cell_features;
-        let nearness = features.farthest - features.remoteness[stop.cell.index()];
+        let nearness = self.remoteness.greatest - self.remoteness.of(stop.cell);
         let tie = u64::from(stop.distance) + u64::from(nearness) + noise;
-        let ([_, _, doors, unmoved, _], own) = (self.sums, self.cells[from.index()]);
+        let ([_, unmoved, _], own) = (self.sums, self.cells[from.index()]);
         let values = [
             (Feature::Undone, self.count - 1),
             (Feature::Regions, shape.regions),
-            (Feature::Doors, doors - u32::from(own.door)),
             (Feature::Unmoved, unmoved - u32::from(own.unmoved)),
         ];
         self.layout.score(self.layout.pack(values), tie)

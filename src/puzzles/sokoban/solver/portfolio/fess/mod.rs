@@ -6,7 +6,6 @@
 
 mod advisors;
 mod evaluator;
-mod hotspots;
 mod moves;
 mod novelty;
 mod plan;
@@ -42,7 +41,7 @@ pub(super) enum Aim<'a, const N: usize> {
     /// The stages of a plan, in order.
     StagePlan(StagePlan<'a, N>),
     /// An empty board, from which boxes vanish at the sinks.
-    Sinks(Sinks<N>),
+    Sinks(Sinks<'a, N>),
 }
 
 pub(super) struct Fess<'a, const N: usize> {
@@ -52,8 +51,7 @@ pub(super) struct Fess<'a, const N: usize> {
     /// The waiting moves, by their cell.
     open: RoundRobinQueue<Score, Reverse<Waiting>>,
     novelties: Novelties,
-    /// Each node that was the best so far when it was added.
-    records: Vec<(Score, NodeId)>,
+    best: Option<(Score, NodeId)>,
     improvements: usize,
     moves: Vec<ScoredMove>,
     /// How much of the room in `moves` has been booked.
@@ -97,7 +95,7 @@ impl<'a, const N: usize> Fess<'a, N> {
             tree: Tree::new(shared.budget),
             open: RoundRobinQueue::default(),
             novelties: Novelties::new(order.novelty, &mut memory)?,
-            records: Vec::new(),
+            best: None,
             improvements: 0,
             moves: Vec::new(),
             booked_moves: 0,
@@ -138,9 +136,6 @@ impl<'a, const N: usize> Fess<'a, N> {
                 calls_for_more,
             } = waiting;
             worker.charge(Work::ticks(2));
-            if self.tree.is_dead(parent) {
-                continue;
-            }
             if calls_for_more {
                 let Position { boxes, player } = self.tree.node(parent).position;
                 let reach = board.reach(&boxes, player);
@@ -180,12 +175,6 @@ impl<'a, const N: usize> Fess<'a, N> {
                 &reach,
                 Some(cell),
             )?;
-            self.tree.review(worker, mode, parent)?;
-            while self
-                .records
-                .pop_if(|(_, id)| self.tree.is_dead(*id))
-                .is_some()
-            {}
             return Ok(!boxes.is_empty());
         }
         Ok(true)
@@ -198,7 +187,7 @@ impl<'a, const N: usize> Fess<'a, N> {
 
     /// The positions from a root to the best one found.
     pub(super) fn best_line(&self) -> Vec<Position<N>> {
-        let best = self.records.last().map_or(NodeId::NONE, |&(_, id)| id);
+        let best = self.best.map_or(NodeId::NONE, |(_, id)| id);
         let mut line: Vec<_> = self.tree.lineage(best).map(|node| node.position).collect();
         line.reverse();
         line
@@ -219,16 +208,12 @@ impl<'a, const N: usize> Fess<'a, N> {
         else {
             return Ok(());
         };
-        if self.records.last().is_none_or(|&(best, _)| score < best) {
-            let cell = |score| self.generator.evaluator.layout.cell(score);
-            self.improvements += usize::from(
-                self.records
-                    .last()
-                    .is_none_or(|&(best, _)| cell(score) < cell(best)),
-            );
-            self.records.push((score, id));
-        }
         let layout = &self.generator.evaluator.layout;
+        if self.best.is_none_or(|(best, _)| score < best) {
+            let is_new_cell = |(best, _)| layout.cell(score) < layout.cell(best);
+            self.improvements += usize::from(self.best.is_none_or(is_new_cell));
+            self.best = Some((score, id));
+        }
         let cell = parents_cell
             .into_iter()
             .fold(layout.cell(score), Score::min);

@@ -11,8 +11,8 @@ use super::tree::{NodeId, Tree};
 use super::waiting::ScoredMove;
 use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::board::{PlayMode, Position, Step, Stop};
-use crate::puzzles::sokoban::solver::portfolio::worker::{End, FLOOD, Worker};
-use crate::search::Work;
+use crate::puzzles::sokoban::solver::portfolio::worker::{FLOOD, Worker};
+use crate::search::{Limit, Work};
 
 /// Of more moves than twice this, which only a vast level has, just this many of the best are kept.
 const MOST_MOVES: usize = 1 << 15;
@@ -20,7 +20,7 @@ const MOST_MOVES: usize = 1 << 15;
 pub(super) struct MoveGenerator<'a, const N: usize> {
     pub(super) mode: PlayMode,
     pub(super) evaluator: Evaluator<'a, N>,
-    pub(super) sinks: Option<Sinks<N>>,
+    pub(super) sinks: Option<Sinks<'a, N>>,
     /// Boxes that are never moved.
     pub(super) fixed: Bitboard<N>,
     /// If given, only boxes within so many steps of a cell that differs from the aim are moved.
@@ -38,7 +38,7 @@ impl<'a, const N: usize> MoveGenerator<'a, N> {
         node: (&Tree<N>, NodeId),
         reach: &Bitboard<N>,
         moves: &mut Vec<ScoredMove>,
-    ) -> Result<Option<Score>, End<N>> {
+    ) -> Result<Option<Score>, Limit> {
         worker.meter.expand()?;
         moves.clear();
         Bitboard::<N>::vectorized(
@@ -54,7 +54,7 @@ impl<'a, const N: usize> MoveGenerator<'a, N> {
         (tree, id): (&Tree<N>, NodeId),
         reach: &Bitboard<N>,
         moves: &mut Vec<ScoredMove>,
-    ) -> Result<Option<Score>, End<N>> {
+    ) -> Result<Option<Score>, Limit> {
         let (shared, mode) = (worker.shared, self.mode);
         let (board, Position { boxes, .. }) = (shared.board, tree.node(id).position);
         if boxes.is_empty() {
@@ -113,6 +113,13 @@ impl<'a, const N: usize> MoveGenerator<'a, N> {
                     worker.meter.pulse()?;
                 }
                 let tie = FxBuildHasher.hash_one(salt ^ at as u64);
+                // Far places are much alike, so one in four will do.
+                if stop.distance > shared.tuning.far_stop
+                    && (tie >> 8) & 3 != 0
+                    && !self.evaluator.is_gainful(stop.cell)
+                {
+                    continue;
+                }
                 moves.push(ScoredMove {
                     score: self.evaluator.score(stop, tie),
                     step: step_to(stop),
@@ -129,10 +136,6 @@ impl<'a, const N: usize> MoveGenerator<'a, N> {
         }
         worker.meter.generate(moves.len());
         worker.charge(FLOOD * 2 + work);
-        if self.sinks.is_none() {
-            let origin = (&boxes, reach, shared.memo.hash(&boxes));
-            worker.probe(mode, origin, moves, |candidate| candidate.step)?;
-        }
         Ok(own)
     }
 }

@@ -1,6 +1,7 @@
 //! Features, and how a search ranks positions by them.
 
 use super::Novelty;
+use crate::puzzles::sokoban::solver::tuning::Tuning;
 
 /// A measure of a position. Less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,10 +12,6 @@ pub(crate) enum Feature {
     Regions,
     /// Boxes where the plan will soon shut them in.
     Endangered,
-    /// Boxes in doors and corridors.
-    Doors,
-    /// Boxes that cut some other box off from every target.
-    Hotspots,
     /// The matching bound to the board that the search aims at.
     Distance,
     /// Boxes still where the search's mode begins.
@@ -23,8 +20,6 @@ pub(crate) enum Feature {
     Crowding,
     /// How much boxes lean on each other and on walls, closing the player's ways round them.
     Clumps,
-    /// How much the boxes stand in the way of others' shortest routes.
-    Traffic,
     /// The cells in which the boxes differ from the board aimed at, each weighted by how often earlier
     /// searches have left it wrong.
     Penalty,
@@ -32,16 +27,28 @@ pub(crate) enum Feature {
     Sum,
 }
 
-const FEATURES: usize = 12;
+const FEATURES: usize = 9;
 
 impl Feature {
+    fn is_on(self, tuning: &Tuning) -> bool {
+        match self {
+            Self::Regions => tuning.has_regions,
+            Self::Endangered => tuning.has_endangered,
+            Self::Distance => tuning.has_distance,
+            Self::Unmoved => tuning.has_unmoved,
+            Self::Crowding => tuning.has_crowding,
+            Self::Clumps => tuning.has_clumps,
+            Self::Undone | Self::Penalty | Self::Sum => true,
+        }
+    }
+
     const fn bits(self) -> u32 {
         match self {
             Self::Sum => 20,
             Self::Distance | Self::Crowding | Self::Penalty => 14,
-            Self::Undone | Self::Unmoved | Self::Clumps | Self::Traffic => 9,
+            Self::Undone | Self::Unmoved | Self::Clumps => 9,
             Self::Regions => 7,
-            Self::Endangered | Self::Doors | Self::Hotspots => 6,
+            Self::Endangered => 6,
         }
     }
 
@@ -49,10 +56,8 @@ impl Feature {
     pub(super) const fn most_for_a_box(self) -> u32 {
         match self {
             Self::Undone | Self::Distance | Self::Sum => 0,
-            Self::Endangered | Self::Doors | Self::Unmoved => 1,
-            Self::Hotspots => 2,
+            Self::Endangered | Self::Unmoved => 1,
             Self::Regions | Self::Clumps => 4,
-            Self::Traffic => 32,
             Self::Penalty => 128,
             Self::Crowding => 1023,
         }
@@ -78,7 +83,7 @@ pub(crate) struct FeatureOrder {
     /// No move has any weight, so a cell always plays its best.
     pub(crate) is_greedy: bool,
     /// The weight of each feature in [`Feature::Sum`], at most 15.
-    weights: [u8; FEATURES],
+    weights: [Option<(Feature, u8)>; FEATURES],
 }
 
 impl FeatureOrder {
@@ -93,7 +98,7 @@ impl FeatureOrder {
             advisors,
             novelty: Novelty::Place,
             is_greedy: false,
-            weights: [0; FEATURES],
+            weights: [None; FEATURES],
         }
     }
 
@@ -102,7 +107,7 @@ impl FeatureOrder {
     }
 
     pub(crate) const fn weighing(mut self, feature: Feature, weight: u8) -> Self {
-        self.weights[feature as usize] = weight;
+        self.weights[feature as usize] = Some((feature, weight));
         self
     }
 }
@@ -119,7 +124,7 @@ pub(super) struct ScoreLayout {
 }
 
 impl ScoreLayout {
-    pub(super) fn new(order: &FeatureOrder) -> Self {
+    pub(super) fn new(order: &FeatureOrder, tuning: &Tuning) -> Self {
         let mut layout = Self {
             shifts: [0; FEATURES],
             tops: [0; FEATURES],
@@ -129,6 +134,9 @@ impl ScoreLayout {
         };
         let mut free = u64::BITS;
         for (at, &feature) in order.axes.iter().chain(order.ties).enumerate() {
+            if !feature.is_on(tuning) {
+                continue;
+            }
             free -= feature.bits();
             layout.shifts[feature as usize] = free;
             layout.tops[feature as usize] = (1 << feature.bits()) - 1;
@@ -138,10 +146,11 @@ impl ScoreLayout {
             }
         }
         let sum = layout.unit(Feature::Sum);
-        for (unit, weight) in layout.units.iter_mut().zip(order.weights) {
-            *unit += sum * u64::from(weight);
+        for (feature, weight) in order.weights.into_iter().flatten() {
+            layout.units[feature as usize] +=
+                sum * u64::from(weight * u8::from(feature.is_on(tuning)));
         }
-        layout.tie_mask = (1 << free) - 1;
+        layout.tie_mask = !u64::MAX.unbounded_shl(free);
         layout
     }
 

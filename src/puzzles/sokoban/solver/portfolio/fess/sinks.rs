@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router, Stop};
 use crate::puzzles::sokoban::solver::bounds::assignment::Assignment;
-use crate::puzzles::sokoban::solver::portfolio::cell_features::CellFeatures;
+use crate::puzzles::sokoban::solver::portfolio::remoteness::Remoteness;
 use crate::search::{Budget, Limit};
 
 /// Only this many start cells are checked for having a box to come, as the check is quadratic.
@@ -27,10 +27,10 @@ pub(crate) enum Supply {
 }
 
 #[derive(Debug)]
-pub(crate) struct Sinks<const N: usize> {
-    /// For each start cell, how much sooner than others it is to be used up. The boxes that are packed
-    /// last should come from the open part of the level, far from the goals.
-    ranks: Vec<u32>,
+pub(crate) struct Sinks<'a, const N: usize> {
+    /// A remoter start cell is used up sooner. The boxes that are packed last should come from the open
+    /// part of the level, far from the goals.
+    remoteness: &'a Remoteness,
     /// Start cells that may be used at any time. The others wait until these are gone.
     preferred: Bitboard<N>,
     /// A start cell that takes every box, in place of all the others.
@@ -39,14 +39,13 @@ pub(crate) struct Sinks<const N: usize> {
     spans: Vec<(Cell, Bitboard<N>)>,
 }
 
-impl<const N: usize> Sinks<N> {
+impl<'a, const N: usize> Sinks<'a, N> {
     pub(crate) fn new(
         board: &Board<N>,
-        cell_features: &CellFeatures<N>,
+        remoteness: &'a Remoteness,
         supply: Supply,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let remoteness = &cell_features.remoteness;
         let mut router = Router::new(board);
         let mut spans = Vec::new();
         for cell in board.boxes.into_iter().take(MAX_SUPPLIED) {
@@ -63,7 +62,7 @@ impl<const N: usize> Sinks<N> {
         let far: Bitboard<N> = board
             .boxes
             .into_iter()
-            .filter(|cell| remoteness[cell.index()] >= FAR)
+            .filter(|cell| remoteness.of(*cell) >= FAR)
             .collect();
         let largest = spans
             .iter()
@@ -81,12 +80,11 @@ impl<const N: usize> Sinks<N> {
                 .iter()
                 .filter(|(cell, span)| !board.goals.contains(*cell) && board.goals.is_subset(span))
                 .map(|(cell, _)| *cell)
-                .min_by_key(|cell| Reverse(remoteness[cell.index()])),
+                .min_by_key(|cell| Reverse(remoteness.of(*cell))),
             _ => None,
         };
-        let ranks = remoteness.iter().map(|&pushes| u32::from(pushes)).collect();
         Ok(Self {
-            ranks,
+            remoteness,
             preferred,
             bottomless,
             spans,
@@ -112,7 +110,7 @@ impl<const N: usize> Sinks<N> {
             .iter()
             .filter(|stop| open.contains(stop.cell))
             .collect();
-        tiny_sort::stable::sort_by_key(&mut choices, |stop| Reverse(self.ranks[stop.cell.index()]));
+        tiny_sort::stable::sort_by_key(&mut choices, |stop| Reverse(self.remoteness.of(stop.cell)));
         choices
             .into_iter()
             .find(|stop| self.can_supply(&unused.without(stop.cell), others))

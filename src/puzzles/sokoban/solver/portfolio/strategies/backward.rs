@@ -8,11 +8,4 @@ use crate::puzzles::sokoban::solver::switches::factor;
 pub(crate) const BACKWARD: Strategy = Strategy {
     parameter: factor("backward", "search for novel pulls from the solved board"),
     method: Method::Exhaustive(PlayMode::Pull),
-    share: |level, tuning| {
-        if level.is_small {
-            tuning.small_share
-        } else {
-            1.0
-        }
-    },
 };

@@ -17,5 +17,4 @@ pub(crate) const DEEP: Strategy = Strategy {
         by_single_steps: tuning.deep_single_steps,
         repairs: tuning.repairs,
     }),
-    share: |_, _| 2.0,
 };

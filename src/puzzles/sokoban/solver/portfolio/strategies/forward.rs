@@ -7,11 +7,4 @@ use crate::puzzles::sokoban::solver::switches::factor;
 pub(crate) const FORWARD: Strategy = Strategy {
     parameter: factor("forward", "search for novel pushes from the start"),
     method: Method::Exhaustive(PlayMode::Push),
-    share: |level, tuning| {
-        if level.is_small {
-            tuning.small_share
-        } else {
-            1.0
-        }
-    },
 };

@@ -17,5 +17,4 @@ pub(crate) const MIDDLE: Strategy = Strategy {
         by_single_steps: tuning.single_steps,
         repairs: tuning.repairs,
     }),
-    share: |_, _| 5.0,
 };

@@ -41,8 +41,6 @@ pub(crate) struct Strategy {
     /// Names and describes it, and multiplies its share.
     pub(crate) parameter: Parameter,
     method: Method,
-    /// Its part of the work on a level, against the others'.
-    share: fn(&Profile, &Tuning) -> f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +75,7 @@ impl Strategy {
         request: &Request,
     ) -> Member<'a, N> {
         let (name, seed, tuning) = (self.parameter.key, request.seed, Tuning::of(request));
-        let weight = (self.share)(profile, &tuning) * request.number(&self.parameter);
+        let weight = profile.share(name) * request.number(&self.parameter);
         let share = |head_start, is_divisible| Share {
             weight,
             head_start,

@@ -23,15 +23,8 @@ pub(crate) const PACKING: Strategy = Strategy {
             followers: orders::PACKING,
         },
         patience: tuning.patience,
-        closings: tuning.packing_closings,
+        closings: tuning.closings,
         by_single_steps: tuning.single_steps,
         repairs: tuning.packing_repairs,
     }),
-    share: |level, tuning| {
-        if level.has_far_goals {
-            tuning.far_packing_share
-        } else {
-            5.0
-        }
-    },
 };

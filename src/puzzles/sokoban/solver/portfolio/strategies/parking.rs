@@ -22,11 +22,4 @@ pub(crate) const PARKING: Strategy = Strategy {
         by_single_steps: 0.0,
         repairs: 0,
     }),
-    share: |level, tuning| {
-        if level.has_far_goals {
-            tuning.far_parking_share
-        } else {
-            1.0
-        }
-    },
 };

@@ -16,5 +16,4 @@ pub(crate) const RALLY: Strategy = Strategy {
         by_single_steps: tuning.single_steps,
         repairs: tuning.rally_repairs,
     }),
-    share: |_, _| 2.0,
 };

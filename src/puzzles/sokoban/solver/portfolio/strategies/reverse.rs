@@ -17,5 +17,4 @@ pub(crate) const REVERSE: Strategy = Strategy {
         by_single_steps: tuning.single_steps,
         repairs: tuning.repairs,
     }),
-    share: |_, _| 2.0,
 };

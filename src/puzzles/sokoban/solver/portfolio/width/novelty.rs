@@ -1,24 +1,22 @@
-//! How new a push is among those made at the same value.
+//! How new a push is among those that leave as many boxes misplaced.
 //!
-//! A push is described by the box's cell, its direction and the free floor around it, at two radii.
-//! It is the newer, the smaller the radius at which it has not been made before. What happens far
-//! away never makes a push new, so a search does not try one corner of the board again for every state
-//! of another.
+//! A push is described at two radii: first by the box's cell and its direction alone, and then also by
+//! the free floor that touches the box before or after. It is the newer, the smaller the radius at
+//! which it has not been made before. What happens far away never makes a push new, so a search does
+//! not try one corner of the board again for every state of another.
 
 use crate::bitboard::{Cell, Direction};
 use crate::puzzles::sokoban::solver::board::Window;
 use crate::search::{Account, Limit};
 
-/// The first sees only the push, and the second also the cells that touch its box before or after.
-/// Wider ones make too many pushes new.
-const RADII: [u8; 2] = [0, 1];
+/// All the descriptions of one push fall among two to this power bits, which is one cache line.
+const LINE_BITS: u32 = 9;
 
-/// A push as the table sees it.
+/// The bits of the table that stand for one push.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct LocalPush {
-    pub(super) from: Cell,
-    pub(super) direction: Direction,
-    pub(super) window: Window,
+pub(super) struct Description {
+    bare: u32,
+    with_floor: u32,
 }
 
 /// One bit for each hash of a description. A collision only makes a push seem older.
@@ -38,33 +36,35 @@ impl NoveltyTable {
         })
     }
 
+    /// The push of the box on `from`, in the middle of `window`, that leaves so many boxes `misplaced`.
+    #[inline(always)]
+    pub(super) fn describe(
+        &self,
+        (from, direction): (Cell, Direction),
+        window: Window,
+        misplaced: u16,
+    ) -> Description {
+        const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
+        let push = u64::from(misplaced) << 24 | u64::from(from.0) << 8 | direction as u64;
+        let bare = (push.wrapping_mul(ODD[0]) >> self.shift) as u32;
+        let floor = window.pattern(direction).wrapping_mul(ODD[1]) >> (u64::BITS - LINE_BITS);
+        Description {
+            bare,
+            with_floor: bare ^ floor as u32,
+        }
+    }
+
     /// The number of radii at which `push` has been made before, counting from the smallest.
     #[inline(always)]
-    pub(super) fn age(&self, value: i32, push: LocalPush) -> u8 {
-        let (mut age, mut is_seen) = (0, 1);
-        for radius in RADII {
-            let bit = self.bit(value, push, radius);
-            is_seen &= (self.seen[bit / 64] >> (bit % 64)) as u8;
-            age += is_seen;
-        }
-        age
+    pub(super) fn age(&self, push: Description) -> u8 {
+        let is_seen = |bit: u32| (self.seen[bit as usize / 64] >> (bit % 64)) as u8 & 1;
+        is_seen(push.bare) << is_seen(push.with_floor)
     }
 
     #[inline(always)]
-    pub(super) fn record(&mut self, value: i32, push: LocalPush) {
-        for radius in RADII {
-            let bit = self.bit(value, push, radius);
-            self.seen[bit / 64] |= 1 << (bit % 64);
+    pub(super) fn record(&mut self, push: Description) {
+        for bit in [push.bare, push.with_floor] {
+            self.seen[bit as usize / 64] |= 1 << (bit % 64);
         }
-    }
-
-    #[inline(always)]
-    fn bit(&self, value: i32, push: LocalPush, radius: u8) -> usize {
-        const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
-        let place = (value as u64) << 24 | u64::from(push.from.0) << 8 | push.direction as u64;
-        let line = (place.wrapping_mul(ODD[0]) >> self.shift) as usize;
-        let pattern = push.window.pattern(push.direction, radius);
-        // All the descriptions of one push fall in one cache line.
-        line ^ (pattern.wrapping_mul(ODD[1]) >> (u64::BITS - 9)) as usize
     }
 }
