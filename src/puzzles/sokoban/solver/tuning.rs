@@ -145,7 +145,7 @@ constants! {
     most_regions, "most-regions": i32 = 10.0, 0.0 to 200.0,
         "the most pushes that a closing width search counts a region as";
     near_steps, "near-steps": u32 = 3.0, 0.0 to 20.0,
-        "after a push that gained nothing, the boxes within so many steps of it may still move";
+        "after a push that gained next to nothing, the boxes within so many steps of it may still move";
     test_allowance, "allowance-a-position": u32 = 1.0, 0.0 to 1000.0,
         "the positions for the dear deadlock tests, for each of a width search; twice that if exhaustive";
     far_stop, "far-stop": u16 = 3.0, 1.0 to 1000.0,

@@ -23,6 +23,9 @@ use super::freeze::frozen_beside;
 use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Router, Sides};
 
+/// Each may take a search of the whole board, and to find fewer frozen boxes is always sound.
+const MAX_EXTENSIONS: usize = 4;
+
 /// What one set of frozen boxes leaves of the level.
 #[derive(Clone, Copy, Debug)]
 struct Remains<const N: usize> {
@@ -54,7 +57,7 @@ impl<'a, const N: usize> WalledIn<'a, N> {
     /// filled again. `false` if one of them is off the targets, or such a target is empty.
     pub(super) fn extend(&mut self, boxes: &Bitboard<N>, frozen: &mut Bitboard<N>) -> bool {
         let (board, mode) = (self.board, self.mode);
-        loop {
+        for _ in 0..MAX_EXTENSIONS {
             let Remains { live, sealed } = self.remains(frozen);
             let loose = *boxes - *frozen;
             if !loose.is_subset(&live) {
@@ -70,6 +73,7 @@ impl<'a, const N: usize> WalledIn<'a, N> {
             }
             *frozen |= more;
         }
+        true
     }
 
     /// The dearer tests, for when a box has only now frozen. `frozen` have been extended. Nothing is found

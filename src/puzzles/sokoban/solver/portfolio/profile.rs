@@ -56,6 +56,7 @@ impl Profile {
                 own = odds;
             }
         }
+        debug_assert!(own > 0.0, "{strategy} has no weights");
         (100.0 * own / all).round().max(LEAST_SHARE)
     }
 }

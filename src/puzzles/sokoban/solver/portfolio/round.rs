@@ -20,7 +20,7 @@ use super::width::{Settings, WidthSearch};
 use super::worker::{End, Origin, Worker};
 use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::board::{PlayMode, Position};
-use crate::search::Work;
+use crate::search::{Limit, Work};
 
 /// How a strategy's rounds go.
 #[derive(Clone, Copy, Debug)]
@@ -224,7 +224,7 @@ impl<'a, const N: usize> Round<'a, N> {
         Ok(())
     }
 
-    fn next_phase(&mut self, worker: &mut Worker<'a, N>) -> Result<Phase<'a, N>, End<N>> {
+    fn next_phase(&mut self, worker: &mut Worker<'a, N>) -> Result<Phase<'a, N>, Limit> {
         let (board, budget, number) = (worker.shared.board, worker.shared.budget, self.number);
         let (mode, roots, random) = (self.mode, self.roots(worker), &mut self.random);
         let tuning = &worker.shared.tuning;

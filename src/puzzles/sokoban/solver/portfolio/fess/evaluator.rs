@@ -262,10 +262,10 @@ impl<'a, const N: usize> Evaluator<'a, N> {
         work
     }
 
-    /// Whether the lifted box on `cell` leaves less of the plan to do.
+    /// Whether the lifted box on `cell` leaves less of the plan to do, or is where the search aims.
     #[inline(always)]
     pub(super) fn is_gainful(&self, cell: Cell) -> bool {
-        self.rest.gainful.contains(cell)
+        self.rest.gainful.contains(cell) || self.aim.contains(cell)
     }
 
     /// The score with the lifted box on `stop`.

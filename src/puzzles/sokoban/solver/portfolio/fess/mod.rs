@@ -73,7 +73,7 @@ impl<'a, const N: usize> Fess<'a, N> {
         }: Origin<N>,
         order: FeatureOrder,
         aim: Aim<'a, N>,
-    ) -> Result<Self, End<N>> {
+    ) -> Result<Self, Limit> {
         let shared = worker.shared;
         let (plan, sinks) = match aim {
             Aim::Features => (None, None),
@@ -200,7 +200,7 @@ impl<'a, const N: usize> Fess<'a, N> {
         node: Node<N>,
         reach: &Bitboard<N>,
         parents_cell: Option<Score>,
-    ) -> Result<(), End<N>> {
+    ) -> Result<(), Limit> {
         let id = self.tree.add(node)?;
         let Some(score) = self
             .generator
@@ -231,7 +231,7 @@ impl<'a, const N: usize> Fess<'a, N> {
             self.tree.forgive(id);
         }
         // Few positions ever need more moves, and listing them again is cheaper than keeping hundreds.
-        Ok(self.file(id, cell, worker.shared.tuning.first_batch)?)
+        self.file(id, cell, worker.shared.tuning.first_batch)
     }
 
     /// Files the advised moves of `parent`, and the best `count` of the others.

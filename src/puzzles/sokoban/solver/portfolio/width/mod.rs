@@ -77,7 +77,7 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
         origin: Origin<N>,
         settings: Settings,
         target: Bitboard<N>,
-    ) -> Result<Self, End<N>> {
+    ) -> Result<Self, Limit> {
         let shared = worker.shared;
         let (board, mut memory) = (shared.board, shared.budget.account());
         let cost = |cell: Cell| {
@@ -225,9 +225,27 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
             misplaced: self.misplaced_after(parent, from, to),
         };
         self.novelty.record(pending.description);
-        let link = Link::new(&parent.position(), step);
-        worker.arrive(mode, &node.position(), hash, link)?;
+        let position = node.position();
+        // The memo goes by hashes, so a search that is to prove something compares the end itself.
+        if !settings.is_local
+            && node.misplaced <= 1
+            && shared.roots(mode.reversed()).contains(&position)
+        {
+            return Err(self.solution(pending.parent, position));
+        }
+        worker.arrive(mode, &position, hash, Link::new(&parent.position(), step))?;
         Ok(self.expand(worker, &node, to)?)
+    }
+
+    /// The line through node `id` to `end`, at which the other mode begins.
+    #[cold]
+    fn solution(&self, id: u32, end: Position<N>) -> End<N> {
+        let mut line = self.nodes.line_to(id);
+        line.push(end);
+        if self.mode == PlayMode::Pull {
+            line.reverse();
+        }
+        End::Solved(line)
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::bitboard::{Cell, Direction};
 use crate::puzzles::sokoban::solver::board::Window;
 use crate::search::{Account, Limit};
 
-/// All the descriptions of one push fall among two to this power bits, which is one cache line.
+/// All the descriptions of one push fall among two to this power bits, the size of a cache line.
 const LINE_BITS: u32 = 9;
 
 /// The bits of the table that stand for one push.

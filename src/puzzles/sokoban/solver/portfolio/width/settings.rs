@@ -14,8 +14,8 @@ pub(crate) struct Settings {
     pub(super) regions: i32,
     /// What a push waits for each radius at which it is not novel.
     pub(super) age_penalty: i32,
-    /// After a push that gained nothing, only the boxes near it and those that it has brought within
-    /// reach are moved. Such a search is not exhaustive.
+    /// After a push that gained next to nothing, only the boxes near it and those that it has brought within
+    /// reach are moved. Any other search is exhaustive, and begins at the level's own roots.
     pub(super) is_local: bool,
     /// The positions that the dear deadlock tests may look at, for each one that the search makes.
     pub(super) test_allowance: i64,
