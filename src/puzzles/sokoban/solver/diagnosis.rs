@@ -2,7 +2,8 @@
 //! is a simple one.
 
 use super::board::{Board, Layout, OnBoard, PlayMode};
-use super::bounds::matching::{Distances, Matcher};
+use super::bounds::distances::Distances;
+use super::bounds::matching::Matcher;
 use super::deadlocks::frozen;
 use crate::bitboard::{Bitboard, Cell};
 use crate::puzzles::sokoban::level::Level;

@@ -12,7 +12,8 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxBuildHasher;
 
 use super::board::{Board, Layout, OnBoard, PlayMode, Position, Router, Sides};
-use super::bounds::matching::{Distances, Matcher};
+use super::bounds::distances::Distances;
+use super::bounds::matching::Matcher;
 use crate::bitboard::{Cell, Direction};
 use crate::puzzles::sokoban::level::Level;
 use crate::search::Budget;

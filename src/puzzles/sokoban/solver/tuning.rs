@@ -138,7 +138,7 @@ constants! {
         "how much longer a push waits for each radius at which it is not novel; twice that if exhaustive";
     unrelated_penalty, "unrelated-penalty": i32 = 6.0, 0.0 to 200.0,
         "how much longer a push waits if the last one has done nothing for its box";
-    most_misplaced, "most-misplaced": i32 = 16.0, 0.0 to 200.0,
+    most_misplaced, "most-misplaced": i32 = 24.0, 0.0 to 200.0,
         "the most pushes that a closing width search counts a misplaced box as";
     exhaustive_misplaced, "exhaustive-misplaced": i32 = 6.0, 0.0 to 200.0,
         "the pushes that an exhaustive search counts a misplaced box as";
@@ -148,6 +148,8 @@ constants! {
         "after a push that gained next to nothing, the boxes within so many steps of it may still move";
     test_allowance, "allowance-a-position": u32 = 1.0, 0.0 to 1000.0,
         "the positions for the dear deadlock tests, for each of a width search; twice that if exhaustive";
+    thorough_closings, "thorough-closings": f64 = 0.3, 0.0 to 1.0,
+        "the share of closing width searches whose deadlock tests have no such allowance";
     far_stop, "far-stop": u16 = 3.0, 1.0 to 1000.0,
         "a feature-space search tries only some of the moves of more pushes than this";
     long_patience, "long-patience": Work = 6250.0, 0.0 to 1_000_000.0,
@@ -164,7 +166,7 @@ constants! {
         "the pushes by which a seed may blur how remote a cell is: none, this or twice this";
 
     // Deadlocks.
-    corral_allowance, "corral-allowance": u32 = 24.0, 1.0 to 1000.0,
+    corral_allowance, "corral-allowance": u32 = 48.0, 1.0 to 1000.0,
         "the positions that the first search of a corral may look at";
 
     // Switches for ablations: 1 is on and 0 off.

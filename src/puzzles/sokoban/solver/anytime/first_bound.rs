@@ -7,7 +7,8 @@
 
 use crate::bitboard::Cell;
 use crate::puzzles::sokoban::solver::board::{Board, OnBoard, PlayMode};
-use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher};
+use crate::puzzles::sokoban::solver::bounds::distances::Distances;
+use crate::puzzles::sokoban::solver::bounds::matching::Matcher;
 use crate::puzzles::sokoban::solver::optimizer::Objective;
 use crate::search::{Budget, Limit};
 

@@ -2,6 +2,7 @@
 //! player's steps.
 
 pub(super) mod assignment;
+pub(super) mod distances;
 pub(super) mod flow;
 pub(super) mod matching;
 mod prices;

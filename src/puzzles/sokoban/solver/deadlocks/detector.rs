@@ -196,15 +196,21 @@ impl<'a, const N: usize> Detector<'a, N> {
         let around = |cells: &Bitboard<N>| board.beside(cells) & *boxes;
         let arrival = Bitboard::of(moved);
         let mut seeds = board.beside(&(arrival | around(&arrival))) & hidden;
+        let mut fences = Bitboard::EMPTY;
         while let Some(seed) = seeds.first() {
             let region = board.flood(Bitboard::of(seed), &hidden);
             seeds -= region;
             let fence = around(&region);
+            fences |= fence;
             if self.is_dead_corral(fence | around(&fence), &fixed, reach)? {
                 return Ok(true);
             }
         }
-        Ok(false)
+        // The corrals that share a box with those, taken together. Few levels gain from this, but
+        // some with boxes all over the floor are not solved without it.
+        let neighbours = board.flood(board.beside(&fences) & hidden, &hidden);
+        let fence = around(&neighbours);
+        Ok(!fence.is_empty() && self.is_dead_corral(fence | around(&fence), &fixed, reach)?)
     }
 
     #[inline(always)]

@@ -9,7 +9,8 @@ use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::solver::board::tests::{random_board, steps};
 use crate::puzzles::sokoban::solver::board::{Board, Layout, PlayMode, Position, Router};
-use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher, SavedMatchings};
+use crate::puzzles::sokoban::solver::bounds::distances::Distances;
+use crate::puzzles::sokoban::solver::bounds::matching::{Matcher, SavedMatchings};
 use crate::puzzles::sokoban::solver::tests::drawn_in;
 use crate::search::Budget;
 

@@ -14,7 +14,8 @@ use super::relaxation::RelaxedLevel;
 use super::sharded_table::ShardedTable;
 use crate::bitboard::Bitboard;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Push, Router, WALL};
-use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher};
+use crate::puzzles::sokoban::solver::bounds::distances::Distances;
+use crate::puzzles::sokoban::solver::bounds::matching::Matcher;
 use crate::search::Limit;
 
 /// The parent of a root.

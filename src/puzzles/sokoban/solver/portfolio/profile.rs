@@ -13,7 +13,7 @@ pub(super) const TRAITS: usize = 5;
 /// No box counts as farther than this.
 const MOST_STEPS: usize = 20;
 /// In percent. No strategy gets less, since the model is often wrong.
-const LEAST_SHARE: f64 = 2.0;
+const LEAST_SHARE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {

@@ -139,8 +139,8 @@ fn shares_follow_the_kind_of_level() {
         row.repeat(6)
     ));
     for all in [small, goal_room] {
-        assert!(all.iter().all(|&share| share >= 2.0), "{all:?}");
-        assert!((96.0..116.0).contains(&all.iter().sum()), "{all:?}");
+        assert!(all.iter().all(|&share| share >= 3.0), "{all:?}");
+        assert!((96.0..124.0).contains(&all.iter().sum()), "{all:?}");
     }
     let ([forward, backward, ..], [_, _, packing, parking, ..]) = (small, goal_room);
     assert!(forward + backward > 80.0, "{small:?}");

@@ -11,7 +11,7 @@ use super::remoteness::Remoteness;
 use crate::bitboard::Bitboard;
 use crate::family::Request;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Router};
-use crate::puzzles::sokoban::solver::bounds::matching::{DistanceMap, Distances};
+use crate::puzzles::sokoban::solver::bounds::distances::{DistanceMap, Distances};
 use crate::puzzles::sokoban::solver::deadlocks::{Detector, LearntDeadlocks, Tests, boxes_to_push};
 use crate::puzzles::sokoban::solver::switches::PI_CORRALS;
 use crate::puzzles::sokoban::solver::tuning::Tuning;

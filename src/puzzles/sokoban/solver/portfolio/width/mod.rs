@@ -5,7 +5,7 @@
 //! under an estimate, and made and valued only when its turn comes.
 //!
 //! What counts most is the number of positions a second. So whatever a push cannot have changed is
-//! taken from its parent, and the dear deadlock tests get only a set part of the work. The patterns
+//! taken from its parent, and the dear deadlock tests mostly get only a set part of the work. The patterns
 //! that they learn are tried on every push.
 
 mod nodes;
@@ -19,7 +19,8 @@ use super::memo::Link;
 use super::worker::{End, Origin, Worker};
 use crate::bitboard::{Bitboard, Cell, Direction};
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode, Position, Sides, Step, Window};
-use crate::puzzles::sokoban::solver::bounds::matching::{Distances, Matcher, SavedMatchings};
+use crate::puzzles::sokoban::solver::bounds::distances::Distances;
+use crate::puzzles::sokoban::solver::bounds::matching::{Matcher, SavedMatchings};
 use crate::puzzles::sokoban::solver::deadlocks::is_held;
 use crate::puzzles::sokoban::solver::tuning::Tuning;
 use crate::search::{Account, BucketQueue, Limit, Work};
@@ -200,8 +201,9 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
             + settings.regions * (i32::from(regions) - i32::from(parent.regions));
 
         self.allowance = MOST_ALLOWANCE.min(self.allowance + settings.test_allowance);
-        let has_closed_floor = || !is_same_shape && reach.len() + 1 < parent.reach.len();
-        let searches = value < self.best.0 || self.allowance > 0 && has_closed_floor();
+        let is_affordable = || self.allowance > 0 && reach.len() + 1 < parent.reach.len();
+        let searches =
+            value < self.best.0 || !is_same_shape && (settings.is_thorough || is_affordable());
         // A box that freezes on a target is a wall from then on, which often spoils the rest.
         if searches || board.targets(mode).contains(to) && is_held(board, mode, &boxes, to) {
             worker.charge(Work::ticks(6));

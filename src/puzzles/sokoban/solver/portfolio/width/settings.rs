@@ -19,6 +19,8 @@ pub(crate) struct Settings {
     pub(super) is_local: bool,
     /// The positions that the dear deadlock tests may look at, for each one that the search makes.
     pub(super) test_allowance: i64,
+    /// Those tests get every push that changes the regions, whatever they cost. Crowded levels need that.
+    pub(super) is_thorough: bool,
     /// The novelty table has two to this power bits.
     pub(super) table_bits: u32,
 }
@@ -32,6 +34,7 @@ impl Settings {
             age_penalty: 2 * tuning.age_penalty,
             is_local: false,
             test_allowance: 2 * i64::from(tuning.test_allowance),
+            is_thorough: false,
             table_bits: 20,
         }
     }
@@ -39,12 +42,15 @@ impl Settings {
     /// For a search that gives up when it makes no progress. One that `is_long` gets a novelty table that
     /// may not fit the cache.
     pub(crate) fn random(random: &mut impl Rng, tuning: &Tuning, is_long: bool) -> Self {
+        // Drawn twice, to favour the small weights that crowded levels need.
+        let most_misplaced = random.random_range(0..=tuning.most_misplaced);
         Self {
-            misplaced: random.random_range(0..=tuning.most_misplaced),
+            misplaced: random.random_range(0..=most_misplaced),
             regions: random.random_range(0..=tuning.most_regions),
             age_penalty: tuning.age_penalty,
             is_local: true,
             test_allowance: tuning.test_allowance.into(),
+            is_thorough: random.random_bool(tuning.thorough_closings),
             table_bits: if is_long { 19 } else { 17 },
         }
     }
