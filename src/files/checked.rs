@@ -3,11 +3,13 @@
 //! Such a file is a heading, a body, and a checksum of both. It is written under another name and
 //! then renamed, so a reader never sees half of one, whoever else writes it and however they end.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
+
+use super::replace_through;
 
 const BUFFER_BYTES: usize = 1 << 18;
 const CHECKSUM_BYTES: u64 = 8;
@@ -35,19 +37,16 @@ pub(crate) fn write_checked(
     heading: &str,
     body: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut write = || {
-        let file = Hashing(File::create(partial)?, Xxh3::new());
+    replace_through(path, partial, |file| {
+        let file = Hashing(file, Xxh3::new());
         let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);
         file.write_all(heading.as_bytes())?;
         body(&mut file)?;
         let Hashing(mut file, hasher) = file.into_inner().map_err(|error| error.into_error())?;
         file.write_all(&hasher.digest().to_le_bytes())?;
         // A power cut must not leave the new name on a file whose bytes were never stored.
-        file.sync_all()?;
-        drop(file);
-        fs::rename(partial, path)
-    };
-    write().inspect_err(|_| _ = fs::remove_file(partial))
+        file.sync_all()
+    })
 }
 
 /// The body of the file at `path`, or `None` if the file has another heading. Damage is an error.
@@ -69,6 +68,8 @@ pub(crate) fn read_checked(path: &Path, heading: &str) -> io::Result<Option<impl
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::api::{Cancel, Puzzle};
 use crate::family::Explorable;
+use crate::files::{replace_through, unique_draft};
 use crate::search::Limit;
 use crate::search::explore::Walk;
 
@@ -59,9 +60,8 @@ pub(super) fn write(
     cancel: &Cancel,
 ) -> Result<()> {
     let depth = walk.sizes().len() - 1;
-    let write = |path: &Path| -> Result<()> {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let (mut file, mut number) = (BufWriter::new(File::create(path)?), 0);
+    let write = |file: File| -> Result<()> {
+        let (mut file, mut number) = (BufWriter::new(file), 0);
         file.write_all(puzzle.family.header(walk.sizes()[depth]).as_bytes())?;
         walk.each_farthest(|state| -> Result<()> {
             ensure!(!cancel.is_cancelled(), Limit::Interrupted);
@@ -72,13 +72,14 @@ pub(super) fn write(
         })?;
         Ok(file.flush()?)
     };
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let replace = || {
-        let partial = real.with_extension(format!("{:016x}.partial", rand::random::<u64>()));
-        let written = write(&partial).and_then(|()| Ok(std::fs::rename(&partial, &real)?));
-        written.inspect_err(|_| _ = std::fs::remove_file(&partial))
+    let attempt = || {
+        let is_stream = path.metadata().is_ok_and(|it| !it.is_file());
+        if is_stream {
+            return write(File::create(path)?);
+        }
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        std::fs::create_dir_all(real.parent().unwrap_or(&real))?;
+        replace_through(&real, &unique_draft(&real), write)
     };
-    let is_stream = path.metadata().is_ok_and(|it| !it.is_file());
-    (if is_stream { write(path) } else { replace() })
-        .with_context(|| format!("cannot write {}", path.display()))
+    attempt().with_context(|| format!("cannot write {}", path.display()))
 }

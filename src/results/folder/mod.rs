@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::files::replace_through;
 use crate::results::{MANIFEST_FILE, Manifest, RUNS_FILE, TRACE_FILE};
 
 /// Its own file, because the others are replaced by renaming, which would shed a lock.
@@ -136,17 +137,12 @@ pub(crate) fn replace_file(
     // No file of the user's has such a name, and the next write removes one that a kill has left.
     let name = path.file_name().unwrap_or_default().display();
     let draft = path.with_file_name(format!(".{name}.puzzlemill-draft"));
-    let attempt = || -> Result<()> {
-        let mut file = BufWriter::with_capacity(64 << 10, File::create(&draft)?);
+    let written = replace_through(path, &draft, |file| -> Result<()> {
+        let mut file = BufWriter::with_capacity(64 << 10, file);
         write(&mut file)?;
-        file.flush()?;
-        drop(file);
-        Ok(fs::rename(&draft, path)?)
-    };
-    attempt().with_context(|| {
-        let _ = fs::remove_file(&draft);
-        format!("cannot write {}", path.display())
-    })
+        Ok(file.flush()?)
+    });
+    written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 #[cfg(all(test, unix))]

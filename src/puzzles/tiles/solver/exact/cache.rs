@@ -7,7 +7,7 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use crate::files::{read_checked, write_checked};
+use crate::files::{read_checked, unique_draft, write_checked};
 use crate::search::Limit;
 
 /// A smaller table is built in less time than a file takes to be stored.
@@ -50,8 +50,7 @@ impl Cache {
             table.fill(0);
         }
         build(table)?;
-        // Machines may share the folder, so a process's number would not be unique.
-        let partial = path.with_extension(format!("{:016x}.partial", rand::random::<u64>()));
+        let partial = unique_draft(&path);
         let _ = std::fs::create_dir_all(folder).and_then(|()| {
             write_checked(&path, &partial, &heading, &mut |file| file.write_all(table))
         });
