@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::node::Node;
 use super::{Columns, Reply};
+use crate::bitboard::Direction;
 
 /// An object that a name has led through.
 #[derive(Clone, Copy)]
@@ -278,7 +279,7 @@ fn is_whole_reply(text: &str) -> bool {
     const MARKS: [&str; 6] = ["\n", "</", "\\boxed", "```", "answer", "solution"];
 
     let text = text.trim().to_ascii_lowercase();
-    let is_letters = text.len() > 1 && text.chars().all(|it| "udlr".contains(it));
+    let is_letters = text.len() > 1 && text.bytes().all(Direction::is_letter);
     is_letters || MARKS.iter().any(|it| text.contains(it)) || text.split(' ').count() > STEP_WORDS
 }
 
