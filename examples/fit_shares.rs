@@ -13,12 +13,9 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail, ensure};
-use puzzlemill::bench_hooks::sokoban::traits;
+use puzzlemill::bench_hooks::sokoban::{STRATEGIES, traits};
 use serde::Deserialize;
 
-const STRATEGIES: [&str; 8] = [
-    "forward", "backward", "packing", "parking", "middle", "rally", "reverse", "deep",
-];
 /// In a quicker run, who wins depends on who began.
 const LEAST_MILLISECONDS: f64 = 30.0;
 /// The steps of gradient ascent on the mean log-likelihood.
@@ -48,11 +45,12 @@ fn main() -> Result<()> {
     };
     let samples = samples(runs)?;
     ensure!(!samples.is_empty(), "{runs} has no run to learn from");
-    let mut text = String::from(
+    let mut text = format!(
         "//! Written by `examples/fit_shares.rs`.\n\n\
          use super::profile::TRAITS;\n\n\
          /// For each strategy, the weight of each of a level's traits in its log-odds.\n\
-         pub(super) const WEIGHTS: [(&str, [f64; TRAITS]); 8] = [\n",
+         pub(super) const WEIGHTS: [(&str, [f64; TRAITS]); {}] = [\n",
+        STRATEGIES.len(),
     );
     for (name, weights) in STRATEGIES.iter().zip(fit(&samples)) {
         writeln!(text, "    ({name:?}, {weights:.2?}),")?;

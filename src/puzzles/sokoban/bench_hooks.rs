@@ -9,7 +9,7 @@ use super::formats;
 use super::generate::Recipe;
 use super::level::Level;
 use super::solver::kernels;
-pub use super::solver::kernels::KeptTable;
+pub use super::solver::kernels::{KeptTable, STRATEGIES};
 use crate::family::{Goal, Instance, Outcome, Request, Rules, Source};
 use crate::search::Budget;
 

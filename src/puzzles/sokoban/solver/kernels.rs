@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use super::board::{Board, Layout, OnBoard, PlayMode};
 use super::portfolio::profile::Profile;
+use super::portfolio::strategies;
 use super::tables::Table;
 use super::word::WordBoard;
 use crate::puzzles::sokoban::bench_hooks::Kernel;
@@ -50,6 +51,16 @@ impl OnBoard for Wide {
         )
     }
 }
+
+/// The names of the portfolio's strategies.
+pub const STRATEGIES: [&str; strategies::ALL.len()] = {
+    let (mut names, mut at) = ([""; strategies::ALL.len()], 0);
+    while at < names.len() {
+        names[at] = strategies::ALL[at].parameter.key;
+        at += 1;
+    }
+    names
+};
 
 /// The traits from which the portfolio's shares follow. `None` for a plainly unsolvable level.
 pub(crate) fn traits(level: &Level) -> Option<Vec<f64>> {

@@ -86,6 +86,8 @@ constants! {
         "what the exhaustive strategies do before the others build their tables, in µs";
     leader_boost, "leader-boost": f64 = 3.0, 1.0 to 20.0,
         "the factor for the share of the strategy that has left the smallest gap";
+    least_share, "least-share": f64 = 3.0, 1.0 to 100.0,
+        "no strategy's share is less, in percent, since the model that sets them is often wrong";
 
     // The portfolio's rounds.
     patience, "patience": Work = 1250.0, 50.0 to 100_000.0,
@@ -144,10 +146,16 @@ constants! {
         "the pushes that an exhaustive search counts a misplaced box as";
     most_regions, "most-regions": i32 = 10.0, 0.0 to 200.0,
         "the most pushes that a closing width search counts a region as";
+    most_farther, "most-farther": i32 = 16.0, 1.0 to 200.0,
+        "the most that a waiting push seems to add to the matching bound, as one toward no target does";
+    progress_bits, "progress-bits": u32 = 2.0, 0.0 to 8.0,
+        "a width search has made progress if its best value has changed above so many low bits";
     near_steps, "near-steps": u32 = 3.0, 0.0 to 20.0,
         "after a push that gained next to nothing, the boxes within so many steps of it may still move";
     test_allowance, "allowance-a-position": u32 = 1.0, 0.0 to 1000.0,
         "the positions for the dear deadlock tests, for each of a width search; twice that if exhaustive";
+    saved_allowance, "saved-allowance": u32 = 1024.0, 1.0 to 100_000.0,
+        "the most of that allowance that a width search can save up";
     thorough_closings, "thorough-closings": f64 = 0.3, 0.0 to 1.0,
         "the share of closing width searches whose deadlock tests have no such allowance";
     far_stop, "far-stop": u16 = 3.0, 1.0 to 1000.0,
@@ -286,4 +294,6 @@ constants! {
         "the width of a first pass; a narrower one drops most of what leads to a gain";
     polish_price, "polish-price": Work = 6.25, 1.0 to 10_000.0,
         "under goal any, the optimiser gets one position for so many µs of the search";
+    least_polish, "least-polish": u64 = 1500.0, 1.0 to 1_000_000.0,
+        "if that comes to fewer positions, they gain too little to pay for the optimiser's tables";
 }

@@ -29,14 +29,12 @@ pub(super) use self::shorten::{pushes_along, shorten};
 pub(super) use self::solution::{Objective, Solution};
 use self::vicinity::Pass;
 use super::board::{Board, Push};
+use super::tuning::Tuning;
 use crate::family::Request;
 use crate::search::{Budget, Limit, Work};
 
 /// What the `found_by` column calls the optimiser.
 const NAME: &str = "optimizer";
-
-/// Fewer positions than this gain too little to pay for the optimiser's tables.
-const LEAST_POLISH: u64 = 1_500;
 
 /// A solution with no more pushes than `pushes`, after the optimiser has expanded about `positions`
 /// on this thread. At a limit it returns what it has, and the credit stays with whoever found `pushes`.
@@ -55,8 +53,8 @@ pub(super) fn polish<const N: usize>(
             .time_left()
             .is_none_or(|left| left > shorten::MARGIN * scale)
     };
-    let start =
-        (positions >= LEAST_POLISH && has_time()).then(|| Solution::new(board, pushes.clone()));
+    let pays = positions >= Tuning::of(request).least_polish;
+    let start = (pays && has_time()).then(|| Solution::new(board, pushes.clone()));
     let optimizer = start
         .flatten()
         .map(|start| Optimizer::new(board, Objective::Pushes, start, request, budget));

@@ -115,9 +115,9 @@ impl OnBoard for Race<'_> {
 
     fn run<const N: usize>(self, board: &Board<N>) -> Self::Output {
         let shared = Shared::new(board, self.request, self.budget)?;
-        let profile = Profile::of(board);
+        let chances = Profile::of(board).chances();
         let members = (self.strategies.iter())
-            .map(|strategy| strategy.member(&profile, self.request))
+            .map(|strategy| strategy.member(&chances, self.request))
             .collect();
         let (end, work) = schedule::race(&shared, members, self.between_turns);
         discard(shared.memo, self.budget.usage().peak_bytes);

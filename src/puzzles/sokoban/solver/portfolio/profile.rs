@@ -6,14 +6,13 @@
 
 use super::share_weights::WEIGHTS;
 use crate::puzzles::sokoban::solver::board::{Board, PlayMode};
+use crate::puzzles::sokoban::solver::tuning::Tuning;
 
 /// The number of traits, the first of which is always 1.
 pub(super) const TRAITS: usize = 5;
 
 /// No box counts as farther than this.
 const MOST_STEPS: usize = 20;
-/// In percent. No strategy gets less, since the model is often wrong.
-const LEAST_SHARE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {
@@ -44,19 +43,25 @@ impl Profile {
         }
     }
 
-    /// The share of the strategy of this name, in percent. It is whole, so that the last digit of a
-    /// system's logarithms does not change a search.
-    pub(super) fn share(&self, strategy: &str) -> f64 {
-        let (mut own, mut all) = (0.0, 0.0);
-        for (name, weights) in WEIGHTS {
+    pub(super) fn chances(&self) -> Chances {
+        let odds = WEIGHTS.map(|(_, weights)| {
             let terms = weights.iter().zip(self.traits);
-            let odds = terms.map(|(weight, it)| weight * it).sum::<f64>().exp();
-            all += odds;
-            if name == strategy {
-                own = odds;
-            }
-        }
-        debug_assert!(own > 0.0, "{strategy} has no weights");
-        (100.0 * own / all).round().max(LEAST_SHARE)
+            terms.map(|(weight, it)| weight * it).sum::<f64>().exp()
+        });
+        let all: f64 = odds.iter().sum();
+        Chances(odds.map(|own| (100.0 * own / all).round()))
+    }
+}
+
+/// Each strategy's chance to be the one that solves a level, in the order of the weights. They are
+/// whole percents, so that the last digit of a system's logarithms does not change a search.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chances([f64; WEIGHTS.len()]);
+
+impl Chances {
+    /// The share of the strategy of this name, in percent.
+    pub(super) fn share(&self, strategy: &str, tuning: &Tuning) -> f64 {
+        let at = WEIGHTS.iter().position(|(name, _)| *name == strategy);
+        self.0[at.expect("every strategy has weights")].max(tuning.least_share)
     }
 }

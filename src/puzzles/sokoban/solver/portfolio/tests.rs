@@ -126,7 +126,8 @@ fn shares_follow_the_kind_of_level() {
         let profile = Profile::of(&Board::<8>::new(
             Layout::new(&Level::from_text(text)).unwrap(),
         ));
-        strategies::ALL.map(|strategy| profile.share(strategy.parameter.key))
+        let (chances, tuning) = (profile.chances(), Tuning::default());
+        strategies::ALL.map(|strategy| chances.share(strategy.parameter.key, &tuning))
     };
     let small = shares("#######|#@$ . #|# $ . #|#######");
     let (wall, row) = (
@@ -201,7 +202,7 @@ impl OnBoard for Audit<'_> {
         let shared = Shared::new(board, &request, &budget).unwrap();
         let members = strategies::ALL
             .iter()
-            .map(|strategy| strategy.member(&Profile::of(board), &request))
+            .map(|strategy| strategy.member(&Profile::of(board).chances(), &request))
             .collect();
         if let (End::Exhausted, _) = schedule::race(&shared, members, None) {
             return Err("called unsolvable".to_owned());

@@ -20,7 +20,7 @@ pub(crate) use self::parking::PARKING;
 pub(crate) use self::rally::RALLY;
 pub(crate) use self::reverse::REVERSE;
 use super::exhaustive::Exhaustive;
-use super::profile::Profile;
+use super::profile::Chances;
 use super::restarts::Restarts;
 use super::round::{Outline, Scout};
 use super::schedule::Member;
@@ -71,11 +71,11 @@ impl Strategy {
 
     pub(super) fn member<'a, const N: usize>(
         &self,
-        profile: &Profile,
+        chances: &Chances,
         request: &Request,
     ) -> Member<'a, N> {
         let (name, seed, tuning) = (self.parameter.key, request.seed, Tuning::of(request));
-        let weight = profile.share(name) * request.number(&self.parameter);
+        let weight = chances.share(name, &tuning) * request.number(&self.parameter);
         let share = |head_start, is_divisible| Share {
             weight,
             head_start,

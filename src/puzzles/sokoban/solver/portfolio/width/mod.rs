@@ -14,6 +14,7 @@ mod settings;
 
 use self::nodes::{NO_NODE, Node, Nodes};
 use self::novelty::{Description, NoveltyTable};
+use self::settings::Scope;
 pub(super) use self::settings::Settings;
 use super::memo::Link;
 use super::worker::{End, Origin, Worker};
@@ -24,13 +25,6 @@ use crate::puzzles::sokoban::solver::bounds::matching::{Matcher, SavedMatchings}
 use crate::puzzles::sokoban::solver::deadlocks::is_held;
 use crate::puzzles::sokoban::solver::tuning::Tuning;
 use crate::search::{Account, BucketQueue, Limit, Work};
-
-/// The most that a push can seem to add to the matching bound, as one toward no target does.
-const MOST_FARTHER: i32 = 16;
-/// The most unused allowance that the dear deadlock tests can save up.
-const MOST_ALLOWANCE: i64 = 1024;
-/// A better position counts as an improvement only if its value differs above so many low bits.
-const GRAIN: u32 = 2;
 
 /// A push or pull that waits to be made.
 #[derive(Clone, Copy, Debug)]
@@ -200,7 +194,8 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
             - self.cell_costs[from.index()]
             + settings.regions * (i32::from(regions) - i32::from(parent.regions));
 
-        self.allowance = MOST_ALLOWANCE.min(self.allowance + settings.test_allowance);
+        self.allowance =
+            (self.allowance + settings.test_allowance).min(self.tuning.saved_allowance.into());
         let is_affordable = || self.allowance > 0 && reach.len() + 1 < parent.reach.len();
         let searches =
             value < self.best.0 || !is_same_shape && (settings.is_thorough || is_affordable());
@@ -229,7 +224,7 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
         self.novelty.record(pending.description);
         let position = node.position();
         // The memo goes by hashes, so a search that is to prove something compares the end itself.
-        if !settings.is_local
+        if settings.scope == Scope::Exhaustive
             && node.misplaced <= 1
             && shared.roots(mode.reversed()).contains(&position)
         {
@@ -294,7 +289,8 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
         let id = self.nodes.add(node, &mut self.memory)?;
         self.matcher.save(&mut self.matchings, &mut self.memory)?;
         if node.value < self.best.0 {
-            self.improvements += usize::from(node.value >> GRAIN < self.best.0 >> GRAIN);
+            let bits = self.tuning.progress_bits;
+            self.improvements += usize::from(node.value >> bits < self.best.0 >> bits);
             self.best = (node.value, id);
         }
 
@@ -309,7 +305,7 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
         if let Some(parent) = self.nodes.get(node.parent) {
             unrelated = worth.without(moved) - board.beside(&(*reach - parent.reach));
             let has_gained = node.value + 1 < parent.value || node.value == self.best.0;
-            if self.settings.is_local && !has_gained {
+            if self.settings.scope == Scope::Closing && !has_gained {
                 worth -= unrelated - board.widened(Bitboard::of(moved), self.tuning.near_steps);
             }
         }
@@ -331,7 +327,8 @@ impl<'a, const N: usize> WidthSearch<'a, N> {
             for direction in Sides::holding(&movable, from).iter() {
                 let to = board.step(from, direction);
                 let farther = self.matcher.potential(&self.distances, to) - potential;
-                let estimate = lifted + self.cell_costs[to.index()] + farther.min(MOST_FARTHER);
+                let estimate =
+                    lifted + self.cell_costs[to.index()] + farther.min(self.tuning.most_farther);
                 let misplaced = self.misplaced_after(node, from, to);
                 let description = self.novelty.describe((from, direction), window, misplaced);
                 self.file(Pending {

@@ -4,6 +4,16 @@ use rand::Rng;
 
 use crate::puzzles::sokoban::solver::tuning::Tuning;
 
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// It begins at the level's own roots and leaves out no box, so running out of moves is a proof.
+    Exhaustive,
+    /// It tries to close a gap, and proves nothing. After a push that gained next to nothing, it moves
+    /// only the boxes near that push and those that it has brought within reach.
+    Closing,
+}
+
 /// A position's value is its matching bound to the board aimed at, plus the features here by their
 /// weights. Less is better.
 #[derive(Clone, Copy, Debug)]
@@ -14,9 +24,7 @@ pub(crate) struct Settings {
     pub(super) regions: i32,
     /// What a push waits for each radius at which it is not novel.
     pub(super) age_penalty: i32,
-    /// After a push that gained next to nothing, only the boxes near it and those that it has brought within
-    /// reach are moved. Any other search is exhaustive, and begins at the level's own roots.
-    pub(super) is_local: bool,
+    pub(super) scope: Scope,
     /// The positions that the dear deadlock tests may look at, for each one that the search makes.
     pub(super) test_allowance: i64,
     /// Those tests get every push that changes the regions, whatever they cost. Crowded levels need that.
@@ -32,7 +40,7 @@ impl Settings {
             misplaced: tuning.exhaustive_misplaced,
             regions: 0,
             age_penalty: 2 * tuning.age_penalty,
-            is_local: false,
+            scope: Scope::Exhaustive,
             test_allowance: 2 * i64::from(tuning.test_allowance),
             is_thorough: false,
             table_bits: 20,
@@ -48,7 +56,7 @@ impl Settings {
             misplaced: random.random_range(0..=most_misplaced),
             regions: random.random_range(0..=tuning.most_regions),
             age_penalty: tuning.age_penalty,
-            is_local: true,
+            scope: Scope::Closing,
             test_allowance: tuning.test_allowance.into(),
             is_thorough: random.random_bool(tuning.thorough_closings),
             table_bits: if is_long { 19 } else { 17 },
