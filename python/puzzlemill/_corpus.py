@@ -162,6 +162,7 @@ def select(
     reverse: bool = False,
     limit: Count | None = None,
     format: CollectionFormat,
+    best: bool = False,
     family: str | None = None,
     rules: Rules | None = None,
     column: str | None = None,
@@ -181,6 +182,7 @@ def select(
     reverse: bool = False,
     limit: Count | None = None,
     format: CollectionFormat | None = None,
+    best: bool = False,
     family: str | None = None,
     rules: Rules | None = None,
     column: str | None = None,
@@ -204,6 +206,7 @@ def select(
         limit: The most puzzles to keep, after sorting.
         format: Return the text of one file in place of a list. `sok` and `slc` are for Sokoban,
             and keep each level's author, comments and solutions.
+        best: In those two, keep only each level's best solution in moves and its best in pushes.
         family: As for `load`.
         rules: As for `load`.
         column: As for `load`.
@@ -211,6 +214,8 @@ def select(
         skip_invalid: As for `load`.
         jobs: Puzzles to rate at once. The default is the number of cores.
     """
+    if best and format is None:
+        raise ValueError("`best` needs `format`")
     given = flags(
         distinct=bool(distinct),
         family=family,
@@ -221,6 +226,7 @@ def select(
         reverse=bool(reverse),
         limit=limit,
         format=format,
+        best=bool(best),
         jobs=jobs,
     )
     least, most = list((min or {}).items()), list((max or {}).items())

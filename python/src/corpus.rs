@@ -134,6 +134,12 @@ pub(crate) enum Selection {
     Text(String),
 }
 
+impl Selection {
+    fn text(file: &[u8]) -> Self {
+        Self::Text(String::from_utf8_lossy(file).into_owned())
+    }
+}
+
 /// Each of `min` and `max` pairs a column with its bound.
 #[pyfunction]
 pub(crate) fn select(
@@ -157,6 +163,7 @@ pub(crate) fn select(
             "reverse" => options.reverse = parsed(&flag, &text)?,
             "limit" => options.limit = Some(parsed(&flag, &text)?),
             "format" => format = Some(parsed(&flag, &text)?),
+            "best" => options.best = parsed(&flag, &text)?,
             "jobs" => options.jobs = Some(parsed(&flag, &text)?),
             _ => unreachable!("the package passes no other flag"),
         }
@@ -170,13 +177,13 @@ pub(crate) fn select(
             None if format.is_none() => registry.select(&paths, &options, visit)?,
             None => {
                 let on_invalid = |error| _ = visit(Err(error));
-                let text = registry.select_text(&paths, &options, format, on_invalid)?;
-                return Ok((Selection::Text(text), gathered.1));
+                let file = registry.select_file(&paths, &options, format, on_invalid)?;
+                return Ok((Selection::text(&file), gathered.1));
             }
         }
         let (chosen, faults) = gathered;
         let selection = match format {
-            Some(_) => Selection::Text(registry.collection_text(&chosen, &options.read, format)?),
+            Some(_) => Selection::text(&registry.collection_file(&chosen, &options, format)?),
             None => Selection::Puzzles(chosen.into_iter().map(Puzzle).collect()),
         };
         Ok((selection, faults))

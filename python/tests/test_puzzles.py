@@ -70,6 +70,18 @@ def test_a_wrong_option_of_a_generator_is_named(options, cause):
         pm.generate(**options)
 
 
+def test_a_selection_can_keep_only_the_best_solutions(tmp_path):
+    path = tmp_path / "levels.sok"
+    path.write_text("######\n# @$.#\n######\n\nSolution (slow)\nlrR\n\nSolution (quick)\nR\n")
+    for source in (path, pm.load(path)):
+        assert "slow" in pm.select(source, format="sok")
+        best = pm.select(source, format="sok", best=True)
+        assert "quick" in best
+        assert "slow" not in best
+    with pytest.raises(ValueError, match="`best` needs `format`"):
+        pm.select(path, best=True)
+
+
 def test_a_selection_is_written_with_its_credits(tmp_path):
     path = tmp_path / "levels.sok"
     path.write_text("#####\n#@$.#\n#####\nTitle: One\nAuthor: Its author\n")

@@ -55,6 +55,9 @@ pub struct SelectOptions {
     pub reverse: bool,
     /// The most puzzles to choose, after sorting.
     pub limit: Option<usize>,
+    /// In a [file of Sokoban levels](Registry::select_file), keep only each level's best solution in
+    /// moves and its best in pushes.
+    pub best: bool,
     /// The puzzles to rate at once. The default is the cores.
     pub jobs: Option<usize>,
     /// Stops the work from another thread.

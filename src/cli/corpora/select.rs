@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::rate::CorpusFlags;
 use crate::api::{CollectionFormat, SelectOptions};
-use crate::cli::output::{complain, print};
+use crate::cli::output::{Output, complain};
 use crate::family::Registry;
 use crate::results::Status;
 
@@ -41,6 +41,9 @@ pub(crate) struct Arguments {
     /// How to print them; sok and slc keep the header, authors, comments and solutions of Sokoban levels [default: sok for those, else plain]
     #[arg(long, ignore_case = true)]
     format: Option<CollectionFormat>,
+    /// Keep only each Sokoban level's best solution in moves and its best in pushes
+    #[arg(long)]
+    best: bool,
     #[command(flatten)]
     corpus: CorpusFlags,
 }
@@ -69,18 +72,19 @@ pub(crate) fn execute(registry: &Registry, arguments: Arguments) -> Result<u8> {
         sort: arguments.sort.map(|column| column.to_ascii_lowercase()),
         reverse: arguments.reverse,
         limit: arguments.limit,
+        best: arguments.best,
         jobs: corpus.jobs,
         ..SelectOptions::default()
     };
     let mut invalid = 0u64;
-    let text = registry.select_text(&corpus.paths, &options, arguments.format, |error| {
+    let file = registry.select_file(&corpus.paths, &options, arguments.format, |error| {
         invalid += 1;
         complain("invalid", error);
     })?;
-    if text.is_empty() {
+    if file.is_empty() {
         complain("note", "no instance was selected");
     }
-    print(&text)?;
+    Output::with(|output| output.write(file))?;
     Ok(if invalid > 0 {
         crate::cli::INVALID_INPUT
     } else {

@@ -6,9 +6,10 @@ use std::path::Path;
 use quick_xml::escape::escape;
 
 use super::export::Sok;
+use super::moves::HeadedList;
 use super::pieces::{self, Line, Piece};
 use super::solutions::{self, Solution};
-use crate::family::{Rules, heading_text, is_fence, one_line};
+use crate::family::{Rules, is_fence, one_line};
 use crate::puzzles::sokoban::level::{Level, MUST_PUSH};
 
 /// A level with the place that it was read from, and what that reading gave.
@@ -26,10 +27,12 @@ pub(crate) struct Anthology {
     headers: Vec<Vec<Line>>,
     /// None has an introduction, which in a new order might be read as notes of the level before.
     levels: Vec<Piece>,
+    /// Whether a level keeps only its best solution in moves and its best in pushes.
+    only_best: bool,
 }
 
 impl Anthology {
-    pub(crate) fn new(chosen: &[Chosen], rules: &Rules) -> Self {
+    pub(crate) fn new(chosen: &[Chosen], rules: &Rules, only_best: bool) -> Self {
         let mut wanted = BTreeMap::<_, BTreeSet<_>>::new();
         for it in chosen {
             wanted.entry(it.path).or_default().insert(it.index);
@@ -64,10 +67,12 @@ impl Anthology {
         Self {
             headers: headers.into_iter().map(header).collect(),
             levels,
+            only_best,
         }
     }
 
-    pub(crate) fn sok(self) -> String {
+    /// Names and notes stay in the encoding that their file has.
+    pub(crate) fn sok(self) -> Vec<u8> {
         let mut sok = Sok::default();
         // The last line above a board that has no title would be read as that.
         let is_exposed = self
@@ -79,12 +84,15 @@ impl Anthology {
             sok.add_header(header, is_exposed && header.iter().any(is_bare));
             sok.separate();
         }
-        for piece in self.levels {
-            let beside = solutions::beside(&piece);
-            sok.add_level(piece, beside);
+        for mut piece in self.levels {
+            let solutions = match self.only_best {
+                true => take_solutions(&mut piece, true),
+                false => solutions::beside(&piece),
+            };
+            sok.add_level(piece, solutions);
             sok.separate();
         }
-        sok.0.into_iter().map(|line| line.text + "\n").collect()
+        sok.into_bytes()
     }
 
     /// The format has no place for a level's comments and solutions, so they go into elements that
@@ -108,8 +116,7 @@ impl Anthology {
         }
         text += &format!("  <LevelCollection{}>\n", attribute("Copyright", author));
         for mut piece in self.levels {
-            let mut stored = solutions::take(&mut piece);
-            stored.extend(solutions::beside(&piece));
+            let stored = take_solutions(&mut piece, self.only_best);
             let [id, author, must_push] =
                 ["title", "author", MUST_PUSH.key].map(|key| take_note(&mut piece.notes, key));
             text += &format!(
@@ -123,24 +130,28 @@ impl Anthology {
             }
             text += &element(3, MUST_PUSH.key, &must_push.unwrap_or_default());
             text += &element(3, "Comment", &prose(&piece.notes));
-            for Solution { moves, lines } in stored {
-                let credit = Vec::from_iter(
-                    lines
-                        .into_iter()
-                        .filter(|it| !moves.contains(it.text.trim())),
-                );
-                let credit =
-                    Some(prose(&credit).replace('\n', "; ")).filter(|it| !it.contains(&moves));
+            for solution in stored {
+                let credit = prose(&solution.credit()).replace('\n', "; ");
                 text += &format!(
                     "      <Solution{}>{}</Solution>\n",
-                    attribute("Notes", credit),
-                    xml(&moves)
+                    attribute("Notes", Some(credit)),
+                    xml(&solution.moves)
                 );
             }
             text += "    </Level>\n";
         }
         text + "  </LevelCollection>\n</SokobanLevels>\n"
     }
+}
+
+/// The solutions from a level's notes and from its `.sol` file.
+fn take_solutions(piece: &mut Piece, only_best: bool) -> Vec<Solution> {
+    let mut all = solutions::take(piece);
+    all.extend(solutions::beside(piece));
+    if only_best {
+        solutions::keep_best(piece.level.as_ref(), &mut all);
+    }
+    all
 }
 
 /// A level as its plain board, then its title, and then all else that its file said of it.
@@ -152,18 +163,20 @@ fn standing_alone(found: Option<Piece>, chosen: &Chosen) -> Piece {
         board: Vec::new(),
         notes: Vec::new(),
         claims: Vec::new(),
-        beside: chosen.solutions.to_vec(),
+        beside: Vec::from_iter(chosen.solutions.iter().map(|it| HeadedList::bare(it))),
     });
     piece.board = Line::all(&chosen.level.plain());
     let title = one_line(&piece.title);
-    let is_title = |line: &Line| {
-        let body = line.text.trim_start_matches(';').trim();
-        let body = heading_text(body).unwrap_or(body);
-        line.value("title").is_some()
-            || body.contains(char::is_alphanumeric) && title.contains(body)
-    };
+    let mut title_line = Line::new(&format!("Title: {title}"));
+    let states_title = |line: &&Line| line.is_title(&title) || line.value("title") == Some(&title);
+    let stated = (piece.introduction.iter().chain(&piece.notes)).find(states_title);
+    if let Some(bytes) = stated.and_then(|line| line.bytes_of(&title)) {
+        title_line.bytes = [b"Title: ", bytes].concat();
+    }
     let mut above = std::mem::take(&mut piece.introduction);
-    above.retain(|line| !line.text.is_empty() && !is_title(line));
+    above.retain(|line| {
+        !line.text.is_empty() && line.value("title").is_none() && !line.is_title(&title)
+    });
     piece
         .notes
         .retain(|line| line.value("title") != Some(&title));
@@ -174,7 +187,7 @@ fn standing_alone(found: Option<Piece>, chosen: &Chosen) -> Piece {
     while piece.notes.pop_if(|line| line.text.is_empty()).is_some() {}
     piece.state_rule();
     if !title.is_empty() {
-        piece.add_note(Line::new(&format!("Title: {title}")));
+        piece.add_note(title_line);
     }
     piece
 }

@@ -38,11 +38,7 @@ pub(crate) fn export(path: &Path, rules: &Rules, export: &Export) -> Result<Vec<
         }
         sok.add_level(piece, added);
     }
-    Ok(sok
-        .0
-        .into_iter()
-        .flat_map(|line| line.bytes.into_iter().chain(*b"\n"))
-        .collect())
+    Ok(sok.into_bytes())
 }
 
 fn squeezed(lines: &[Line]) -> String {
@@ -54,7 +50,7 @@ fn squeezed(lines: &[Line]) -> String {
 
 /// The lines of a SOK file.
 #[derive(Default)]
-pub(super) struct Sok(pub(super) Vec<Line>);
+pub(super) struct Sok(Vec<Line>);
 
 impl Sok {
     /// The header of one file among several becomes comments. It would otherwise read as notes of
@@ -76,6 +72,11 @@ impl Sok {
             self.0.extend(solution.lines);
             self.separate();
         }
+    }
+
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        let ended = |line: Line| line.bytes.into_iter().chain(*b"\n");
+        self.0.into_iter().flat_map(ended).collect()
     }
 
     /// Ends the text so far with a blank line.

@@ -34,8 +34,8 @@ pub(super) struct Record {
     pub(super) title: String,
     pub(super) level: Result<Level, InputError>,
     pub(super) solutions: Vec<String>,
-    /// How many of the solutions, at their end, are from the `.sol` file.
-    from_companion: usize,
+    /// The last solutions are from the `.sol` file, and these are their headings there.
+    companion_headings: Vec<Vec<String>>,
     origin: Origin,
 }
 
@@ -64,7 +64,7 @@ impl Record {
             title,
             level,
             solutions: Vec::new(),
-            from_companion: 0,
+            companion_headings: Vec::new(),
             origin,
         }
     }
@@ -84,9 +84,10 @@ pub(super) fn read(
         .map(|path| moves::Companion::read(&path));
     let mut companion = companion.unwrap_or_default();
     let mut with_solutions = |mut record: Record, is_last| {
-        let beside = companion.take(is_last);
-        record.from_companion = beside.len();
-        record.solutions.extend(beside);
+        for list in companion.take(is_last) {
+            record.companion_headings.push(list.heading);
+            record.solutions.push(list.moves);
+        }
         sink(record)
     };
     let rows = Rows::new(rules.text(&SYMBOLS).and_then(|it| Legend::parse(it).ok()));

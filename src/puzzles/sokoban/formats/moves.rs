@@ -32,17 +32,35 @@ pub(crate) fn is_reverse_mode(moves: &str) -> bool {
         && moves.chars().all(is_list_symbol)
 }
 
+/// A move list of a `.sol` file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct HeadedList {
+    /// The text since the list before, which may name a solver.
+    pub(super) heading: Vec<String>,
+    pub(super) moves: String,
+}
+
+impl HeadedList {
+    pub(super) fn bare(moves: &str) -> Self {
+        Self {
+            heading: Vec::new(),
+            moves: moves.to_owned(),
+        }
+    }
+}
+
 /// The solutions of a `.sol` file, which blank lines or headings separate.
 #[derive(Default)]
 pub(super) struct Companion {
-    lists: VecDeque<String>,
+    lists: VecDeque<HeadedList>,
     started: bool,
 }
 
 impl Companion {
     pub(super) fn read(path: &Path) -> Self {
         // What cannot be read is still handed to the verifier, so that it is not lost in silence.
-        let lists = read_lists(path).unwrap_or_else(|error| [format!("? {error}")].into());
+        let lists = read_lists(path)
+            .unwrap_or_else(|error| [HeadedList::bare(&format!("? {error}"))].into());
         Self {
             lists,
             started: false,
@@ -50,40 +68,46 @@ impl Companion {
     }
 
     /// A file of one level takes every list; the levels of a collection take one each, in order.
-    pub(super) fn take(&mut self, is_last_level: bool) -> Vec<String> {
+    pub(super) fn take(&mut self, is_last_level: bool) -> Vec<HeadedList> {
         if !std::mem::replace(&mut self.started, true) {
             if is_last_level {
                 return std::mem::take(&mut self.lists).into();
             }
             if self.lists.len() == 1 {
-                self.lists = self.lists[0].lines().map(String::from).collect();
+                let HeadedList { heading, moves } = std::mem::take(&mut self.lists[0]);
+                self.lists = moves.lines().map(HeadedList::bare).collect();
+                if let Some(first) = self.lists.front_mut() {
+                    first.heading = heading;
+                }
             }
         }
         self.lists.pop_front().into_iter().collect()
     }
 }
 
-fn read_lists(path: &Path) -> Result<VecDeque<String>, InputError> {
+fn read_lists(path: &Path) -> Result<VecDeque<HeadedList>, InputError> {
     let mut source = Source::open(path).map_err(|error| InputError::new(1, error))?;
-    let (mut lists, mut list, mut bytes) = (VecDeque::new(), String::new(), 0);
-    let mut other_text = None;
+    let (mut lists, mut list, mut bytes) = (VecDeque::new(), HeadedList::default(), 0);
     while source.advance()? {
         let line = source.line();
         bytes += line.len() + size_of::<String>();
         if bytes > MAX_MOVES_BYTES {
             return Err(source.error("the solutions are larger than 16 MiB"));
         }
-        if is_moves(line) || (!list.is_empty() && continues_moves(line)) {
-            list.extend([line, "\n"]);
-        } else if !list.is_empty() {
-            lists.push_back(std::mem::take(&mut list));
-        } else if !line.is_empty() {
-            other_text = Some(line.to_owned());
+        if is_moves(line) || (!list.moves.is_empty() && continues_moves(line)) {
+            list.moves.extend([line, "\n"]);
+            continue;
         }
+        if !list.moves.is_empty() {
+            lists.push_back(std::mem::take(&mut list));
+        }
+        list.heading
+            .extend((!line.is_empty()).then(|| line.to_owned()));
     }
-    lists.extend(Some(list).filter(|list| !list.is_empty()));
-    if lists.is_empty() {
-        lists.extend(other_text);
+    if !list.moves.is_empty() {
+        lists.push_back(list);
+    } else if lists.is_empty() {
+        lists.extend(list.heading.last().map(|text| HeadedList::bare(text)));
     }
     Ok(lists)
 }

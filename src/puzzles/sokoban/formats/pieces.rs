@@ -4,9 +4,11 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use super::moves::HeadedList;
+use super::solutions;
 use super::text::{after_key, stated_legend};
 use super::{Origin, Record};
-use crate::family::{InputError, Rules, Source};
+use crate::family::{InputError, Rules, Source, heading_text, one_line};
 use crate::puzzles::sokoban::level::{Level, MUST_PUSH};
 
 /// A line of SOK, without its end.
@@ -43,6 +45,27 @@ impl Line {
         let rest = after_key(self.text.trim_start_matches(';'), key)?;
         Some(rest.trim_start().strip_prefix(':')?.trim()).filter(|value| !value.is_empty())
     }
+
+    /// Whether the line is `title`, or its number or its quoted name where those stand on two lines.
+    pub(super) fn is_title(&self, title: &str) -> bool {
+        const QUOTES: [char; 2] = ['\'', '"'];
+        let body = self.text.trim_start().trim_start_matches(';').trim();
+        let body = one_line(heading_text(body).unwrap_or(body));
+        let name = title
+            .strip_prefix(&body)
+            .and_then(|it| it.strip_prefix(' '));
+        !body.is_empty()
+            && (body == title
+                || name.is_some_and(|name| name.starts_with(QUOTES))
+                || body.starts_with(QUOTES) && title.ends_with(&body))
+    }
+
+    /// The bytes that the file has for `part` of the text.
+    pub(super) fn bytes_of(&self, part: &str) -> Option<&[u8]> {
+        let (before, after) = self.text.rsplit_once(part)?;
+        let rest = self.bytes.strip_prefix(before.as_bytes())?;
+        rest.strip_suffix(after.as_bytes())
+    }
 }
 
 pub(super) struct Piece {
@@ -56,7 +79,7 @@ pub(super) struct Piece {
     pub(super) notes: Vec<Line>,
     /// The move lists in the notes that claim to be solutions, and those of a `.sol` file.
     pub(super) claims: Vec<String>,
-    pub(super) beside: Vec<String>,
+    pub(super) beside: Vec<HeadedList>,
 }
 
 impl Piece {
@@ -81,11 +104,22 @@ impl Piece {
 
     /// Gives it the author that `header` names, unless it has its own.
     pub(super) fn inherit_author(&mut self, header: &[Line]) {
-        let author = header.iter().find(|line| line.value("author").is_some());
-        if let Some(author) = author.filter(|_| self.note("author").is_none()) {
+        let has_own = || {
+            let (notes, _) = solutions::split(self);
+            self.introduction.iter().chain(&notes).any(names_author)
+        };
+        if let Some(author) = header
+            .iter()
+            .find(|it| names_author(it))
+            .filter(|_| !has_own())
+        {
             self.add_note(author.clone());
         }
     }
+}
+
+pub(super) fn names_author(line: &Line) -> bool {
+    line.value("author").is_some()
 }
 
 pub(super) struct Pieces {
@@ -103,10 +137,15 @@ pub(super) fn read(
     let open = || Source::open(path).map_err(|error| InputError::new(1, error));
     // A level's notes end where the next level starts.
     let (mut records, mut starts) = (Vec::new(), Vec::new());
-    let mut header = Vec::new();
+    let (mut header, mut first_two) = (Vec::new(), Vec::new());
     super::read(&mut open()?, rules, |record| {
         match &record.origin {
-            Origin::Text { start, .. } => starts.push(*start),
+            Origin::Text { start, board, .. } => {
+                starts.push(*start);
+                if first_two.len() < 2 {
+                    first_two.push((*start..board.start, record.title.clone()));
+                }
+            }
             Origin::Xml { header: more, .. } => {
                 starts.push(0);
                 header.extend(Line::all(more));
@@ -125,10 +164,27 @@ pub(super) fn read(
         &mut source,
         starts.first().copied().unwrap_or(0),
     )?);
+    // A short header looks like a title with its notes, but then the next level would have one too.
+    let mut opening = Vec::new();
+    if let [(introduction, title), (next_introduction, _)] = &first_two[..]
+        && next_introduction.is_empty()
+    {
+        opening = lines_before(&mut source, introduction.end)?;
+        let is_apart = opening.last().is_some_and(|line| line.text.is_empty());
+        let has_title = opening.iter().any(|line| line.is_title(title));
+        if is_apart && (!has_title || opening.iter().any(names_author)) {
+            header.append(&mut opening);
+        }
+    }
     let mut levels = Vec::new();
     for (index, record) in records {
         let end = starts.get(index).copied().unwrap_or(usize::MAX);
-        levels.push((index as u64, cut(&mut source, record, end)?));
+        let mut piece = cut(&mut source, record, end)?;
+        if index == 1 {
+            piece.introduction.append(&mut opening);
+        }
+        piece.state_rule();
+        levels.push((index as u64, piece));
     }
     Ok(Pieces { header, levels })
 }
@@ -155,10 +211,12 @@ fn cut(source: &mut Source, mut record: Record, end: usize) -> Result<Piece, Inp
             (introduction, rows, lines_before(source, end)?)
         }
     };
-    let beside = record
-        .solutions
-        .split_off(record.solutions.len() - record.from_companion);
-    let mut piece = Piece {
+    let own = record.solutions.len() - record.companion_headings.len();
+    let beside = (record.companion_headings.into_iter())
+        .zip(record.solutions.split_off(own))
+        .map(|(heading, moves)| HeadedList { heading, moves })
+        .collect();
+    Ok(Piece {
         title: record.title,
         level,
         introduction,
@@ -166,9 +224,7 @@ fn cut(source: &mut Source, mut record: Record, end: usize) -> Result<Piece, Inp
         notes,
         claims: record.solutions,
         beside,
-    };
-    piece.state_rule();
-    Ok(piece)
+    })
 }
 
 /// The source's next lines, up to the one numbered `end`.

@@ -1,7 +1,7 @@
 //! The solutions among a level's notes, each with its heading and the notes that are about it.
 
 use super::moves::{continues_moves, is_moves, is_reverse_mode};
-use super::pieces::{Line, Piece};
+use super::pieces::{Line, Piece, names_author};
 use super::reverse;
 use super::text::after_key;
 use crate::puzzles::sokoban::level::Level;
@@ -54,6 +54,17 @@ impl Solution {
             lines,
         }
     }
+
+    /// Its heading and notes, without the moves.
+    pub(super) fn credit(&self) -> Vec<Line> {
+        let is_part = |text: &str| self.moves.contains(text.trim());
+        let lines = self.lines.iter().filter(|line| !is_part(&line.text));
+        let without_moves = |line: &Line| match line.text.split_once(':') {
+            Some((heading, moves)) if is_part(moves) => Line::new(heading),
+            _ => line.clone(),
+        };
+        lines.map(without_moves).collect()
+    }
 }
 
 /// A letter for each move of a solution that replays, in capitals for a push.
@@ -87,48 +98,50 @@ pub(super) fn keep_best(level: Option<&Level>, solutions: &mut Vec<Solution>) {
 
 /// The solutions of a `.sol` file beside the level's.
 pub(super) fn beside(piece: &Piece) -> Vec<Solution> {
-    let lists = piece
-        .beside
-        .iter()
-        .filter(|moves| moves.lines().all(is_moves));
+    let lists = (piece.beside.iter()).filter(|list| list.moves.lines().all(is_moves));
     lists
-        .map(|moves| Solution::new(piece.level.as_ref(), None, moves))
+        .map(|list| {
+            let heading = list.heading.join("; ");
+            let credit = after_key(&heading, "solution ").unwrap_or(&heading);
+            let credit = Some(credit.trim_matches([';', ':', ' '])).filter(|it| !it.is_empty());
+            Solution::new(piece.level.as_ref(), credit, &list.moves)
+        })
         .collect()
 }
 
 /// Takes the solutions out of a level's notes. Saved games and comments stay.
 pub(super) fn take(piece: &mut Piece) -> Vec<Solution> {
-    let notes = std::mem::take(&mut piece.notes);
+    let (notes, solutions) = split(piece);
+    piece.notes = notes;
+    solutions
+}
+
+/// The notes that are about the level, and the solutions.
+pub(super) fn split(piece: &Piece) -> (Vec<Line>, Vec<Solution>) {
+    let (notes, mut rest) = (&piece.notes, Vec::<Line>::new());
     let (mut taken, mut at) = (Vec::new(), 0);
     while at < notes.len() {
         let (moves, length) = list(&notes[at..], piece.level.as_ref());
         if !piece.claims.contains(&moves) {
-            piece
-                .notes
-                .extend_from_slice(&notes[at..at + length.max(1)]);
+            rest.extend_from_slice(&notes[at..at + length.max(1)]);
             at += length.max(1);
             continue;
         }
-        let above = piece.notes.iter().rposition(|line| !line.text.is_empty());
+        let above = rest.iter().rposition(|line| !line.text.is_empty());
         let is_heading = |&above: &usize| {
-            let key = piece.notes[above]
-                .text
-                .split(':')
-                .next()
-                .unwrap_or_default();
+            let key = rest[above].text.split(':').next().unwrap_or_default();
             key.to_ascii_lowercase().contains("solution")
         };
-        let heading = above.filter(is_heading).unwrap_or(piece.notes.len());
-        let mut lines = piece.notes.split_off(heading);
-        let end = at + length + remarks(&notes[at + length..]);
+        let heading = above.filter(is_heading).unwrap_or(rest.len());
+        let mut lines = rest.split_off(heading);
+        let is_apart = rest.last().is_some_and(|line| line.text.is_empty());
+        let end = at + length + remarks(&notes[at + length..], is_apart);
         lines.extend_from_slice(&notes[at..end]);
         taken.push(Solution { moves, lines });
         at = end;
     }
-    piece
-        .notes
-        .dedup_by(|a, b| a.text.is_empty() && b.text.is_empty());
-    taken
+    rest.dedup_by(|a, b| a.text.is_empty() && b.text.is_empty());
+    (rest, taken)
 }
 
 /// The move list that `lines` open with, as the reader joins it, and how many lines it has.
@@ -160,22 +173,23 @@ fn list(lines: &[Line], level: Option<&Level>) -> (String, usize) {
     )
 }
 
-/// How many of the `lines` after a solution are about it.
-fn remarks(lines: &[Line]) -> usize {
-    let is_remark = |line: &Line| {
-        line.text.contains(':')
-            && ABOUT_A_SOLUTION
-                .iter()
-                .any(|key| after_key(&line.text, key).is_some())
-    };
-    let run = lines
-        .iter()
-        .take_while(|line| line.text.is_empty() || is_remark(line))
-        .count();
-    lines[..run]
-        .iter()
-        .rposition(is_remark)
-        .map_or(0, |last| last + 1)
+/// How many of the `lines` after a solution are about it. If a blank line sets the solution apart from
+/// the level's notes, an author who is named before the next blank line is the solution's.
+fn remarks(lines: &[Line], is_apart: bool) -> usize {
+    let (mut count, mut may_name_author) = (0, is_apart);
+    for (at, line) in lines.iter().enumerate() {
+        let has_key = |key: &&str| after_key(&line.text, key).is_some();
+        if line.text.is_empty() {
+            may_name_author = false;
+        } else if line.text.contains(':') && ABOUT_A_SOLUTION.iter().any(has_key)
+            || may_name_author && names_author(line)
+        {
+            count = at + 1;
+        } else {
+            break;
+        }
+    }
+    count
 }
 
 #[cfg(test)]
